@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Every limit that a caller can meet, each set above real use. The ranges of settings are in
+// setting_ranges.cc. docs/limits.md lists both.
+namespace darkforest::limits {
+
+// Messages.
+inline constexpr int kRequestBytes = 4 << 20;
+inline constexpr int kHostingMessageBytes = 64 << 20;
+inline constexpr size_t kChainTextBytes = 1024;
+inline constexpr uint32_t kDefaultPageSize = 100;
+inline constexpr uint32_t kPageSize = 1000;
+inline constexpr size_t kReplayChunkBytes = 1 << 20;
+
+// Text, in characters.
+inline constexpr size_t kNameLength = 64;
+inline constexpr size_t kReasonLength = 500;
+inline constexpr size_t kRequestIdLength = 64;
+
+// Matches.
+inline constexpr int kMapSide = 500;
+inline constexpr uint32_t kSeats = 200;
+inline constexpr uint32_t kTicks = 10'000;
+inline constexpr uint32_t kSteps = 32;
+inline constexpr uint32_t kItemsOfOneKind = 5000;
+
+// Seasons.
+inline constexpr uint32_t kPlayersPerSeason = 2'000'000;
+inline constexpr int kInvitesPerCall = 10'000;
+inline constexpr size_t kIssuedTokensPerSeason = 1000;
+inline constexpr int64_t kTreasury = 1'000'000'000'000'000;
+
+// Practice.
+inline constexpr uint32_t kPracticeSeats = 4096;
+
+}  // namespace darkforest::limits

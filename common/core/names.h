@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace darkforest {
+
+// `text` as a player's, season's or token's name: without surrounding spaces, and in Unicode's
+// composed form. Refuses with `invalid_name` unless that leaves 1 to 64 characters, of which one is
+// visible and none is a control character or changes the direction of text.
+absl::StatusOr<std::string> CleanName(absl::string_view text);
+
+// What names are compared and searched by, so that two that differ only in letter case, width or
+// invisible characters are the same.
+std::string NameKey(absl::string_view name);
+
+// Any text made safe to print on one line of a terminal or log: each character that a name may not
+// hold, and each byte that is not UTF-8, becomes U+FFFD.
+std::string Printable(absl::string_view text);
+
+// The first `length` characters of `text`.
+absl::string_view FirstCharacters(absl::string_view text, size_t length);
+
+// How many columns of a terminal `text` fills.
+int DisplayWidth(absl::string_view text);
+
+}  // namespace darkforest

@@ -1,0 +1,1 @@
+darkforest_library(system core PkgConfig::curl Threads::Threads)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "common/core/bytes.h"
+
+namespace darkforest {
+
+// 32 bytes from the operating system, to seed a Random.
+Bytes32 SystemSeed();
+
+}  // namespace darkforest

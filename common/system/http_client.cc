@@ -1,0 +1,59 @@
+#include "common/system/http_client.h"
+
+#include <curl/curl.h>
+
+#include <memory>
+
+#include "absl/cleanup/cleanup.h"
+#include "common/core/check.h"
+#include "common/core/names.h"
+#include "common/core/status.h"
+
+namespace darkforest {
+namespace {
+
+constexpr size_t kMostReplyBytes = 64 << 20;
+
+size_t AppendToBody(char* data, size_t /*unit*/, size_t size, void* context) {
+  auto& body = *static_cast<std::string*>(context);
+  if (body.size() + size > kMostReplyBytes) return 0;
+  body.append(data, size);
+  return size;
+}
+
+}  // namespace
+
+absl::StatusOr<HttpReply> Fetch(const HttpRequest& request) {
+  curl_slist* headers = nullptr;
+  const absl::Cleanup free_headers = [&headers] { curl_slist_free_all(headers); };
+  for (const std::string& header : request.headers) {
+    if (Printable(header) != header) {
+      return absl::InvalidArgumentError("an HTTP header cannot hold control characters");
+    }
+    headers = curl_slist_append(headers, header.c_str());
+  }
+
+  const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
+  DF_CHECK(curl != nullptr);
+  HttpReply reply;
+  curl_easy_setopt(curl.get(), CURLOPT_URL, request.url.c_str());
+  curl_easy_setopt(curl.get(), CURLOPT_PROTOCOLS_STR, "http,https");
+  curl_easy_setopt(curl.get(), CURLOPT_HTTPHEADER, headers);
+  curl_easy_setopt(curl.get(), CURLOPT_USERAGENT, "darkforest");
+  curl_easy_setopt(curl.get(), CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(curl.get(), CURLOPT_TIMEOUT_MS, absl::ToInt64Milliseconds(request.timeout));
+  curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, AppendToBody);
+  curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &reply.body);
+  if (request.body) curl_easy_setopt(curl.get(), CURLOPT_POSTFIELDS, request.body->c_str());
+
+  if (const CURLcode error = curl_easy_perform(curl.get()); error != CURLE_OK) {
+    return absl::UnavailableError(
+        absl::StrCat("no reply from ", Printable(request.url), ": ", curl_easy_strerror(error)));
+  }
+  long status = 0;
+  curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
+  reply.status = static_cast<int>(status);
+  return reply;
+}
+
+}  // namespace darkforest

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+namespace darkforest {
+
+struct HttpRequest {
+  std::string url;
+  // Each as "Name: value".
+  std::vector<std::string> headers;
+  // With a body the request is a POST, and otherwise a GET.
+  std::optional<std::string> body;
+  absl::Duration timeout = absl::Seconds(10);
+};
+
+struct HttpReply {
+  int status = 0;
+  std::string body;
+};
+
+// Makes one request and waits for its reply, from any thread. It follows no redirect, so a token in
+// a header goes only where it was meant to. Any status is a reply; having none is kUnavailable.
+absl::StatusOr<HttpReply> Fetch(const HttpRequest& request);
+
+}  // namespace darkforest

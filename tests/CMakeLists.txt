@@ -1,0 +1,19 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+
+# The GoogleTest program <name>_test, of every .cc file in the calling folder, linked to the
+# remaining arguments. LABEL gives it a CTest label.
+function(darkforest_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" LABEL "")
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test
+    PRIVATE project_options GTest::gmock_main ${test_UNPARSED_ARGUMENTS})
+  # Optimising the tests' own code would cost more time than it saves.
+  target_compile_options(${name}_test PRIVATE -O0)
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS "${test_LABEL}" TIMEOUT 900)
+endfunction()
+
+add_subdirectory(common/core)

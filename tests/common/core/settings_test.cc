@@ -1,0 +1,54 @@
+#include "common/core/settings.h"
+
+#include "gtest/gtest.h"
+#include "tests/support/status_matchers.h"
+#include "tests/support/text_proto.h"
+
+namespace darkforest {
+namespace {
+
+absl::StatusOr<v1::SeasonSettings> ForeverWith(const std::string& more) {
+  return CompleteSettings(
+      TextProto<v1::SeasonSettings>("name: 'Cup' start: 1000 mode: MODE_FOREVER " + more));
+}
+
+TEST(Settings, WhatIsLeftOutKeepsItsDefault) {
+  const auto settings = ForeverWith(
+      "check_in { grace_seconds: 0 } matches { fill_with: 'gunner' items { awp { count: 3 } } }");
+  ASSERT_THAT(settings, IsOk());
+  EXPECT_EQ(settings->check_in().grace_seconds(), 0);
+  EXPECT_EQ(settings->check_in().interval_seconds(), 86400);
+  EXPECT_EQ(settings->matches().items().awp().count(), 3);
+  EXPECT_EQ(settings->matches().items().awp().damage(), 80);
+  EXPECT_THAT(settings->matches().fill_with(), testing::ElementsAre("gunner"));
+}
+
+TEST(Settings, ARangeOrPrecisionOfZeroIsRefused) {
+  EXPECT_THAT(ForeverWith("check_in { outcome_range: 0 }"),
+              IsRefusal("invalid_setting", "check_in.outcome_range must be from 1"));
+  EXPECT_THAT(ForeverWith("check_in { precision: 0 }"),
+              IsRefusal("invalid_setting", "check_in.precision"));
+}
+
+TEST(Settings, ARefusalSpellsTheKeyAndUnitAsASeasonFileDoes) {
+  EXPECT_THAT(ForeverWith("matches { tick_ms: 1 }"),
+              IsRefusal("invalid_setting", "matches.tick must be from 10ms to 10m, not 1ms"));
+}
+
+TEST(Settings, ThoseAtOddsAreRefused) {
+  for (const char* more :
+       {"end: 2000", "check_in { precision: 10 }", "matches { fill_to: 31 }",
+        "registration: REGISTRATION_CTFD", "registration: REGISTRATION_UNSPECIFIED",
+        "matches { fill_with: 'nobody' }"}) {
+    EXPECT_THAT(ForeverWith(more), IsRefusal("invalid_setting")) << more;
+  }
+  EXPECT_THAT(CompleteSettings({}), IsRefusal("invalid_setting", "name is required"));
+}
+
+TEST(Settings, TooLittleGroundNamesTheShortfall) {
+  EXPECT_THAT(ForeverWith("matches { map: 'GGGGG\\nGGGGG' }"),
+              IsRefusal("invalid_map", "70 too few for 50 items and 30 players"));
+}
+
+}  // namespace
+}  // namespace darkforest
