@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <stop_token>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+
+namespace darkforest {
+
+inline constexpr absl::string_view kDefaultRegistry = "127.0.0.1:7410";
+
+// Whom a client calls as, and how long it tries.
+struct ClientOptions {
+  // The bearer token; empty for a stranger.
+  std::string token;
+  // Put into each request to the registry that names no season. 0 leaves the choice to it.
+  uint32_t season = 0;
+  // Where the receipt of each write is kept, as home.h lays it out. Empty keeps none.
+  std::filesystem::path home;
+  // For how long a call is tried again while the registry cannot be reached.
+  absl::Duration patience = absl::Seconds(3);
+  // Ends every call and stream, with kCancelled.
+  std::stop_token stop;
+};
+
+// An environment variable without the space around it; empty if it is not set.
+std::string FromEnvironment(const char* name);
+
+// DARKFOREST_REGISTRY, or the default.
+std::string RegistryFromEnvironment();
+
+// DARKFOREST_TOKEN, else the token in DARKFOREST_TOKEN_FILE, else empty.
+absl::StatusOr<std::string> TokenFromEnvironment();
+
+// Waits for `span`. Returns false, at once, when `stop` is requested.
+bool SleepUnlessStopped(absl::Duration span, const std::stop_token& stop);
+
+}  // namespace darkforest

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "darkforest/v1/events.pb.h"
+
+// What a client keeps on disk, in a layout that the Python package shares:
+//
+//   HOME/127.0.0.1_7410/season-1/alice-5f3a9c01.token   a player's token, readable by its owner
+//   only HOME/127.0.0.1_7410/season-1/receipts.jsonl         a Receipt a line, as Protobuf JSON
+//
+// Each registry has its own folder, so that a token is only ever sent to the one that knows it.
+namespace darkforest {
+
+// $XDG_CONFIG_HOME/darkforest, else ~/.config/darkforest; empty if neither variable is set.
+std::filesystem::path DefaultHome();
+
+std::filesystem::path SeasonFolder(const std::filesystem::path& home, absl::string_view registry,
+                                   uint32_t season);
+
+// The token files in a season's folder, by name.
+std::vector<std::filesystem::path> TokenFiles(const std::filesystem::path& season_folder);
+
+// Appends a receipt to its season's file. Several programs may do so at once.
+absl::Status KeepReceipt(const std::filesystem::path& home, absl::string_view registry,
+                         const v1::Receipt& receipt);
+
+}  // namespace darkforest

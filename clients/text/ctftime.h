@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "darkforest/v1/registry_service.pb.h"
+
+namespace darkforest {
+
+// Standings as the JSON scoreboard feed that CTFtime imports. A score is what the table is ranked
+// by: points, or seconds survived.
+std::string CtftimeFeed(const v1::ListStandingsResponse& standings);
+
+}  // namespace darkforest
