@@ -21,6 +21,10 @@ struct ClientOptions {
   uint32_t season = 0;
   // Where the receipt of each write is kept, as home.h lays it out. Empty keeps none.
   std::filesystem::path home;
+  // The address of whoever a proxy, such as the web page, is calling for.
+  std::string forwarded_for;
+  // The deadline of one try of a call. A check-in may wait 10 seconds for the sequencer.
+  absl::Duration timeout = absl::Seconds(20);
   // For how long a call is tried again while the registry cannot be reached.
   absl::Duration patience = absl::Seconds(3);
   // Ends every call and stream, with kCancelled.
