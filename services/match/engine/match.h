@@ -1,0 +1,165 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/btree_map.h"
+#include "absl/container/inlined_vector.h"
+#include "absl/types/span.h"
+#include "common/core/bytes.h"
+#include "common/core/random.h"
+#include "darkforest/v1/game.pb.h"
+#include "services/match/engine/board.h"
+#include "services/match/engine/chain.h"
+#include "services/match/engine/geometry.h"
+#include "services/match/engine/match_rules.h"
+#include "services/match/engine/match_setup.h"
+#include "services/match/engine/view.h"
+
+namespace darkforest {
+
+// One seat's accepted chain.
+struct Move {
+  uint32_t seat = 0;
+  Chain chain;
+};
+
+struct Death {
+  uint32_t seat = 0;
+  uint32_t tick = 0;
+  v1::DeathCause cause = v1::DEATH_CAUSE_UNSPECIFIED;
+  std::optional<uint32_t> killer;
+};
+
+struct Shot {
+  uint32_t seat = 0;
+  // The weapon's letter; none for a punch.
+  std::optional<char> weapon;
+  Position from;
+  // The last cell that it reached.
+  Position to;
+  // Nearest first.
+  absl::InlinedVector<uint32_t, 2> hit_seats;
+};
+
+// An item taken off the board.
+struct PickUp {
+  uint32_t seat = 0;
+  char letter = 0;
+  // For a pack: whose bag it was, and how many flags it held.
+  uint32_t dropped_by = 0;
+  uint32_t flags = 0;
+};
+
+// What happened in one tick, each kind in order.
+struct TickEvents {
+  // The seats that had a chain, in the order that the chains ran.
+  std::vector<uint32_t> order;
+  std::vector<Shot> shots;
+  std::vector<PickUp> pick_ups;
+  std::vector<Death> deaths;
+};
+
+// The player in a seat.
+struct Fighter {
+  bool alive() const { return !death.has_value(); }
+
+  // Where they stand, or died.
+  Position position;
+  Direction facing = Direction::kRight;
+  bool has_sophon = false;
+  int hp = 0;
+  int armor = 0;
+  uint32_t kills = 0;
+  // The flags in the bag. The dead have neither.
+  uint32_t flags = 0;
+  std::string bag;
+  // Their chain in the last tick played; empty if they had none.
+  Chain last_chain;
+  std::optional<Death> death;
+};
+
+struct Item {
+  char letter = 0;
+  // For a pack: whose bag it was, and what it holds.
+  uint32_t dropped_by = 0;
+  std::string contents;
+};
+
+// The square of void that grows from where the foil lay.
+struct Collapse {
+  Position center;
+  int radius = 0;
+  // The tick at whose end it next expands.
+  uint32_t next_tick = 0;
+};
+
+// A match of Dark Forest, between two ticks. Seats are numbered from 0. It keeps no reference to
+// its setup, and is for one thread at a time, even through its const members.
+class Match {
+ public:
+  Match(const MatchSetup& setup, const Bytes32& seed) : Match(setup, setup.Place(seed), seed) {}
+  // On a given board. `seed` then draws only the order of chains, if that is shuffled.
+  Match(const MatchSetup& setup, const Placement& placement, const Bytes32& seed = {});
+
+  // Plays a tick: the `removed` seats die, the chains run, and the collapse advances. `removed` is
+  // ascending. `moves` are in order of arrival, at most one a seat, and none empty. Under shuffled
+  // rules the order depends only on the seed and on which seats have moved in each tick so far.
+  // The dead are skipped in both. A match that is over can still be stepped.
+  void Step(absl::Span<const uint32_t> removed, absl::Span<const Move> moves);
+
+  // What a living seat sees. It allocates nothing, and lasts until the next ViewOf or Step.
+  View ViewOf(uint32_t seat) const;
+
+  // The tick about to be played, and so the number played.
+  uint32_t tick() const { return tick_; }
+  bool over() const { return tick_ >= rules_.ticks || living_ == 0; }
+  const MatchRules& rules() const { return rules_; }
+
+  uint32_t seats() const { return fighters_.size(); }
+  uint32_t living() const { return living_; }
+  bool alive(uint32_t seat) const { return fighters_[seat].alive(); }
+  const Fighter& fighter(uint32_t seat) const { return fighters_[seat]; }
+  // What the seat would score if the match ended now.
+  uint32_t score(uint32_t seat) const { return fighters_[seat].flags * rules_.flag_points; }
+
+  const Board& board() const { return board_; }
+  const absl::btree_map<Position, Item>& items() const { return items_; }
+  const std::optional<Collapse>& collapse() const { return collapse_; }
+  // Of the last tick played.
+  const TickEvents& events() const { return events_; }
+
+ private:
+  void TakeMoves(absl::Span<const Move> moves);
+  void RunChain(uint32_t seat);
+  void Walk(uint32_t seat);
+  void TakeItem(uint32_t seat);
+  void Gain(Fighter& fighter, char letter);
+  void Fire(uint32_t seat, uint32_t slot);
+  void Attack(uint32_t seat, Weapon weapon, std::optional<char> letter);
+  void Stand(uint32_t seat);
+  void Kill(uint32_t seat, v1::DeathCause cause, std::optional<uint32_t> killer = std::nullopt);
+  void DropBagAndKill(uint32_t seat, v1::DeathCause cause,
+                      std::optional<uint32_t> killer = std::nullopt);
+  void ExpandCollapse();
+  void Swallow(Position cell);
+  uint8_t& OccupantOf(Position cell) { return occupants_[cell.row * board_.cols() + cell.col]; }
+
+  MatchRules rules_;
+  Board board_;
+  // The seat on each cell, wherever the board shows a player.
+  std::vector<uint8_t> occupants_;
+  absl::btree_map<Position, Item> items_;
+  std::vector<Fighter> fighters_;
+  std::optional<Collapse> collapse_;
+  Random order_random_;
+  uint32_t tick_ = 0;
+  uint32_t living_;
+  TickEvents events_;
+  // Room for the lanes of the latest view.
+  mutable std::string lanes_;
+};
+
+}  // namespace darkforest

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/core/bytes.h"
+#include "common/core/map.h"
+#include "darkforest/v1/settings.pb.h"
+#include "services/match/engine/board.h"
+#include "services/match/engine/geometry.h"
+#include "services/match/engine/match_rules.h"
+
+namespace darkforest {
+
+// The independent streams of a match's seed. Replays rely on these numbers.
+inline constexpr uint64_t kPlacementStream = 0;
+inline constexpr uint64_t kOrderStream = 1;
+inline constexpr uint64_t kFirstHouseBotStream = 2;
+
+// Where everything stands before tick 0, on distinct ground cells.
+struct Placement {
+  std::vector<std::pair<Position, char>> items;
+  // By seat.
+  std::vector<Position> spawns;
+};
+
+// Settings checked and worked out once, for any number of matches, on any threads.
+class MatchSetup {
+ public:
+  // Settings that are left out take their defaults. Refuses as CompleteMatchSettings does.
+  static absl::StatusOr<MatchSetup> Compile(const v1::MatchSettings& settings, uint32_t seats);
+
+  // Complete.
+  const v1::MatchSettings& settings() const { return settings_; }
+  const MatchRules& rules() const { return rules_; }
+  uint32_t seats() const { return seats_; }
+  // The board with nothing on it.
+  const Board& terrain() const { return terrain_; }
+
+  // Draws every item's and player's cell uniformly. A seed gives the same cells in every release.
+  Placement Place(const Bytes32& seed) const;
+
+ private:
+  MatchSetup(v1::MatchSettings settings, const Map& map, uint32_t seats);
+
+  v1::MatchSettings settings_;
+  MatchRules rules_;
+  uint32_t seats_;
+  Board terrain_;
+  std::vector<Position> ground_;
+};
+
+}  // namespace darkforest
