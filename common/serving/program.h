@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "common/serving/listen_options.h"
+
+namespace CLI {
+class App;
+}  // namespace CLI
+
+// Start-up and shutdown, written once so that each main is a list of flags and one call.
+namespace darkforest {
+
+struct Flag {
+  // Such as "--database".
+  std::string name;
+  // Where its value goes. What is there beforehand is the default.
+  std::variant<std::string*, bool*, int*, std::vector<std::string>*> value;
+  std::string help;
+  // The environment variable that stands in for it, if any.
+  std::string variable;
+};
+
+// The flags of every field of `options`.
+std::vector<Flag> ListenFlags(ListenOptions& options);
+
+void AddFlags(CLI::App& app, const std::vector<Flag>& flags);
+
+struct ServerProgram {
+  std::string name;
+  // The head of --help.
+  std::string description;
+  // Filled by ListenFlags, which the program gets along with --log-format and --version.
+  ListenOptions* listen = nullptr;
+  // Its own flags.
+  std::vector<Flag> flags;
+  // Called once the flags are read. Gives the running service, whose destructor stops it.
+  std::function<absl::StatusOr<std::shared_ptr<void>>()> start;
+};
+
+// Runs `program` until SIGTERM or SIGINT, and returns the process's exit code.
+int RunServerProgram(int argc, char** argv, const ServerProgram& program);
+
+// Readies a process to serve: holds SIGTERM and SIGINT for AwaitStopSignal, ignores SIGPIPE and
+// raises the limit on open files. Call it before any thread starts.
+void PrepareToServe();
+
+// Waits for SIGTERM or SIGINT. Returns false if `timeout` passed first.
+bool AwaitStopSignal(absl::Duration timeout = absl::InfiniteDuration());
+
+// The token in `file` if one is named, and otherwise in the environment's `variable`. Refuses with
+// `missing_token`, naming `flag` and `variable`, or with `invalid_token`.
+absl::StatusOr<std::string> LoadToken(const std::string& file, const std::string& flag,
+                                      const std::string& variable);
+
+}  // namespace darkforest

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "common/core/bytes.h"
+#include "darkforest/v1/events.pb.h"
+
+namespace darkforest {
+
+// Who may call one RPC.
+struct AccessRule {
+  // Such as "RegistryService.CheckIn".
+  absl::string_view method;
+  // The role that it takes; unspecified if it is open to all.
+  v1::Role role = v1::ROLE_UNSPECIFIED;
+};
+
+// The rule in the table in roles.cc. A method that has none is refused to everyone.
+std::optional<AccessRule> FindAccessRule(absl::string_view method);
+
+// Who made a call.
+//
+// Before a handler runs, the server has refused a missing or malformed token where the method takes
+// a role, and every token but the right one where that role is admin or host. Only the service
+// knows the tokens of a season: it looks `token_hash` up and asks Permit.
+struct Caller {
+  // OK if the holder of `holder` may make this call. ROLE_UNSPECIFIED stands for a token that
+  // nobody holds. Refuses with `unknown_token` or `wrong_role`.
+  absl::Status Permit(v1::Role holder) const;
+
+  AccessRule rule;
+  // Of the bearer token, if one was sent.
+  std::optional<Bytes32> token_hash;
+  // Admin or host if the token is that one; otherwise unspecified.
+  v1::Role role = v1::ROLE_UNSPECIFIED;
+};
+
+}  // namespace darkforest
