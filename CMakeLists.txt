@@ -61,6 +61,8 @@ endfunction()
 add_subdirectory(proto)
 add_subdirectory(common/core)
 add_subdirectory(common/system)
+add_subdirectory(common/ctfd)
+add_subdirectory(clients/organiser)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

@@ -17,3 +17,4 @@ function(darkforest_test name)
 endfunction()
 
 add_subdirectory(common/core)
+add_subdirectory(clients/organiser)

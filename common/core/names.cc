@@ -99,6 +99,13 @@ std::string Printable(absl::string_view text) {
   return printable;
 }
 
+bool IsUtf8(absl::string_view text) {
+  while (!text.empty()) {
+    if (TakeCharacter(text) == kNotUtf8) return false;
+  }
+  return true;
+}
+
 absl::string_view FirstCharacters(absl::string_view text, size_t length) {
   absl::string_view rest = text;
   for (; length > 0 && !rest.empty(); --length) TakeCharacter(rest);

@@ -20,6 +20,8 @@ std::string NameKey(absl::string_view name);
 // hold, and each byte that is not UTF-8, becomes U+FFFD.
 std::string Printable(absl::string_view text);
 
+bool IsUtf8(absl::string_view text);
+
 // The first `length` characters of `text`.
 absl::string_view FirstCharacters(absl::string_view text, size_t length);
 

@@ -1,0 +1,1 @@
+darkforest_library(organiser ctfd system tomlplusplus::tomlplusplus)

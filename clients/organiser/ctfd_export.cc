@@ -1,0 +1,74 @@
+#include "clients/organiser/ctfd_export.h"
+
+#include <map>
+
+#include "common/core/status.h"
+
+namespace darkforest {
+namespace {
+
+constexpr int kMostCtfdPasses = 5;
+
+struct CtfdBalance {
+  v1::CtfdAccount account;
+  std::string player;
+  int64_t points = 0;
+  int64_t awarded = 0;
+};
+
+// By whom the scoreboard credits: the team, or on a site without teams the user.
+using CtfdBalances = std::map<uint32_t, CtfdBalance>;
+
+CtfdBalance& BalanceOf(const v1::CtfdAccount& account, CtfdBalances& balances) {
+  const uint32_t id = account.team_id() != 0 ? account.team_id() : account.user_id();
+  return balances.try_emplace(id, CtfdBalance{.account = account}).first->second;
+}
+
+absl::StatusOr<CtfdBalances> ListBalances(const CtfdSite& site, absl::string_view category,
+                                          const std::vector<v1::Player>& table) {
+  DF_ASSIGN_OR_RETURN(const std::vector<CtfdAward> awards, site.ListAwards(category));
+  CtfdBalances balances;
+  for (const v1::Player& player : table) {
+    if (!player.has_ctfd()) continue;
+    CtfdBalance& balance = BalanceOf(player.ctfd(), balances);
+    balance.player = player.name();
+    balance.points = player.points();
+  }
+  for (const CtfdAward& award : awards) BalanceOf(award.account, balances).awarded += award.value;
+  return balances;
+}
+
+std::vector<CtfdChange> ChangesNeeded(const CtfdBalances& balances) {
+  std::vector<CtfdChange> changes;
+  for (const auto& [id, balance] : balances) {
+    if (balance.awarded == balance.points) continue;
+    changes.push_back({balance.player, balance.awarded, balance.points});
+  }
+  return changes;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<CtfdChange>> ExportToCtfd(const CtfdSite& site, const v1::Season& season,
+                                                     const std::vector<v1::Player>& table) {
+  // Neither part can change once there are points, and the start tells apart two servers' seasons.
+  const std::string category =
+      absl::StrCat("darkforest-", season.id(), "-", season.settings().start());
+  DF_ASSIGN_OR_RETURN(CtfdBalances balances, ListBalances(site, category, table));
+  const std::vector<CtfdChange> changes = ChangesNeeded(balances);
+  absl::Status failure = absl::UnavailableError("CTFd does not list the awards that it accepted");
+  for (int pass = 0; !ChangesNeeded(balances).empty(); ++pass) {
+    if (pass == kMostCtfdPasses) return failure;
+    for (const auto& [id, balance] : balances) {
+      if (balance.awarded == balance.points) continue;
+      // One that fails must not hold up the rest, and the next listing shows whether it landed.
+      const absl::Status posted = site.AddAward(
+          category, season.settings().name(), {balance.account, balance.points - balance.awarded});
+      if (!posted.ok()) failure = At(absl::StrCat("the award for ", balance.player), posted);
+    }
+    DF_ASSIGN_OR_RETURN(balances, ListBalances(site, category, table));
+  }
+  return changes;
+}
+
+}  // namespace darkforest

@@ -1,0 +1,122 @@
+#include "common/ctfd/ctfd_site.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
+#include "common/core/json.h"
+#include "common/core/limits.h"
+#include "common/core/names.h"
+#include "common/core/status.h"
+#include "common/system/json_value.h"
+
+namespace darkforest {
+namespace {
+
+using google::protobuf::Value;
+
+template <typename... Pieces>
+absl::Status CtfdUnavailable(const Pieces&... cause) {
+  return Refusal(absl::StatusCode::kUnavailable, "ctfd_unavailable", cause...,
+                 "; try again, or check the season's ctfd_url");
+}
+
+absl::Status BadCtfdToken(absl::string_view cause) {
+  return Refusal(absl::StatusCode::kPermissionDenied, "invalid_ctfd_token", cause,
+                 "; make one in CTFd under Settings, Access Tokens");
+}
+
+// What a successful reply carries.
+absl::StatusOr<Value> DataOf(const HttpReply& reply) {
+  if (reply.status == 401) return BadCtfdToken("CTFd says that the token is wrong or has expired");
+  if (reply.status == 403) return BadCtfdToken("CTFd does not allow this to the token's owner");
+  if (reply.status != 200) return CtfdUnavailable("CTFd answered with HTTP status ", reply.status);
+  Value json;
+  if (!FromJson(reply.body, json).ok() || !Member(json, "success").bool_value()) {
+    return CtfdUnavailable("the answer is not that of CTFd's API");
+  }
+  return Member(json, "data");
+}
+
+uint32_t IdIn(const Value& object, const std::string& key) {
+  return static_cast<uint32_t>(WholeNumber(Member(object, key)));
+}
+
+// CTFd's names can be longer than ours, and can hold any character.
+std::string PlayerNameOf(const Value& account) {
+  const std::string text = Printable(Member(account, "name").string_value());
+  return CleanName(FirstCharacters(text, limits::kNameLength))
+      .value_or(absl::StrCat("CTFd ", IdIn(account, "id")));
+}
+
+}  // namespace
+
+CtfdSite::CtfdSite(absl::string_view url, absl::string_view token)
+    : api_url_(absl::StrCat(absl::StripSuffix(url, "/"), "/api/v1/")),
+      token_(absl::StripAsciiWhitespace(token)) {}
+
+absl::StatusOr<CtfdIdentity> CtfdSite::Identify() const {
+  DF_ASSIGN_OR_RETURN(const HttpReply user_reply, Call("users/me"));
+  DF_ASSIGN_OR_RETURN(const Value user, DataOf(user_reply));
+  CtfdIdentity identity{.name = PlayerNameOf(user)};
+  identity.account.set_user_id(IdIn(user, "id"));
+  if (identity.account.user_id() == 0) return CtfdUnavailable("CTFd's answer names no user");
+
+  DF_ASSIGN_OR_RETURN(const HttpReply team_reply, Call("teams/me"));
+  const bool site_has_no_teams = team_reply.status == 404;
+  if (site_has_no_teams) return identity;
+  if (team_reply.status == 403) {
+    return Refusal(absl::StatusCode::kFailedPrecondition, "no_ctfd_team",
+                   "you are in no team; create or join one in CTFd, then register again");
+  }
+  DF_ASSIGN_OR_RETURN(const Value team, DataOf(team_reply));
+  identity.account.set_team_id(IdIn(team, "id"));
+  identity.name = PlayerNameOf(team);
+  return identity;
+}
+
+absl::StatusOr<std::vector<CtfdAward>> CtfdSite::ListAwards(absl::string_view category) const {
+  DF_ASSIGN_OR_RETURN(const HttpReply reply,
+                      Call(absl::StrCat("awards?field=category&q=", category)));
+  DF_ASSIGN_OR_RETURN(const Value listed, DataOf(reply));
+  std::vector<CtfdAward> awards;
+  for (const Value& item : listed.list_value().values()) {
+    // CTFd matches any category that contains the query.
+    if (Member(item, "category").string_value() != category) continue;
+    CtfdAward& award = awards.emplace_back();
+    award.account.set_user_id(IdIn(item, "user_id"));
+    award.account.set_team_id(IdIn(item, "team_id"));
+    award.value = WholeNumber(Member(item, "value"));
+  }
+  return awards;
+}
+
+absl::Status CtfdSite::AddAward(absl::string_view category, absl::string_view name,
+                                const CtfdAward& award) const {
+  google::protobuf::Struct body;
+  auto& fields = *body.mutable_fields();
+  fields["category"].set_string_value(std::string(category));
+  fields["name"].set_string_value(std::string(name));
+  fields["value"].set_number_value(static_cast<double>(award.value));
+  // A team's own page sums its members' awards, so even a team's award needs a user.
+  fields["user_id"].set_number_value(award.account.user_id());
+  if (award.account.team_id() != 0) fields["team_id"].set_number_value(award.account.team_id());
+  DF_ASSIGN_OR_RETURN(const HttpReply reply, Call("awards", ToJson(body)));
+  return DataOf(reply).status();
+}
+
+absl::StatusOr<HttpReply> CtfdSite::Call(absl::string_view path,
+                                         std::optional<std::string> body) const {
+  constexpr size_t kLongestToken = 256;
+  if (token_.empty() || token_.size() > kLongestToken || Printable(token_) != token_) {
+    return BadCtfdToken("this needs a CTFd access token");
+  }
+  absl::StatusOr<HttpReply> reply = Fetch({
+      .url = absl::StrCat(api_url_, path),
+      // Without this content type CTFd ignores the token, on a GET too.
+      .headers = {"Authorization: Token " + token_, "Content-Type: application/json"},
+      .body = std::move(body),
+  });
+  if (!reply.ok()) return CtfdUnavailable(reply.status().message());
+  return reply;
+}
+
+}  // namespace darkforest
