@@ -38,26 +38,29 @@ absl::StatusOr<CtfdBalances> ListBalances(const CtfdSite& site, absl::string_vie
   return balances;
 }
 
-std::vector<CtfdChange> ChangesNeeded(const CtfdBalances& balances) {
-  std::vector<CtfdChange> changes;
+v1::CtfdExport ChangesNeeded(const CtfdBalances& balances) {
+  v1::CtfdExport needed;
   for (const auto& [id, balance] : balances) {
     if (balance.awarded == balance.points) continue;
-    changes.push_back({balance.player, balance.awarded, balance.points});
+    v1::CtfdChange& change = *needed.add_changes();
+    change.set_player(balance.player);
+    change.set_before(balance.awarded);
+    change.set_after(balance.points);
   }
-  return changes;
+  return needed;
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<CtfdChange>> ExportToCtfd(const CtfdSite& site, const v1::Season& season,
-                                                     const std::vector<v1::Player>& table) {
+absl::StatusOr<v1::CtfdExport> ExportToCtfd(const CtfdSite& site, const v1::Season& season,
+                                            const std::vector<v1::Player>& table) {
   // Neither part can change once there are points, and the start tells apart two servers' seasons.
   const std::string category =
       absl::StrCat("darkforest-", season.id(), "-", season.settings().start());
   DF_ASSIGN_OR_RETURN(CtfdBalances balances, ListBalances(site, category, table));
-  const std::vector<CtfdChange> changes = ChangesNeeded(balances);
+  const v1::CtfdExport changes = ChangesNeeded(balances);
   absl::Status failure = absl::UnavailableError("CTFd does not list the awards that it accepted");
-  for (int pass = 0; !ChangesNeeded(balances).empty(); ++pass) {
+  for (int pass = 0; ChangesNeeded(balances).changes_size() > 0; ++pass) {
     if (pass == kMostCtfdPasses) return failure;
     for (const auto& [id, balance] : balances) {
       if (balance.awarded == balance.points) continue;

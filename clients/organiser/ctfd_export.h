@@ -1,27 +1,18 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "common/ctfd/ctfd_site.h"
+#include "darkforest/v1/ctfd_export.pb.h"
 #include "darkforest/v1/registry_service.pb.h"
 
 namespace darkforest {
 
-// What one account's awards for a season added up to before an export, and do now.
-struct CtfdChange {
-  // Empty for an account that has left the points table.
-  std::string player;
-  int64_t before = 0;
-  int64_t after = 0;
-};
-
 // Makes each account's awards for `season` add up to its player's points in `table`, by posting the
 // difference, and to 0 for an account that is not there. It ends only once a fresh listing agrees,
 // so a lost reply or a second run counts nothing twice. `site` needs an admin's token.
-absl::StatusOr<std::vector<CtfdChange>> ExportToCtfd(const CtfdSite& site, const v1::Season& season,
-                                                     const std::vector<v1::Player>& table);
+absl::StatusOr<v1::CtfdExport> ExportToCtfd(const CtfdSite& site, const v1::Season& season,
+                                            const std::vector<v1::Player>& table);
 
 }  // namespace darkforest
