@@ -18,3 +18,4 @@ endfunction()
 
 add_subdirectory(common/core)
 add_subdirectory(clients/organiser)
+add_subdirectory(e2e)

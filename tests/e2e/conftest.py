@@ -1,0 +1,76 @@
+"""Fixtures for tests of the real programs, which come from the folder DARKFOREST_BUILD.
+
+A test that uses a database runs on both SQLite and PostgreSQL; --database picks one.
+"""
+
+import contextlib
+import secrets
+
+import pytest
+
+from harness.cli import Cli
+from harness.processes import Programs
+from harness.services import ADMIN_TOKEN, MatchService, Registry
+from postgres import Postgres
+
+DATABASES = ["sqlite", "postgresql"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database", choices=DATABASES, help="run on this database only")
+
+
+def pytest_generate_tests(metafunc):
+    if "database_kind" in metafunc.fixturenames:
+        only = metafunc.config.getoption("database")
+        metafunc.parametrize("database_kind", [only] if only else DATABASES)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def database(database_kind, request, tmp_path):
+    """An empty database, as --database takes it."""
+    if database_kind == "sqlite":
+        return tmp_path / "registry.db"
+    server = request.getfixturevalue("postgres")
+    name = f"test_{secrets.token_hex(8)}"
+    server.sql(f"CREATE DATABASE {name}")
+    return f"{server.url}/{name}"
+
+
+@pytest.fixture
+def programs(tmp_path, tmp_path_factory):
+    """Starts programs in tmp_path. They end with the test, last first, and a crash fails it."""
+    with contextlib.ExitStack() as cleanup:
+        yield Programs(tmp_path, tmp_path_factory.mktemp("logs"), cleanup)
+
+
+@pytest.fixture
+def registry(database, programs):
+    return Registry(programs, database)
+
+
+@pytest.fixture
+def match_service(programs, registry):
+    return MatchService(programs, registry)
+
+
+@pytest.fixture
+def practice_service(programs):
+    return MatchService(programs, None)
+
+
+@pytest.fixture
+def cli(programs):
+    """The CLI, told of no registry and no token."""
+    return Cli(programs)
+
+
+@pytest.fixture
+def admin_cli(cli, registry):
+    return cli.using(DARKFOREST_REGISTRY=registry.address, DARKFOREST_TOKEN=ADMIN_TOKEN)

@@ -1,0 +1,106 @@
+"""A season, its players and their seats, as a test scripts them."""
+
+import secrets
+
+from darkforest.v1.registry_service_pb2 import MATCH_STATE_SCORED
+from harness.calls import Caller
+from harness.waiting import PATIENCE, wait_until
+
+# Nobody goes out by luck or by the clock, and a tick waits for every answer.
+QUICK_SEASON = {
+    "name": "Test",
+    "mode": "MODE_FOREVER",
+    "registration": "REGISTRATION_OPEN",
+    "check_in": {"disqualification_chance": 0, "outcome_unit_seconds": 0},
+    "matches": {"lockstep": True, "tick_ms": PATIENCE * 1000, "ticks": 10, "round_break_ms": 0},
+}
+
+
+def merged(base, changes):
+    """Nested dicts, with `changes` laid over `base`."""
+    return base | {
+        key: merged(base.get(key, {}), value) if isinstance(value, dict) else value
+        for key, value in changes.items()
+    }
+
+
+class Season:
+    """`env` tells a client where this season is."""
+
+    def __init__(self, registry, number):
+        self.registry = registry
+        self.id = number
+        self.env = {"DARKFOREST_REGISTRY": registry.address, "DARKFOREST_SEASON": number}
+
+    def register(self, name, **fields):
+        reply = self.registry.anyone.Register(season=self.id, name=name, **fields)
+        return Player(self, reply.player.name, reply.token)
+
+    def show(self):
+        return self.registry.anyone.GetSeason(season=self.id).season
+
+    def update(self, **changes):
+        request_id = secrets.token_hex(8)
+        self.registry.admin.UpdateSeason(season=self.id, changes=changes, request_id=request_id)
+
+    def start_now(self):
+        """Starts a season that was made with a late start so that players could register."""
+        self.update(start=self.show().now + 2)
+        wait_until(lambda: (season := self.show()).now >= season.settings.start)
+
+    def events(self, kind=None):
+        """The events so far; given a kind such as "checked_in", the payloads of that kind."""
+        replies = self.registry.anyone.WatchEvents(season=self.id)
+        events = [event for reply in replies for event in reply.events]
+        return [getattr(e, kind) for e in events if e.HasField(kind)] if kind else events
+
+    def matches(self, **fields):
+        return self.registry.anyone.ListMatches(season=self.id, **fields).matches
+
+    def await_scored(self, match=1):
+        return wait_until(lambda: self.matches(match=match, state=MATCH_STATE_SCORED))[0]
+
+    def seat(self, *players, after_match=0):
+        """Has the players wait for a round together, and returns their Seats."""
+        waits = {player.token: player.AwaitSeat(after_match=after_match) for player in players}
+        return [Seat(token, list(wait)[-1].seat) for token, wait in waits.items()]
+
+
+class Player(Caller):
+    """Calls the registry as this player. `env` tells a client to be them."""
+
+    def __init__(self, season, name, token):
+        super().__init__(season.registry.address, token)
+        self.name = name
+        self.env = season.env | {"DARKFOREST_TOKEN": token}
+
+    def show(self):
+        return self.GetPlayer().player
+
+    def check_in(self):
+        return self.CheckIn(nonce=self.show().nonce, entropy=secrets.token_bytes(32))
+
+
+class Seat:
+    """A Play stream that has joined its match and been sent `seated`."""
+
+    def __init__(self, token, assignment, **join):
+        self.assignment = assignment
+        self.stream = Caller(assignment.address, token).Play()
+        self.stream.send(join={"season": assignment.season, "match": assignment.match, **join})
+        self.seated = self.expect("seated")
+
+    def expect(self, kind):
+        """The next message, which must be of this kind: "view", "refused", "died" and so on."""
+        message = next(self.stream)
+        assert message.WhichOneof("kind") == kind, message
+        return getattr(message, kind)
+
+    def send(self, tick, text):
+        self.stream.send(chain={"tick": tick, "text": text})
+
+    def answer(self, text="tu"):
+        """Answers the next view, and returns it."""
+        view = self.expect("view")
+        self.send(view.tick, text)
+        return view
