@@ -61,6 +61,7 @@ endfunction()
 add_subdirectory(proto)
 add_subdirectory(common/core)
 add_subdirectory(common/system)
+add_subdirectory(services/registry/rules)
 add_subdirectory(common/ctfd)
 add_subdirectory(clients/organiser)
 

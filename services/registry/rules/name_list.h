@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+#include "services/registry/rules/player.h"
+
+namespace darkforest::registry {
+
+// One line of text for each player, end to end, so that a search is one pass over memory.
+class NameList {
+ public:
+  void Add(absl::string_view line) {
+    absl::StrAppend(&text_, line, "\n");
+    ends_.push_back(text_.size());
+  }
+
+  absl::string_view operator[](PlayerNumber player) const {
+    return absl::string_view(text_).substr(ends_[player - 1],
+                                           ends_[player] - ends_[player - 1] - 1);
+  }
+
+  // The players whose lines contain `part`, which must be neither empty nor hold a line feed.
+  std::vector<PlayerNumber> Search(absl::string_view part) const {
+    std::vector<PlayerNumber> found;
+    auto end = ends_.begin();
+    for (size_t at = 0; (at = text_.find(part.data(), *end, part.size())) != std::string::npos;) {
+      end = std::find_if(end, ends_.end(), [at](uint32_t line_end) { return line_end > at; });
+      found.push_back(end - ends_.begin());
+    }
+    return found;
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+  std::vector<uint32_t> ends_ = {0};
+};
+
+}  // namespace darkforest::registry

@@ -1,0 +1,151 @@
+#include "services/registry/rules/roster.h"
+
+#include <algorithm>
+#include <functional>
+#include <string>
+
+#include "absl/strings/match.h"
+#include "common/core/names.h"
+
+namespace darkforest::registry {
+namespace {
+
+// Sorts the keys themselves, which lie side by side, rather than look up two at each comparison.
+RankedList Rank(const std::vector<PlayerNumber>& players, const auto& key) {
+  std::vector<std::pair<decltype(key(0)), PlayerNumber>> keyed;
+  keyed.reserve(players.size());
+  for (const PlayerNumber player : players) keyed.emplace_back(key(player), player);
+  std::ranges::sort(keyed);
+  RankedList list;
+  for (const auto& entry : keyed) list.Append(entry.second);
+  return list;
+}
+
+}  // namespace
+
+Roster::Roster(std::vector<Player> players, absl::Span<const absl::string_view> names,
+               int64_t start)
+    : start_(start), players_(std::move(players)) {
+  for (PlayerIndex* index : {&by_name_, &by_address_, &by_token_}) index->Reserve(size());
+  std::vector<Deadline> deadlines;
+  std::vector<PlayerNumber> unbanned;
+  std::vector<PlayerNumber> out;
+  for (PlayerNumber number = 1; number <= size(); ++number) {
+    const Player& player = (*this)[number];
+    IndexIdentity(number, names[number - 1]);
+    if (player.deadline != 0) deadlines.push_back({player.deadline, number});
+    if (!player.banned) unbanned.push_back(number);
+    player.active() ? active_.Append(number) : out.push_back(number);
+  }
+  std::sort(deadlines.begin(), deadlines.end());
+  deadlines_.insert(deadlines.begin(), deadlines.end());
+  by_points_ = Rank(unbanned, PointsKey());
+  out_ = Rank(out, SurvivalKey(0));
+}
+
+PlayerNumber Roster::WithName(absl::string_view name) const {
+  const std::string key = NameKey(name);
+  return by_name_.Find(key, [&](PlayerNumber player) { return name_keys_[player] == key; });
+}
+
+PlayerNumber Roster::WithAddress(const Address& address) const {
+  return by_address_.Find(AsView(address),
+                          [&](PlayerNumber player) { return (*this)[player].address == address; });
+}
+
+PlayerNumber Roster::WithToken(const Bytes32& token_hash) const {
+  return by_token_.Find(AsView(token_hash), [&](PlayerNumber player) {
+    return (*this)[player].token_hash == token_hash;
+  });
+}
+
+PlayerNumber Roster::FirstActiveAfter(PlayerNumber player) const {
+  while (++player <= size()) {
+    if ((*this)[player].active()) return player;
+  }
+  return 0;
+}
+
+bool Roster::HasEntered(const v1::CtfdAccount& account) const {
+  return ctfd_users_.contains(account.user_id()) || ctfd_teams_.contains(account.team_id());
+}
+
+std::vector<PlayerNumber> Roster::Search(absl::string_view part) const {
+  const std::string key = NameKey(part);
+  if (key.empty() || absl::StrContains(key, '\n')) return {};
+  return name_keys_.Search(key);
+}
+
+std::optional<Roster::Deadline> Roster::FirstDeadline() const {
+  if (deadlines_.empty()) return std::nullopt;
+  return *deadlines_.begin();
+}
+
+int64_t Roster::Survived(PlayerNumber player, int64_t now) const {
+  const Player& record = (*this)[player];
+  const int64_t until = record.active() ? now : record.out_at;
+  return std::max<int64_t>(0, until - std::max(record.registered_at, start_));
+}
+
+void Roster::Add(const Player& player, absl::string_view name) {
+  players_.push_back(player);
+  IndexIdentity(size(), name);
+  if (player.deadline != 0) deadlines_.insert({player.deadline, size()});
+  by_points_.Append(size());
+  active_.Append(size());
+}
+
+void Roster::IndexIdentity(PlayerNumber player, absl::string_view name) {
+  const Player& record = (*this)[player];
+  names_.Add(name);
+  name_keys_.Add(NameKey(name));
+  by_name_.Add(name_keys_[player], player);
+  by_address_.Add(AsView(record.address), player);
+  // An audit knows no tokens, and its zeros would all collide.
+  if (record.token_hash != Bytes32{}) by_token_.Add(AsView(record.token_hash), player);
+  if (record.ctfd_user != 0) ctfd_users_.insert(record.ctfd_user);
+  if (record.ctfd_team != 0) ctfd_teams_.insert(record.ctfd_team);
+}
+
+void Roster::SetToken(PlayerNumber player, const Bytes32& token_hash) {
+  by_token_.Remove(AsView(Edit(player).token_hash), player);
+  Edit(player).token_hash = token_hash;
+  by_token_.Add(AsView(token_hash), player);
+}
+
+void Roster::SetDeadline(PlayerNumber player, int64_t deadline) {
+  deadlines_.erase({Edit(player).deadline, player});
+  Edit(player).deadline = deadline;
+  if (deadline != 0) deadlines_.insert({deadline, player});
+}
+
+void Roster::MoveEveryDeadline(int64_t seconds) {
+  absl::btree_set<Deadline> moved;
+  for (const Deadline& deadline : deadlines_) {
+    Edit(deadline.player).deadline += seconds;
+    moved.insert(moved.end(), {deadline.time + seconds, deadline.player});
+  }
+  deadlines_ = std::move(moved);
+}
+
+void Roster::AddPoints(PlayerNumber player, int64_t points, int64_t now) {
+  by_points_.Erase(player, PointsKey());
+  Edit(player).points += points;
+  Edit(player).points_reached_at = now;
+  by_points_.Insert(player, PointsKey());
+}
+
+void Roster::PutOut(PlayerNumber player, v1::OutCause cause, int64_t now) {
+  SetDeadline(player, 0);
+  active_.Erase(player, std::identity());
+  Edit(player).out_cause = cause;
+  Edit(player).out_at = now;
+  out_.Insert(player, SurvivalKey(now));
+}
+
+void Roster::Ban(PlayerNumber player) {
+  by_points_.Erase(player, PointsKey());
+  Edit(player).banned = 1;
+}
+
+}  // namespace darkforest::registry

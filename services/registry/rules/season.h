@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "absl/container/btree_map.h"
+#include "absl/container/btree_set.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "common/core/bytes.h"
+#include "darkforest/v1/events.pb.h"
+#include "darkforest/v1/registry_service.pb.h"
+#include "darkforest/v1/season_state.pb.h"
+#include "services/registry/rules/roster.h"
+
+namespace darkforest::registry {
+
+// Where a match stands in the log. A snapshot holds these as they lie in memory.
+struct MatchRecord {
+  uint64_t opened_event = 0;
+  // Its MatchScored or MatchVoided event, and the time of that; 0 while it runs.
+  uint64_t closed_event = 0;
+  int64_t ended_at = 0;
+  v1::MatchState state = v1::MATCH_STATE_RUNNING;
+  // A whole word, which leaves the record without padding.
+  uint32_t has_replay = 0;
+};
+
+struct Invite {
+  // Empty lets the player choose.
+  std::string name;
+  bool used = false;
+};
+
+// The state of one season, which is a function of its log: Apply is the only way that it changes.
+// So the replica that decided an event, one that reads it later and an audit all agree.
+//
+// decisions.h and due.h say which events the rules allow, commands.h turns calls into them, and
+// views.h shows the state. A Season is a plain value; its const methods may run side by side.
+class Season {
+ public:
+  // A season with an empty log, whose first event must be SeasonCreated.
+  Season() = default;
+
+  // Takes in the next event of the log. An audit has no `secrets`, and gets the same public state.
+  // Fails with `damaged_log`, and changes nothing, if the event cannot follow the ones before it.
+  // It does not ask whether the rules would have decided so.
+  absl::Status Apply(const v1::Event& event, const v1::EventSecrets& secrets);
+
+  // The whole state, secrets included, under a checksum. Equal states give equal bytes.
+  std::string ToSnapshot() const;
+  // Fails with `damaged_snapshot`, also for another format's: rebuild from the log then.
+  static absl::StatusOr<Season> FromSnapshot(absl::string_view bytes);
+
+  const v1::SeasonFacts& facts() const { return facts_; }
+  uint32_t id() const { return facts_.id(); }
+  uint64_t last_event() const { return facts_.last_event(); }
+  const v1::SeasonSettings& settings() const { return facts_.settings(); }
+  bool ended() const { return facts_.ended_at() != 0; }
+  bool has_check_ins() const { return settings().mode() != v1::MODE_ARENA_ONLY; }
+  const Roster& roster() const { return roster_; }
+
+  // Whether an event has this request_id, which is never so for an empty one.
+  bool HasRequest(const std::string& request_id) const { return requests_.contains(request_id); }
+
+  // Null if the season has no such invite.
+  const Invite* FindInvite(const Bytes32& hash) const;
+  // Whether an unused invite fixes this name.
+  bool IsReserved(absl::string_view name) const;
+
+  // The check-ins that wait for the sequencer, in arrival order.
+  const std::deque<v1::CheckInQueued>& waiting() const { return waiting_; }
+  const v1::CheckInQueued* WaitingCheckInOf(PlayerNumber player) const;
+
+  // Every match so far: number N is at index N - 1.
+  const std::vector<MatchRecord>& matches() const { return matches_; }
+  // By number. They all belong to one round, and play under facts().round_settings().
+  const absl::btree_map<uint32_t, v1::RunningMatch>& running() const { return running_; }
+  // The running match in which the player has a seat, or 0.
+  uint32_t MatchOf(PlayerNumber player) const;
+
+ private:
+  bool CanApply(const v1::Event& event) const;
+
+  void ChangeSettings(const v1::SeasonSettings& settings, int64_t now);
+  void Register(const v1::Registered& registered, const v1::EventSecrets& secrets, int64_t now);
+  void CheckIn(const v1::Event& event, const v1::EventSecrets& secrets);
+  void Disqualify(const v1::Disqualified& disqualified, int64_t now);
+  void Ban(const v1::Banned& banned);
+  void MoveDeadlines(const v1::Outage& outage);
+  void SetRandom(const v1::RandomSet& random, int64_t now);
+  void StartWaiting(const v1::CheckInQueued& queued);
+  void StopWaiting();
+  void AddInvite(const v1::StoredInvite& invite);
+  void OpenMatch(const v1::MatchOpened& opened, const v1::EventSecrets& secrets);
+  void Seat(const v1::RunningMatch& match);
+  void CloseMatch(uint32_t match, v1::MatchState state, int64_t now);
+  void ApplyToMatches(const v1::Event& event, const v1::EventSecrets& secrets);
+  void ApplyToAccess(const v1::Event& event, const v1::EventSecrets& secrets);
+
+  v1::SeasonFacts facts_;
+  Roster roster_;
+  absl::btree_set<std::string> requests_;
+  absl::btree_map<Bytes32, Invite> invites_;
+  absl::flat_hash_set<std::string> reserved_name_keys_;
+  std::deque<v1::CheckInQueued> waiting_;
+  // Each waiting player's place in line, counted from the first check-in that ever waited.
+  absl::flat_hash_map<PlayerNumber, uint64_t> places_in_line_;
+  uint64_t first_place_in_line_ = 0;
+  std::vector<MatchRecord> matches_;
+  absl::btree_map<uint32_t, v1::RunningMatch> running_;
+  absl::flat_hash_map<PlayerNumber, uint32_t> seated_;
+};
+
+}  // namespace darkforest::registry

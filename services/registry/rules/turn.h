@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include "absl/time/time.h"
+#include "common/core/random.h"
+#include "darkforest/v1/events.pb.h"
+#include "darkforest/v1/season_state.pb.h"
+#include "services/registry/rules/season.h"
+
+namespace darkforest::registry {
+
+// Where new events go.
+class EventSink {
+ public:
+  virtual ~EventSink() = default;
+
+  // Gets each event in order, already applied. `secrets` is stored beside it and never published.
+  virtual void Append(const v1::Event& event, const v1::EventSecrets& secrets) = 0;
+};
+
+// The right to change one season at one instant: a batch. Call CreditOutage, then Settle, each
+// until it returns true, and then any number of the commands in commands.h.
+//
+// Events are applied as they are recorded, so if they cannot be stored the season must be dropped
+// and rebuilt. A command that refuses changes nothing itself, but may have settled what was due:
+// store whatever reached the sink.
+class Turn {
+ public:
+  static constexpr size_t kNoLimit = std::numeric_limits<size_t>::max();
+
+  // A `now` before the season's latest event counts as the time of that event.
+  Turn(Season& season, absl::Time now, Random& entropy, EventSink& sink)
+      : season_(season), now_(now), entropy_(entropy), sink_(sink) {}
+
+  // If too long has passed since a registry was `last_running`, settles what was due until then
+  // and records an Outage. Returns false if it stopped at `most_events`: then leave the note of
+  // `last_running` as it is, and call again in the next turn.
+  bool CreditOutage(absl::Time last_running, size_t most_events = kNoLimit);
+
+  // Records what is due: lapses, the end, waiting check-ins that are released or too old, and what
+  // follows a restore. Returns false if it stopped at `most_events` with more due.
+  bool Settle(size_t most_events = kNoLimit);
+
+  // Records that the database went back. It must come first of all, so that the log shows where
+  // history was lost, and it takes the time of the event before it. Settling then replaces the
+  // secrets and voids the matches.
+  void RecordRestore(bool rewound);
+
+  // How many lapses this turn has recorded.
+  uint32_t lapses() const { return lapses_; }
+
+  // The rest is for commands.
+
+  const Season& season() const { return season_; }
+  absl::Time now() const { return now_; }
+  Random& entropy() { return entropy_; }
+
+  // Settles, and returns the season's time, at which a command is decided.
+  int64_t Begin();
+
+  // The same, for when the sequencer speaks or is no longer needed: a long silence is credited as
+  // an outage, and after a short one the deadlines that it held back pass.
+  int64_t BeginAfterSilence();
+
+  // Numbers `event`, applies it at `time` and sends it to the sink.
+  void Record(v1::Event& event, int64_t time,
+              const v1::EventSecrets& secrets = v1::EventSecrets::default_instance());
+
+  // Draws a player's next secret into `secrets`, and returns its commitment.
+  Bytes32 DrawSecret(v1::EventSecrets& secrets);
+
+ private:
+  enum class Silence { kHoldsDeadlines, kIsOver };
+
+  bool SettleUntil(int64_t now, Silence silence, size_t most_events);
+
+  Season& season_;
+  const absl::Time now_;
+  Random& entropy_;
+  EventSink& sink_;
+  uint32_t lapses_ = 0;
+};
+
+}  // namespace darkforest::registry
