@@ -15,6 +15,23 @@ inline constexpr uint32_t kDefaultPageSize = 100;
 inline constexpr uint32_t kPageSize = 1000;
 inline constexpr size_t kReplayChunkBytes = 1 << 20;
 
+// Calls: how many may come at once, and how many each second after that. A peer is an IP address.
+inline constexpr int kCallBurstPerToken = 2000;
+inline constexpr int kCallRatePerToken = 200;
+inline constexpr int kCallBurstPerPeer = 10'000;
+inline constexpr int kCallRatePerPeer = 2000;
+inline constexpr int kRegistrationBurstPerPeer = 2000;
+inline constexpr int kRegistrationRatePerPeer = 1;
+
+// Streams. One is waiting until its first message comes.
+inline constexpr int kStreamsPerToken = 32;
+inline constexpr int kPublicStreamsPerPeer = 1000;
+inline constexpr int kWaitingStreamsPerPeer = 1000;
+inline constexpr int kStreamWaitSeconds = 10;
+inline constexpr int kStreamsPerConnection = 4096;
+inline constexpr size_t kStreamQueueBytes = 4 << 20;
+inline constexpr size_t kGrpcMemoryBytes = 512 << 20;
+
 // Text, in characters.
 inline constexpr size_t kNameLength = 64;
 inline constexpr size_t kReasonLength = 500;
