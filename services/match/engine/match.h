@@ -48,8 +48,9 @@ struct Shot {
 struct PickUp {
   uint32_t seat = 0;
   char letter = 0;
-  // For a pack: whose bag it was, and how many flags it held.
+  // For a pack, whose bag it was.
   uint32_t dropped_by = 0;
+  // How many flags it brought.
   uint32_t flags = 0;
 };
 

@@ -23,7 +23,7 @@ class Recording {
   // list names a seat at most once. Removals and moves of the dead are dropped.
   void Play(const TickInput& tick);
 
-  // The last tick played, as it is to be stored.
+  // The last tick played, as it is to be stored. There must be one.
   v1::StoredTick StoredTick() const;
 
   // Plays a tick that was stored. Refuses one that is not the next, breaks the rules or has the
@@ -42,7 +42,7 @@ class Recording {
  private:
   Recording(Replay replay, Match match) : replay_(std::move(replay)), match_(std::move(match)) {}
 
-  absl::Status PlayLastTick();
+  void StepAndLog();
 
   Replay replay_;
   Match match_;

@@ -8,24 +8,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "services/match/engine/chain.h"
-#include "services/match/engine/match.h"
+#include "services/match/replay/tick_input.h"
 
 namespace darkforest {
-
-// The chains that one seat had refused in one tick, counted by kind.
-struct RefusalCounts {
-  uint32_t seat = 0;
-  uint32_t late = 0;
-  uint32_t invalid = 0;
-  uint32_t not_first = 0;
-};
-
-// Everything that goes into one tick: a v1::StoredTick as plain values.
-struct TickInput {
-  std::vector<uint32_t> removed;
-  std::vector<Move> moves;
-  std::vector<RefusalCounts> refusals;
-};
 
 // The ticks of a match at about two bytes a move, in the columns that a replay file holds. Like
 // values lie together there, and so compress well. docs/replays.md gives the layout.
@@ -43,7 +28,8 @@ class TickLog {
   static size_t MostBytesPerSeatTick(Column column);
 
   // Takes a file's columns, to be read only. Refuses a bad chain with `invalid_replay`.
-  static absl::StatusOr<TickLog> FromColumns(Columns columns, uint32_t max_steps);
+  static absl::StatusOr<TickLog> FromColumns(Columns columns, size_t most_chains,
+                                             uint32_t max_steps);
 
   void Append(const TickInput& tick);
 

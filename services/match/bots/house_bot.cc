@@ -1,0 +1,30 @@
+#include "services/match/bots/house_bot.h"
+
+#include <utility>
+
+#include "absl/strings/str_join.h"
+#include "common/core/names.h"
+#include "common/core/random.h"
+#include "common/core/settings.h"
+#include "common/core/status.h"
+#include "services/match/bots/gatherer.h"
+#include "services/match/bots/hunter.h"
+#include "services/match/bots/simple_bots.h"
+#include "services/match/engine/match_setup.h"
+
+namespace darkforest {
+
+absl::StatusOr<std::unique_ptr<HouseBot>> MakeHouseBot(absl::string_view name,
+                                                       const MatchRules& rules, const Bytes32& seed,
+                                                       uint32_t seat) {
+  Random random(seed, kFirstHouseBotStream + seat);
+  if (name == "idle") return std::make_unique<bots::Idle>();
+  if (name == "wanderer") return std::make_unique<bots::Wanderer>(rules, std::move(random));
+  if (name == "gunner") return std::make_unique<bots::Gunner>(rules, std::move(random));
+  if (name == "gatherer") return std::make_unique<bots::Gatherer>(rules);
+  if (name == "hunter") return std::make_unique<bots::Hunter>(rules);
+  return Refusal(absl::StatusCode::kInvalidArgument, "unknown_bot", "\"", Printable(name),
+                 "\" is not a house bot; use ", absl::StrJoin(kHouseBotNames, ", "));
+}
+
+}  // namespace darkforest

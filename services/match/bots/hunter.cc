@@ -1,0 +1,140 @@
+#include "services/match/bots/hunter.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "common/core/map.h"
+#include "services/match/bots/gatherer.h"
+
+namespace darkforest::bots {
+namespace {
+
+// After this many ticks a player could be anywhere.
+constexpr uint32_t kTrailTicks = 6;
+
+int StepsBetween(Position a, Position b) {
+  return std::abs(a.row - b.row) + std::abs(a.col - b.col);
+}
+
+}  // namespace
+
+Chain Hunter::Act(const View& view) {
+  map_.Observe(view);
+  NoteSightings(view);
+  if (const std::optional<Chain> chain = ShootAndDodge(view)) return *chain;
+  if (const std::optional<Chain> chain = StepInAndShoot(view)) return *chain;
+  return Prowl(view);
+}
+
+void Hunter::NoteSightings(const View& view) {
+  std::erase_if(sightings_,
+                [&](const Sighting& old) { return view.tick - old.tick > kTrailTicks; });
+  ForEachSeen(view, map_.here(), [&](Position cell, char letter) {
+    if (letter != kPlayer) return;
+    // Players have no names, so one that could have walked here is taken to be the same.
+    std::erase_if(sightings_, [&](const Sighting& old) {
+      return StepsBetween(old.cell, cell) <= static_cast<int>(view.tick - old.tick);
+    });
+    sightings_.push_back({cell, view.tick});
+  });
+}
+
+std::optional<Chain> Hunter::ShootAndDodge(const View& view) const {
+  for (const Direction way : {LeftOf(view.facing), RightOf(view.facing), view.facing}) {
+    const size_t gap = LineOfSight(view, way).find(kPlayer);
+    if (gap == absl::string_view::npos) continue;
+    const std::optional<Attack> attack = BestAttack(rules_, view.bag, gap + 1, Droplets::kSpend);
+    if (!attack || !attack->slot) continue;
+    Plan plan(view, rules_);
+    plan.Strike(way, *attack);
+    for (const Direction dodge : {LeftOf(way), RightOf(way)}) {
+      if (!IsSafeStep(view, dodge)) continue;
+      plan.Walk(dodge);
+      break;
+    }
+    // Facing the same way again keeps the target in a side lane.
+    return plan.Face(way).ToChain();
+  }
+  return std::nullopt;
+}
+
+std::optional<Chain> Hunter::StepInAndShoot(const View& view) const {
+  for (const Direction side : {LeftOf(view.facing), RightOf(view.facing)}) {
+    const size_t distance = (side == LeftOf(view.facing) ? view.left : view.right).find(kPlayer);
+    if (distance == absl::string_view::npos || !IsSafeStep(view, side)) continue;
+    const std::optional<Attack> attack = BestAttack(rules_, view.bag, distance, Droplets::kSpend);
+    if (!attack || !attack->slot) continue;
+    return Plan(view, rules_).Walk(side).Strike(view.facing, *attack).ToChain();
+  }
+  return std::nullopt;
+}
+
+// Moves as the gatherer does, and fires from whichever end of the step promises more.
+Chain Hunter::Prowl(const View& view) {
+  const Attack gun = BestAttack(rules_, view.bag, 0, Droplets::kKeep).value();
+  const Route route = navigator_.Find(
+      map_, view, [&](Position cell) { return WorthOf(cell, view, gun.slot.has_value()); });
+  const bool walks = route.first && IsSafeStep(view, *route.first);
+  const Position next = walks ? map_.here().Towards(*route.first) : map_.here();
+  const Aim before = BestAim(map_.here(), gun.weapon, view.tick);
+  const Aim after = BestAim(next, gun.weapon, view.tick);
+
+  Plan plan(view, rules_);
+  // With few steps to a chain, a shot would crowd out the walk.
+  const bool fires_first = before.damage > after.damage && rules_.max_steps >= 5;
+  if (fires_first) plan.Strike(before.way, gun);
+  if (walks) plan.Walk(*route.first);
+  if (!fires_first && rules_.max_steps >= 5) plan.Strike(after.way, gun);
+  return plan
+      .Face(BestLook(map_, next, view.tick, rules_.sight, walks ? route.second : route.first))
+      .ToChain();
+}
+
+float Hunter::WorthOf(Position cell, const View& view, bool armed) const {
+  const MapMemory::Cell& memory = map_.at(cell);
+  switch (memory.letter) {
+    case kPack:
+    case kAwp:
+    case kArmor:
+      return 1;
+    case kAk47:
+    case kDroplet:
+    case kSophon:
+    case kMedkit:
+      return 0.6F;
+    case kUsp:
+      return armed ? 0 : 1;
+    case kFlag:
+      return 0.3F;
+    case kUnseen:
+      return 0.1F;
+    default:
+      break;
+  }
+  if (memory.doomed) return 0;
+  return 0.02F * std::min(view.tick - memory.seen_tick, 200U) / 200;
+}
+
+Hunter::Aim Hunter::BestAim(Position from, Weapon weapon, uint32_t tick) const {
+  constexpr int kFarthestAim = 16;
+  Aim best;
+  for (const Direction way : kDirections) {
+    float chance = 0;
+    for (int distance = 1; distance <= std::min(weapon.range, kFarthestAim); ++distance) {
+      const Position cell = from.Towards(way, distance);
+      const MapMemory::Cell& memory = map_.at(cell);
+      if (!IsWalkable(memory.letter)) continue;
+      // Anyone might be on ground that is out of sight.
+      chance += 0.001F * std::min(tick - memory.seen_tick, 10U);
+      // Someone who was seen is somewhere in a diamond that grows a step a tick.
+      for (const Sighting& sighting : sightings_) {
+        const int radius = tick - sighting.tick + 1;
+        if (StepsBetween(sighting.cell, cell) <= radius) chance += 0.5F / (radius * (radius + 1));
+      }
+    }
+    if (chance * weapon.damage > best.damage) best = {way, chance * weapon.damage};
+  }
+  return best;
+}
+
+}  // namespace darkforest::bots

@@ -1,0 +1,1 @@
+darkforest_library(engine core absl::inlined_vector)

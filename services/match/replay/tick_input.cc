@@ -1,0 +1,76 @@
+#include "services/match/replay/tick_input.h"
+
+#include <algorithm>
+#include <bitset>
+#include <functional>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "common/core/bytes.h"
+#include "common/core/limits.h"
+#include "services/match/engine/match_setup.h"
+#include "services/match/engine/messages.h"
+
+namespace darkforest {
+namespace {
+
+enum class Dead { kAllowed, kRefused };
+
+template <typename Entry, typename SeatOf>
+std::string FaultOfSeats(const std::vector<Entry>& entries, SeatOf seat_of, Dead dead,
+                         absl::string_view list, const Match& match) {
+  std::bitset<limits::kSeats> listed;
+  for (const Entry& entry : entries) {
+    const uint32_t seat = std::invoke(seat_of, entry);
+    const auto fault = [&](absl::string_view why) {
+      return absl::StrCat("its ", list, " name seat ", seat, why);
+    };
+    if (seat >= match.seats()) return fault(", which does not exist");
+    if (listed[seat]) return fault(" twice");
+    if (dead == Dead::kRefused && !match.alive(seat)) return fault(", which is dead");
+    listed[seat] = true;
+  }
+  return "";
+}
+
+}  // namespace
+
+absl::StatusOr<Match> OpenMatch(v1::ReplayHeader& header) {
+  const std::optional<Bytes32> seed = FromBytes(header.seed());
+  if (!seed) return InvalidReplay("a seed has 32 bytes, not ", header.seed().size());
+  const absl::StatusOr<MatchSetup> setup =
+      MatchSetup::Compile(header.settings(), header.seats_size());
+  if (!setup.ok()) return InvalidReplay("in its settings, ", SentenceOf(setup.status()));
+  *header.mutable_settings() = setup->settings();
+  return Match(*setup, *seed);
+}
+
+std::string FaultOf(const TickInput& tick, const Match& match) {
+  if (match.over()) return "the match is already over";
+  if (!std::ranges::is_sorted(tick.removed)) return "its removals are not in seat order";
+  std::string fault =
+      FaultOfSeats(tick.removed, std::identity(), Dead::kRefused, "removals", match);
+  if (fault.empty()) fault = FaultOfSeats(tick.moves, &Move::seat, Dead::kRefused, "chains", match);
+  if (fault.empty()) {
+    fault = FaultOfSeats(tick.refusals, &RefusalCounts::seat, Dead::kAllowed, "refusals", match);
+  }
+  return fault;
+}
+
+void FillFrame(const Match& match, const TickInput& last_tick, v1::Frame& frame) {
+  FillFrame(match, frame);
+  for (const RefusalCounts& counts : last_tick.refusals) {
+    *frame.mutable_seats(counts.seat)->mutable_refusals() = ToProto(counts);
+  }
+}
+
+v1::Refusals ToProto(const RefusalCounts& counts) {
+  v1::Refusals message;
+  message.set_seat(counts.seat);
+  message.set_late(counts.late);
+  message.set_invalid(counts.invalid);
+  message.set_not_first(counts.not_first);
+  return message;
+}
+
+}  // namespace darkforest
