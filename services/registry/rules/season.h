@@ -19,6 +19,12 @@
 
 namespace darkforest::registry {
 
+// A 32-byte field of an event or of its secrets, or zeros if it is absent, as secrets are in an
+// audit.
+inline Bytes32 BytesOrZeros(absl::string_view bytes) {
+  return FromBytes(bytes).value_or(Bytes32{});
+}
+
 // Where a match stands in the log. A snapshot holds these as they lie in memory.
 struct MatchRecord {
   uint64_t opened_event = 0;
@@ -64,8 +70,18 @@ class Season {
   bool has_check_ins() const { return settings().mode() != v1::MODE_ARENA_ONLY; }
   const Roster& roster() const { return roster_; }
 
+  // Whether time in which the sequencer gives no value counts as an outage, and since when it has
+  // given none.
+  bool CreditsSilence() const;
+  int64_t SilentSince() const;
+
   // Whether an event has this request_id, which is never so for an empty one.
   bool HasRequest(const std::string& request_id) const { return requests_.contains(request_id); }
+
+  // Whether this token was replaced or revoked, so that a late retry must not bring it back.
+  bool IsWithdrawn(const Bytes32& token_hash) const { return withdrawn_.contains(token_hash); }
+  // Null if no live token has this label.
+  const v1::StoredToken* FindIssuedToken(absl::string_view label) const;
 
   // Null if the season has no such invite.
   const Invite* FindInvite(const Bytes32& hash) const;
@@ -80,31 +96,48 @@ class Season {
   const std::vector<MatchRecord>& matches() const { return matches_; }
   // By number. They all belong to one round, and play under facts().round_settings().
   const absl::btree_map<uint32_t, v1::RunningMatch>& running() const { return running_; }
+  // The seed of a running match; zeros for any other.
+  Bytes32 SeedOf(uint32_t match) const;
   // The running match in which the player has a seat, or 0.
   uint32_t MatchOf(PlayerNumber player) const;
 
  private:
   bool CanApply(const v1::Event& event) const;
+  bool IsNextInLine(PlayerNumber player) const;
+  void Change(const v1::Event& event, const v1::EventSecrets& secrets);
 
-  void ChangeSettings(const v1::SeasonSettings& settings, int64_t now);
+  void Create(const v1::SeasonCreated& created, int64_t now);
+  void ChangeSettings(const v1::SettingsChanged& changed, int64_t now);
+  void End(const v1::SeasonEnded& ended, int64_t now);
+  void MoveDeadlines(const v1::Outage& outage);
+  void Restore();
+
   void Register(const v1::Registered& registered, const v1::EventSecrets& secrets, int64_t now);
-  void CheckIn(const v1::Event& event, const v1::EventSecrets& secrets);
+  void CheckIn(const v1::CheckedIn& check_in, const v1::EventSecrets& secrets);
   void Disqualify(const v1::Disqualified& disqualified, int64_t now);
   void Ban(const v1::Banned& banned);
-  void MoveDeadlines(const v1::Outage& outage);
+  void OweDisqualification(PlayerNumber player, v1::OutCause cause);
+  void ReplaceSecret(const v1::SecretReplaced& replaced, const v1::EventSecrets& secrets);
+
   void SetRandom(const v1::RandomSet& random, int64_t now);
   void StartWaiting(const v1::CheckInQueued& queued);
   void StopWaiting();
-  void AddInvite(const v1::StoredInvite& invite);
+
+  void AddInvites(const google::protobuf::RepeatedPtrField<v1::StoredInvite>& invites);
+  void ResetToken(PlayerNumber player, const v1::EventSecrets& secrets);
+  void IssueToken(const v1::TokenIssued& issued, const v1::EventSecrets& secrets);
+  void RevokeToken(absl::string_view label);
+
   void OpenMatch(const v1::MatchOpened& opened, const v1::EventSecrets& secrets);
   void Seat(const v1::RunningMatch& match);
+  void ScoreMatch(const v1::MatchScored& scored, int64_t now);
   void CloseMatch(uint32_t match, v1::MatchState state, int64_t now);
-  void ApplyToMatches(const v1::Event& event, const v1::EventSecrets& secrets);
-  void ApplyToAccess(const v1::Event& event, const v1::EventSecrets& secrets);
+  void PruneReplays(int64_t before);
 
   v1::SeasonFacts facts_;
   Roster roster_;
   absl::btree_set<std::string> requests_;
+  absl::btree_set<Bytes32> withdrawn_;
   absl::btree_map<Bytes32, Invite> invites_;
   absl::flat_hash_set<std::string> reserved_name_keys_;
   std::deque<v1::CheckInQueued> waiting_;

@@ -8,6 +8,8 @@
 #include "common/core/random.h"
 #include "darkforest/v1/events.pb.h"
 #include "darkforest/v1/season_state.pb.h"
+#include "services/registry/rules/decisions.h"
+#include "services/registry/rules/due.h"
 #include "services/registry/rules/season.h"
 
 namespace darkforest::registry {
@@ -69,6 +71,10 @@ class Turn {
   void Record(v1::Event& event, int64_t time,
               const v1::EventSecrets& secrets = v1::EventSecrets::default_instance());
 
+  // Records a decision and settles what follows from it, or returns its refusal.
+  absl::Status Conclude(Decision decision, int64_t time,
+                        const v1::EventSecrets& secrets = v1::EventSecrets::default_instance());
+
   // Draws a player's next secret into `secrets`, and returns its commitment.
   Bytes32 DrawSecret(v1::EventSecrets& secrets);
 
@@ -76,6 +82,7 @@ class Turn {
   enum class Silence { kHoldsDeadlines, kIsOver };
 
   bool SettleUntil(int64_t now, Silence silence, size_t most_events);
+  void RecordDue(const Due& due);
 
   Season& season_;
   const absl::Time now_;

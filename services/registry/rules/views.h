@@ -16,6 +16,9 @@ namespace darkforest::registry {
 // Whether Turn::Settle would record an event. It takes constant time.
 bool IsAnythingDue(const Season& season, absl::Time now);
 
+// The second up to which active players have survived: the season's time, or its end.
+int64_t SurvivalTime(const Season& season, absl::Time now);
+
 // The receipt has its season and event, and the caller adds the head.
 v1::Season DescribeSeason(const Season& season, absl::Time now);
 
@@ -39,6 +42,9 @@ struct TokenHolder {
   PlayerNumber player = 0;
 };
 TokenHolder FindToken(const Season& season, const Bytes32& token_hash);
+
+// Refuses with `token_in_use` a token that the season has or had.
+absl::Status CheckTokenIsNew(const Season& season, const Bytes32& token_hash);
 
 // Its revision is facts().access_revision(). The caller adds the admin to the watchers.
 v1::MatchAccess AccessTo(const Season& season, const v1::RunningMatch& match);

@@ -1,0 +1,166 @@
+// What the admin asks of a season.
+
+#include <string>
+
+#include "absl/container/flat_hash_set.h"
+#include "common/core/check.h"
+#include "common/core/limits.h"
+#include "common/core/names.h"
+#include "common/core/token.h"
+#include "services/registry/rules/commands.h"
+#include "services/registry/rules/decisions.h"
+#include "services/registry/rules/refusals.h"
+#include "services/registry/rules/views.h"
+
+namespace darkforest::registry {
+namespace {
+
+// Concludes a decision under its request_id, unless the log has that already.
+absl::Status ConcludeOnce(Turn& turn, const std::string& request_id, Decision decision,
+                          int64_t now) {
+  DF_RETURN_IF_ERROR(CheckLength("request_id", request_id, limits::kRequestIdLength));
+  if (turn.season().HasRequest(request_id)) return absl::OkStatus();
+  if (decision.ok()) decision->set_request_id(request_id);
+  return turn.Conclude(std::move(decision), now);
+}
+
+// Concludes a decision that brings a token into use.
+absl::Status ConcludeWithToken(Turn& turn, const Bytes32& token_hash, Decision decision,
+                               int64_t now) {
+  DF_RETURN_IF_ERROR(CheckTokenIsNew(turn.season(), token_hash));
+  v1::EventSecrets secrets;
+  secrets.set_token_hash(AsString(token_hash));
+  return turn.Conclude(std::move(decision), now, secrets);
+}
+
+// Collects the invites of one call that the season lacks.
+class NewInvites {
+ public:
+  explicit NewInvites(const Season& season) : season_(season) {}
+
+  absl::Status Add(const v1::Invite& invite) {
+    DF_ASSIGN_OR_RETURN(const Bytes32 hash, HashInviteCode(invite.code()));
+    if (season_.FindInvite(hash) != nullptr) return absl::OkStatus();
+    if (!hashes_.insert(hash).second) return Invalid("invalid_invite", "its code is given twice");
+    v1::StoredInvite& stored = *secrets_.add_invites();
+    stored.set_hash(AsString(hash));
+    if (invite.name().empty()) return absl::OkStatus();
+    DF_ASSIGN_OR_RETURN(*stored.mutable_name(), CleanName(invite.name()));
+    if (season_.roster().WithName(stored.name()) != 0 || season_.IsReserved(stored.name()) ||
+        !name_keys_.insert(NameKey(stored.name())).second) {
+      return Taken("name_taken", "a player or another invite has the name \"", stored.name(), "\"");
+    }
+    return absl::OkStatus();
+  }
+
+  const v1::EventSecrets& secrets() const { return secrets_; }
+
+ private:
+  const Season& season_;
+  absl::flat_hash_set<Bytes32> hashes_;
+  absl::flat_hash_set<std::string> name_keys_;
+  v1::EventSecrets secrets_;
+};
+
+}  // namespace
+
+absl::Status CreateSeason(Turn& turn, uint32_t id, const v1::CreateSeasonRequest& request) {
+  DF_CHECK(turn.season().last_event() == 0);
+  const int64_t now = turn.Begin();
+  return ConcludeOnce(turn, request.request_id(), DecideCreation(now, id, request.settings()), now);
+}
+
+absl::Status UpdateSeason(Turn& turn, const v1::UpdateSeasonRequest& request) {
+  int64_t now = turn.Begin();
+  const Season& season = turn.season();
+  if (season.HasRequest(request.request_id())) return absl::OkStatus();
+  DF_ASSIGN_OR_RETURN(const v1::Event event, DecideSettings(season, now, request.changes()));
+  if (!event.settings_changed().has_changes()) return absl::OkStatus();
+  if (event.settings_changed().changes().check_in().has_sequencer()) now = turn.BeginAfterSilence();
+  return ConcludeOnce(turn, request.request_id(), DecideSettings(season, now, request.changes()),
+                      now);
+}
+
+absl::Status FundTreasury(Turn& turn, const v1::FundTreasuryRequest& request) {
+  const int64_t now = turn.Begin();
+  return ConcludeOnce(turn, request.request_id(), DecideFunding(turn.season(), request.amount()),
+                      now);
+}
+
+absl::Status EndSeason(Turn& turn) {
+  const int64_t now = turn.Begin();
+  const absl::Status status = turn.Conclude(DecideAdminEnd(turn.season()), now);
+  return ReasonOf(status) == "ended" ? absl::OkStatus() : status;
+}
+
+absl::Status GrantOutage(Turn& turn, const v1::GrantOutageRequest& request) {
+  const int64_t now = turn.Begin();
+  return ConcludeOnce(
+      turn, request.request_id(),
+      DecideGrantedOutage(turn.season(), now, request.length_seconds(), request.reason()), now);
+}
+
+absl::Status HoldRounds(Turn& turn, bool paused) {
+  const int64_t now = turn.Begin();
+  if (turn.season().facts().paused() == paused) return absl::OkStatus();
+  if (turn.season().ended()) return SeasonHasEnded();
+  v1::Event event;
+  event.mutable_rounds_held()->set_paused(paused);
+  return turn.Conclude(std::move(event), now);
+}
+
+absl::StatusOr<PlayerNumber> BanPlayer(Turn& turn, const v1::BanPlayerRequest& request) {
+  const int64_t now = turn.Begin();
+  DF_ASSIGN_OR_RETURN(const PlayerNumber player, FindPlayer(turn.season(), request.player()));
+  if (turn.season().roster()[player].banned) return player;
+  DF_RETURN_IF_ERROR(turn.Conclude(DecideBan(turn.season(), player, request.reason()), now));
+  return player;
+}
+
+absl::Status CreateInvites(Turn& turn, const v1::CreateInvitesRequest& request) {
+  const int64_t now = turn.Begin();
+  if (request.invites_size() > limits::kInvitesPerCall) {
+    return Invalid("too_many_invites", "one call adds at most ", limits::kInvitesPerCall,
+                   " invites; send the rest in another");
+  }
+  NewInvites invites(turn.season());
+  for (int i = 0; i < request.invites_size(); ++i) {
+    DF_RETURN_IF_ERROR(At(absl::StrCat("invite ", i + 1), invites.Add(request.invites(i))));
+  }
+  if (invites.secrets().invites().empty()) return absl::OkStatus();
+  DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(turn.season(), now));
+  v1::Event event;
+  event.mutable_invites_created()->set_count(invites.secrets().invites_size());
+  return turn.Conclude(std::move(event), now, invites.secrets());
+}
+
+absl::StatusOr<PlayerNumber> ResetToken(Turn& turn, const v1::ResetTokenRequest& request) {
+  const int64_t now = turn.Begin();
+  const Season& season = turn.season();
+  DF_ASSIGN_OR_RETURN(const PlayerNumber player, FindPlayer(season, request.player()));
+  DF_ASSIGN_OR_RETURN(const Bytes32 token_hash, HashToken(request.token()));
+  if (season.roster()[player].token_hash == token_hash) return player;
+  DF_RETURN_IF_ERROR(ConcludeWithToken(turn, token_hash, DecideTokenReset(season, player), now));
+  return player;
+}
+
+absl::Status IssueToken(Turn& turn, const v1::IssueTokenRequest& request) {
+  const int64_t now = turn.Begin();
+  const Season& season = turn.season();
+  DF_ASSIGN_OR_RETURN(const Bytes32 token_hash, HashToken(request.token()));
+  DF_ASSIGN_OR_RETURN(const std::string label, CleanName(request.label()));
+  if (const v1::StoredToken* token = season.FindIssuedToken(label);
+      token != nullptr && token->hash() == AsView(token_hash) &&
+      token->issued().role() == request.role()) {
+    return absl::OkStatus();
+  }
+  return ConcludeWithToken(turn, token_hash, DecideTokenIssue(season, label, request.role()), now);
+}
+
+absl::Status RevokeToken(Turn& turn, const v1::RevokeTokenRequest& request) {
+  const int64_t now = turn.Begin();
+  return ConcludeOnce(turn, request.request_id(),
+                      DecideTokenRevocation(turn.season(), request.label()), now);
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,218 @@
+// The rules of what an admin may do, and of outages.
+
+#include <string>
+#include <vector>
+
+#include "common/core/limits.h"
+#include "common/core/names.h"
+#include "common/core/setting_ranges.h"
+#include "common/core/settings.h"
+#include "common/core/time_text.h"
+#include "google/protobuf/util/message_differencer.h"
+#include "services/registry/rules/decisions.h"
+#include "services/registry/rules/refusals.h"
+
+namespace darkforest::registry {
+namespace {
+
+constexpr absl::Duration kLongestGrantedOutage = absl::Hours(365 * 24);
+
+// Leaves in `changes` only what differs from `present`.
+void ClearUnchanged(google::protobuf::Message& changes, const google::protobuf::Message& present) {
+  const google::protobuf::Reflection& values = *changes.GetReflection();
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  values.ListFields(changes, &fields);
+  for (const google::protobuf::FieldDescriptor* field : fields) {
+    if (google::protobuf::util::MessageDifferencer().CompareWithFields(changes, present, {field},
+                                                                       {field})) {
+      values.ClearField(&changes, field);
+    } else if (field->message_type() != nullptr) {
+      ClearUnchanged(*values.MutableMessage(&changes, field), values.GetMessage(present, field));
+    }
+  }
+}
+
+absl::Status InThePast(absl::string_view key, int64_t time) {
+  return InvalidSetting(key, " is ", FormatInstant(absl::FromUnixSeconds(time)),
+                        ", which has passed; choose a later time");
+}
+
+absl::Status CheckChanges(const v1::SeasonSettings& changes, bool started, int64_t now) {
+  if (changes.has_mode()) return InvalidSetting("mode cannot change; create another season");
+  if (changes.has_treasury()) {
+    return InvalidSetting("treasury is what the season opened with; fund it to add more");
+  }
+  if (started && changes.has_start()) return InvalidSetting("start is fixed once it has passed");
+  if (started && changes.check_in().has_interval_seconds()) {
+    return InvalidSetting("check_in.interval is fixed once the season has started");
+  }
+  if (changes.has_start() && changes.start() < now) return InThePast("start", changes.start());
+  if (changes.has_end() && changes.end() <= now) return InThePast("end", changes.end());
+  return absl::OkStatus();
+}
+
+v1::Event OutageOf(v1::OutageCause cause, int64_t seconds) {
+  v1::Event event;
+  event.mutable_outage()->set_cause(cause);
+  event.mutable_outage()->set_length_seconds(seconds);
+  return event;
+}
+
+PlayerNumber WinnerOf(const Season& season) {
+  const Roster& roster = season.roster();
+  if (season.settings().mode() == v1::MODE_LAST_STANDING) {
+    return roster.active().size() == 1 ? roster.active()[0] : 0;
+  }
+  if (season.settings().mode() == v1::MODE_ARENA_ONLY && roster.by_points().size() > 0) {
+    const PlayerNumber leader = roster.by_points()[0];
+    return roster[leader].points > 0 ? leader : 0;
+  }
+  return 0;
+}
+
+absl::Status CheckIsPlayer(const Season& season, PlayerNumber player) {
+  if (season.roster().Has(player)) return absl::OkStatus();
+  return Unknown("unknown_player", "the season has no player ", player);
+}
+
+}  // namespace
+
+std::optional<v1::Event> DecideGap(const Season& season, v1::OutageCause cause, int64_t seconds) {
+  const v1::CheckInSettings& settings = season.settings().check_in();
+  if (!season.has_check_ins() || season.ended() || !settings.outage_credit() ||
+      seconds <= settings.outage_after_seconds()) {
+    return std::nullopt;
+  }
+  return OutageOf(cause, seconds);
+}
+
+std::optional<v1::Event> DecideSilence(const Season& season, int64_t now) {
+  if (!season.CreditsSilence()) return std::nullopt;
+  return DecideGap(season, v1::OUTAGE_CAUSE_SEQUENCER, now - season.SilentSince());
+}
+
+Decision DecideGrantedOutage(const Season& season, int64_t now, int64_t seconds,
+                             absl::string_view reason) {
+  DF_RETURN_IF_ERROR(CheckHasCheckIns(season));
+  if (now < season.settings().start()) {
+    return NotNow("not_started", "no deadline runs before the start; move the start instead");
+  }
+  if (season.ended()) return SeasonHasEnded();
+  if (!season.settings().check_in().outage_credit()) {
+    return NotNow("no_outage_credit", "deadlines stand while check_in.outage_credit is off");
+  }
+  if (seconds < 1 || absl::Seconds(seconds) > kLongestGrantedOutage) {
+    return Invalid("invalid_outage", "an outage lasts from 1s to ",
+                   FormatSpan(kLongestGrantedOutage));
+  }
+  DF_RETURN_IF_ERROR(CheckLength("a reason", reason));
+  v1::Event event = OutageOf(v1::OUTAGE_CAUSE_GRANTED, seconds);
+  event.mutable_outage()->set_reason(std::string(reason));
+  return event;
+}
+
+Decision DecideCreation(int64_t now, uint32_t id, const v1::SeasonSettings& settings) {
+  v1::Event event;
+  v1::SeasonCreated& created = *event.mutable_season_created();
+  created.set_season(id);
+  DF_ASSIGN_OR_RETURN(*created.mutable_settings(), CompleteSettings(settings));
+  // Either would end the season before anyone could register.
+  if (settings.mode() == v1::MODE_LAST_STANDING && settings.start() < now) {
+    return InThePast("start", settings.start());
+  }
+  if (settings.has_end() && settings.end() <= now) return InThePast("end", settings.end());
+  return event;
+}
+
+Decision DecideSettings(const Season& season, int64_t now, const v1::SeasonSettings& wanted) {
+  if (season.ended()) return SeasonHasEnded();
+  DF_ASSIGN_OR_RETURN(v1::SeasonSettings changes, CompleteSettings(wanted, season.settings()));
+  ClearUnchanged(changes, season.settings());
+  DF_RETURN_IF_ERROR(CheckChanges(changes, now >= season.settings().start(), now));
+  v1::Event event;
+  v1::SettingsChanged& changed = *event.mutable_settings_changed();
+  if (changes.ByteSizeLong() > 0) *changed.mutable_changes() = std::move(changes);
+  return event;
+}
+
+Decision DecideFunding(const Season& season, int64_t amount) {
+  if (season.ended()) return SeasonHasEnded();
+  if (amount < 1 || amount > limits::kTreasury - season.facts().treasury()) {
+    return Invalid("invalid_amount", "the amount must be at least 1, and leave at most ",
+                   limits::kTreasury, " in the treasury");
+  }
+  v1::Event event;
+  event.mutable_treasury_funded()->set_amount(amount);
+  return event;
+}
+
+Decision DecideAdminEnd(const Season& season) {
+  if (season.settings().mode() == v1::MODE_LAST_STANDING) {
+    return NotNow("cannot_end", "a last_standing season ends only when one player is left");
+  }
+  if (season.ended()) return SeasonHasEnded();
+  return EndOf(season, /*by_admin=*/true);
+}
+
+v1::Event EndOf(const Season& season, bool by_admin) {
+  v1::Event event;
+  v1::SeasonEnded& ended = *event.mutable_season_ended();
+  ended.set_by_admin(by_admin);
+  if (const PlayerNumber winner = WinnerOf(season)) {
+    ended.set_winner(winner);
+    ended.set_name(std::string(season.roster().NameOf(winner)));
+  }
+  return event;
+}
+
+Decision DecideBan(const Season& season, PlayerNumber player, absl::string_view reason) {
+  DF_RETURN_IF_ERROR(CheckIsPlayer(season, player));
+  if (season.ended()) return SeasonHasEnded();
+  if (season.roster()[player].banned) return NotNow("banned", "that player is banned already");
+  DF_RETURN_IF_ERROR(CheckLength("a reason", reason));
+  v1::Event event;
+  v1::Banned& banned = *event.mutable_banned();
+  banned.set_player(player);
+  banned.set_name(std::string(season.roster().NameOf(player)));
+  banned.set_reason(std::string(reason));
+  return event;
+}
+
+Decision DecideTokenReset(const Season& season, PlayerNumber player) {
+  DF_RETURN_IF_ERROR(CheckIsPlayer(season, player));
+  v1::Event event;
+  event.mutable_token_reset()->set_player(player);
+  event.mutable_token_reset()->set_name(std::string(season.roster().NameOf(player)));
+  return event;
+}
+
+Decision DecideTokenIssue(const Season& season, absl::string_view label, v1::Role role) {
+  if (role != v1::ROLE_SPECTATOR && role != v1::ROLE_SEQUENCER) {
+    return Invalid("invalid_role", "a token can be issued to a spectator or a sequencer");
+  }
+  DF_ASSIGN_OR_RETURN(std::string name, CleanName(label));
+  if (season.FindIssuedToken(name) != nullptr) {
+    return Taken("label_taken", "a live token is labelled \"", name,
+                 "\"; revoke it, or choose another label");
+  }
+  if (std::cmp_greater_equal(season.facts().tokens_size(), limits::kIssuedTokensPerSeason)) {
+    return Refusal(absl::StatusCode::kResourceExhausted, "too_many_tokens", "a season has at most ",
+                   limits::kIssuedTokensPerSeason, " live tokens; revoke one first");
+  }
+  v1::Event event;
+  event.mutable_token_issued()->set_label(std::move(name));
+  event.mutable_token_issued()->set_role(role);
+  return event;
+}
+
+Decision DecideTokenRevocation(const Season& season, absl::string_view label) {
+  DF_ASSIGN_OR_RETURN(std::string name, CleanName(label));
+  if (season.FindIssuedToken(name) == nullptr) {
+    return Unknown("unknown_label", "no live token is labelled \"", name, "\"; list them to see");
+  }
+  v1::Event event;
+  event.mutable_token_revoked()->set_label(std::move(name));
+  return event;
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,120 @@
+// The rules of opening, scoring and voiding matches.
+
+#include <algorithm>
+#include <string>
+
+#include "services/registry/rules/decisions.h"
+#include "services/registry/rules/refusals.h"
+
+namespace darkforest::registry {
+namespace {
+
+absl::Status CheckRoundMayOpen(const Season& season, int64_t now, Round round) {
+  if (!season.settings().matches().enabled()) {
+    return NotNow("no_matches", "this season has matches turned off");
+  }
+  if (now < season.settings().start()) return NotNow("not_started", "rounds begin at the start");
+  if (season.ended()) return SeasonHasEnded();
+  if (season.facts().paused()) return NotNow("paused", "the admin is holding new rounds");
+  const bool round_is_opening =
+      !season.matches().empty() && season.matches().back().opened_event == season.last_event();
+  if (round == Round::kNew ? !season.running().empty() : !round_is_opening) {
+    return NotNow("round_running", "a round's matches open together, after the last round's end");
+  }
+  return absl::OkStatus();
+}
+
+// `players` is sorted.
+absl::Status CheckSeating(const Season& season, const std::vector<PlayerNumber>& players) {
+  const uint32_t most = season.settings().matches().max_seats();
+  if (players.empty() || players.size() > most) {
+    return Invalid("bad_seating", "a match seats 1 to ", most, " players, not ", players.size());
+  }
+  const auto is_free = [&season](PlayerNumber player) {
+    return season.roster().IsActive(player) && season.MatchOf(player) == 0;
+  };
+  if (!std::ranges::all_of(players, is_free) ||
+      std::ranges::adjacent_find(players) != players.end()) {
+    return Invalid("bad_seating", "only active players are seated, once each in a round");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckIsRunning(const Season& season, uint32_t match) {
+  if (match < 1 || match > season.matches().size()) {
+    return Unknown("unknown_match", "the season has no match ", match);
+  }
+  switch (season.matches()[match - 1].state) {
+    case v1::MATCH_STATE_SCORED:
+      return NotNow("match_scored", "match ", match, " is scored, and its points stand");
+    case v1::MATCH_STATE_VOIDED:
+      return NotNow("match_voided", "match ", match, " was voided");
+    default:
+      return absl::OkStatus();
+  }
+}
+
+}  // namespace
+
+Decision DecideOpening(const Season& season, int64_t now, Round round,
+                       std::vector<PlayerNumber> players, const Bytes32& seed_hash) {
+  DF_RETURN_IF_ERROR(CheckRoundMayOpen(season, now, round));
+  std::ranges::sort(players);
+  DF_RETURN_IF_ERROR(CheckSeating(season, players));
+
+  v1::Event event;
+  v1::MatchOpened& opened = *event.mutable_match_opened();
+  opened.set_match(season.matches().size() + 1);
+  opened.set_round(season.facts().rounds() + (round == Round::kNew ? 1 : 0));
+  opened.set_seed_hash(AsString(seed_hash));
+  for (const PlayerNumber player : players) {
+    v1::Seat& seat = *opened.add_seats();
+    seat.set_player(player);
+    seat.set_name(std::string(season.roster().NameOf(player)));
+  }
+  const v1::MatchSettings& settings = season.settings().matches();
+  for (int bot = 0; std::cmp_less(opened.seats_size(), settings.fill_to()); ++bot) {
+    opened.add_seats()->set_name(settings.fill_with(bot % settings.fill_with_size()));
+  }
+  return event;
+}
+
+Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult& result,
+                     const Bytes32& seed, const Bytes32& replay_hash) {
+  DF_RETURN_IF_ERROR(CheckIsRunning(season, match));
+  const auto& seats = season.running().at(match).opened().seats();
+  if (result.seats_size() != seats.size()) {
+    return Invalid("bad_result", "match ", match, " has ", seats.size(), " seats, not ",
+                   result.seats_size());
+  }
+
+  v1::Event event;
+  v1::MatchScored& scored = *event.mutable_match_scored();
+  scored.set_match(match);
+  scored.set_seed(AsString(seed));
+  scored.set_replay_hash(AsString(replay_hash));
+  *scored.mutable_result() = result;
+  for (int seat = 0; seat < seats.size(); ++seat) {
+    const uint32_t points = result.seats(seat).score();
+    if (points == 0 || season.ended() || !season.roster().IsActive(seats[seat].player())) continue;
+    v1::Award& award = *scored.add_awards();
+    award.set_player(seats[seat].player());
+    award.set_name(seats[seat].name());
+    award.set_points(points);
+  }
+  return event;
+}
+
+Decision DecideVoiding(const Season& season, uint32_t match, absl::string_view reason,
+                       const Bytes32& seed) {
+  DF_RETURN_IF_ERROR(CheckIsRunning(season, match));
+  DF_RETURN_IF_ERROR(CheckLength("a reason", reason));
+  v1::Event event;
+  v1::MatchVoided& voided = *event.mutable_match_voided();
+  voided.set_match(match);
+  voided.set_reason(std::string(reason));
+  voided.set_seed(AsString(seed));
+  return event;
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,191 @@
+// The rules of registering, checking in and waiting for the sequencer.
+
+#include <algorithm>
+#include <string>
+
+#include "common/core/limits.h"
+#include "common/core/names.h"
+#include "common/core/roll.h"
+#include "common/core/time_text.h"
+#include "services/registry/rules/decisions.h"
+#include "services/registry/rules/luck.h"
+#include "services/registry/rules/refusals.h"
+
+namespace darkforest::registry {
+namespace {
+
+// How far a sequencer's clock may run ahead of the registry's.
+constexpr int64_t kSequencerSkewSeconds = 5;
+
+absl::Status CheckAttempt(const Season& season, int64_t now, const Attempt& attempt) {
+  DF_RETURN_IF_ERROR(CheckHasCheckIns(season));
+  if (const int64_t start = season.settings().start(); now < start) {
+    return NotNow("not_started", "check-ins open at ", FormatInstant(absl::FromUnixSeconds(start)));
+  }
+  if (season.ended()) return SeasonHasEnded();
+  if (!season.roster().IsActive(attempt.player)) {
+    return NotNow("not_active", "you are out of this season");
+  }
+  if (const uint64_t nonce = season.roster()[attempt.player].nonce; attempt.nonce != nonce) {
+    return NotNow("wrong_nonce", "your next check-in must name nonce ", nonce);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AlreadyWaiting() {
+  return NotNow("check_in_waiting",
+                "another check-in of yours is waiting for the sequencer; wait for its answer");
+}
+
+absl::Status NoSequencer() {
+  return NotNow("no_sequencer", "this season takes no values; set check_in.sequencer first");
+}
+
+}  // namespace
+
+absl::Status CheckRegistrationIsOpen(const Season& season, int64_t now) {
+  if (season.settings().mode() == v1::MODE_LAST_STANDING && now >= season.settings().start()) {
+    return NotNow("registration_closed", "registration closed when the season started");
+  }
+  if (season.ended()) return NotNow("registration_closed", "the season has ended");
+  return absl::OkStatus();
+}
+
+Decision DecideRegistration(const Season& season, int64_t now, const Entrant& entrant) {
+  const Roster& roster = season.roster();
+  const v1::SeasonSettings& settings = season.settings();
+  DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(season, now));
+  if (entrant.ctfd.has_value() != (settings.registration() == v1::REGISTRATION_CTFD)) {
+    return NotNow("invalid_ctfd_token", entrant.ctfd ? "this season does not register by CTFd"
+                                                     : "register with your CTFd access token");
+  }
+  if (roster.WithAddress(entrant.address) != 0 ||
+      (entrant.ctfd && roster.HasEntered(*entrant.ctfd))) {
+    return Taken("already_registered",
+                 "you or your team have entered this season; if the token is lost, ask the "
+                 "organiser to reset it");
+  }
+  if (roster.size() >= limits::kPlayersPerSeason) {
+    return Refusal(absl::StatusCode::kResourceExhausted, "season_full", "a season holds at most ",
+                   limits::kPlayersPerSeason, " players");
+  }
+  DF_ASSIGN_OR_RETURN(std::string name, CleanName(entrant.name));
+  if (roster.WithName(name) != 0) {
+    return Taken("name_taken", "a player is called \"", name, "\" already; choose another name");
+  }
+
+  v1::Event event;
+  v1::Registered& registered = *event.mutable_registered();
+  registered.set_player(roster.size() + 1);
+  registered.set_name(std::move(name));
+  registered.set_address(FormatAddress(entrant.address));
+  if (season.has_check_ins()) {
+    registered.set_deadline(std::max(now, settings.start()) +
+                            settings.check_in().interval_seconds());
+  }
+  if (season.facts().treasury() >= settings.reward()) registered.set_reward(settings.reward());
+  registered.set_commitment(AsString(entrant.commitment));
+  if (entrant.ctfd) *registered.mutable_ctfd() = *entrant.ctfd;
+  return event;
+}
+
+absl::Status CheckHasCheckIns(const Season& season) {
+  if (season.has_check_ins()) return absl::OkStatus();
+  return NotNow("no_check_ins", "an arena_only season has no check-ins or deadlines; just play");
+}
+
+Decision DecideCheckIn(const Season& season, int64_t now, const Attempt& attempt,
+                       const Dice& dice) {
+  Bytes32 value{};
+  if (season.facts().released() > 0) {
+    value = BytesOrZeros(season.facts().random().value());
+  } else if (season.settings().check_in().sequencer()) {
+    return NotNow("no_random", "in this season a check-in must wait for the sequencer's value");
+  } else if (season.WaitingCheckInOf(attempt.player) != nullptr) {
+    return AlreadyWaiting();
+  }
+  DF_ASSIGN_OR_RETURN(v1::Event event, DecideRoll(season, now, attempt,
+                                                  MixRandom(dice.secret, attempt.entropy, value)));
+  v1::CheckedIn& check_in = *event.mutable_checked_in();
+  check_in.set_secret(AsString(dice.secret));
+  check_in.set_entropy(AsString(attempt.entropy));
+  check_in.set_sequencer_value(AsString(value));
+  check_in.set_next_commitment(AsString(dice.next_commitment));
+  return event;
+}
+
+Decision DecideRoll(const Season& season, int64_t now, const Attempt& attempt,
+                    const Bytes32& random) {
+  DF_RETURN_IF_ERROR(CheckAttempt(season, now, attempt));
+  const Player& player = season.roster()[attempt.player];
+  const v1::CheckInSettings& settings = season.settings().check_in();
+  const int32_t outcome = Roll(random, player.nonce, player.address, settings);
+  const Luck luck = LuckOf(settings, player.deadline, player.early_streak, outcome, now);
+
+  v1::Event event;
+  v1::CheckedIn& check_in = *event.mutable_checked_in();
+  check_in.set_player(attempt.player);
+  check_in.set_name(std::string(season.roster().NameOf(attempt.player)));
+  check_in.set_nonce(player.nonce);
+  check_in.set_outcome(outcome);
+  check_in.set_shift_seconds(luck.shift);
+  check_in.set_deadline(luck.deadline);
+  check_in.set_early_streak(luck.early_streak);
+  check_in.set_out_cause(luck.out_cause);
+  check_in.set_previous_event(player.last_check_in);
+  return event;
+}
+
+Decision DecideWait(const Season& season, int64_t now, const Attempt& attempt,
+                    int64_t arrived_at_ms) {
+  if (!season.settings().check_in().sequencer()) return NoSequencer();
+  // Its time will be its value's, by when the season may have started.
+  DF_RETURN_IF_ERROR(CheckAttempt(season, now + kSequencerWaitSeconds, attempt));
+  if (season.WaitingCheckInOf(attempt.player) != nullptr) return AlreadyWaiting();
+
+  v1::Event event;
+  v1::CheckInQueued& queued = *event.mutable_check_in_queued();
+  queued.set_player(attempt.player);
+  queued.set_name(std::string(season.roster().NameOf(attempt.player)));
+  queued.set_nonce(*attempt.nonce);
+  queued.set_entropy(AsString(attempt.entropy));
+  // The line stays in order when a clock is set back.
+  const int64_t last_arrival =
+      season.waiting().empty() ? 0 : season.waiting().back().arrived_at_ms();
+  queued.set_arrived_at_ms(std::max({arrived_at_ms, now * 1000, last_arrival}));
+  return event;
+}
+
+bool IsRepeatedRound(const Season& season, const v1::RandomSet& random) {
+  if (!season.facts().has_random()) return false;
+  const v1::RandomSet& latest = season.facts().random();
+  // Each source numbers its own rounds.
+  return random.source() == latest.source() ? random.round() <= latest.round()
+                                            : random.published_at_ms() <= latest.published_at_ms();
+}
+
+Decision DecideRandom(const Season& season, int64_t now, const v1::RandomSet& random) {
+  DF_RETURN_IF_ERROR(CheckHasCheckIns(season));
+  if (!season.settings().check_in().sequencer()) return NoSequencer();
+  if (season.ended()) return SeasonHasEnded();
+  if (!FromBytes(random.value())) {
+    return Invalid("invalid_random", "a value has 32 bytes, not ", random.value().size());
+  }
+  DF_RETURN_IF_ERROR(CheckLength("source", random.source()));
+  if (IsRepeatedRound(season, random)) {
+    return Invalid("invalid_random", "round ", random.round(), " does not follow the latest");
+  }
+  // An older value could release nothing, yet would hide a silence.
+  const int64_t age = now - random.published_at_ms() / 1000;
+  if (age < -kSequencerSkewSeconds || age > kSequencerWaitSeconds) {
+    return Invalid("invalid_random", "the value was published ", std::abs(age), " s ",
+                   age < 0 ? "ahead of" : "behind",
+                   " the registry's clock; check both clocks and published_at_ms");
+  }
+  v1::Event event;
+  *event.mutable_random_set() = random;
+  event.DiscardUnknownFields();
+  return event;
+}
+
+}  // namespace darkforest::registry

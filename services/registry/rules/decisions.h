@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "common/core/bytes.h"
+#include "darkforest/v1/events.pb.h"
+#include "services/registry/rules/season.h"
+
+// The rules proper. Given a season that is settled up to `now` and what someone asks of it, each
+// function gives the event to record, without its number and time, or the refusal.
+//
+// They read only what the log makes public, so an audit decides every event again with them.
+namespace darkforest::registry {
+
+using Decision = absl::StatusOr<v1::Event>;
+
+// Players.
+
+struct Entrant {
+  absl::string_view name;
+  Address address{};
+  Bytes32 commitment{};
+  std::optional<v1::CtfdAccount> ctfd;
+};
+absl::Status CheckRegistrationIsOpen(const Season& season, int64_t now);
+Decision DecideRegistration(const Season& season, int64_t now, const Entrant& entrant);
+
+// A check-in as its player asks for it.
+struct Attempt {
+  PlayerNumber player = 0;
+  std::optional<uint64_t> nonce;
+  Bytes32 entropy{};
+};
+absl::Status CheckHasCheckIns(const Season& season);
+
+// The registry's part in a roll.
+struct Dice {
+  Bytes32 secret{};
+  Bytes32 next_commitment{};
+};
+
+// Rolls an attempt: the first in line if a value has released it, and otherwise one in a season
+// without a sequencer.
+Decision DecideCheckIn(const Season& season, int64_t now, const Attempt& attempt, const Dice& dice);
+
+// The same, but for the proof, when the roll's input is given.
+Decision DecideRoll(const Season& season, int64_t now, const Attempt& attempt,
+                    const Bytes32& random);
+
+// The sequencer.
+
+inline constexpr int64_t kSequencerWaitSeconds = 10;
+
+// Puts an attempt in line, unless no value could save it from a refusal.
+Decision DecideWait(const Season& season, int64_t now, const Attempt& attempt,
+                    int64_t arrived_at_ms);
+
+bool IsRepeatedRound(const Season& season, const v1::RandomSet& random);
+Decision DecideRandom(const Season& season, int64_t now, const v1::RandomSet& random);
+
+// Outages.
+
+// The outage of `cause` that a gap of `seconds` makes, if it is long enough to be one.
+std::optional<v1::Event> DecideGap(const Season& season, v1::OutageCause cause, int64_t seconds);
+// The outage that the sequencer's silence makes, if it ends at `now`.
+std::optional<v1::Event> DecideSilence(const Season& season, int64_t now);
+Decision DecideGrantedOutage(const Season& season, int64_t now, int64_t seconds,
+                             absl::string_view reason);
+
+// The admin.
+
+Decision DecideCreation(int64_t now, uint32_t id, const v1::SeasonSettings& settings);
+// The event has no `changes` if `wanted` is how things stand.
+Decision DecideSettings(const Season& season, int64_t now, const v1::SeasonSettings& wanted);
+Decision DecideFunding(const Season& season, int64_t amount);
+Decision DecideAdminEnd(const Season& season);
+Decision DecideBan(const Season& season, PlayerNumber player, absl::string_view reason);
+Decision DecideTokenReset(const Season& season, PlayerNumber player);
+Decision DecideTokenIssue(const Season& season, absl::string_view label, v1::Role role);
+Decision DecideTokenRevocation(const Season& season, absl::string_view label);
+
+// The end, with the winner as things stand.
+v1::Event EndOf(const Season& season, bool by_admin);
+
+// Matches.
+
+// A match opens a round, or joins the round of the MatchOpened event just before it.
+enum class Round { kNew, kSame };
+Decision DecideOpening(const Season& season, int64_t now, Round round,
+                       std::vector<PlayerNumber> players, const Bytes32& seed_hash);
+Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult& result,
+                     const Bytes32& seed, const Bytes32& replay_hash);
+Decision DecideVoiding(const Season& season, uint32_t match, absl::string_view reason,
+                       const Bytes32& seed);
+
+}  // namespace darkforest::registry

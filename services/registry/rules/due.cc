@@ -1,0 +1,123 @@
+#include "services/registry/rules/due.h"
+
+#include <algorithm>
+#include <string>
+
+#include "common/core/status.h"
+
+namespace darkforest::registry {
+namespace {
+
+// What an earlier event has left to be done at once.
+std::optional<Due> NextOwed(const Season& season) {
+  const v1::SeasonFacts& facts = season.facts();
+  if (facts.owed_secret() != 0) return Due{Due::kNewSecret, facts.last_time(), facts.owed_secret()};
+  if (const auto& running = season.running();
+      !running.empty() && running.begin()->first <= facts.matches_before_restore()) {
+    return Due{Due::kVoiding, facts.last_time(), running.begin()->first};
+  }
+  if (facts.has_owed_disqualification()) {
+    return Due{Due::kPutOut, facts.last_time(), facts.owed_disqualification().player()};
+  }
+  return std::nullopt;
+}
+
+std::optional<int64_t> TimeOfEnd(const Season& season) {
+  const v1::SeasonSettings& settings = season.settings();
+  if (settings.has_end()) return settings.end();
+  if (settings.mode() == v1::MODE_LAST_STANDING && season.roster().active().size() <= 1) {
+    return settings.start();
+  }
+  return std::nullopt;
+}
+
+v1::Event DisqualificationOf(const Season& season, PlayerNumber player, v1::OutCause cause) {
+  v1::Event event;
+  v1::Disqualified& disqualified = *event.mutable_disqualified();
+  disqualified.set_player(player);
+  disqualified.set_name(std::string(season.roster().NameOf(player)));
+  disqualified.set_cause(cause);
+  return event;
+}
+
+v1::Event DropOf(const v1::CheckInQueued& queued, absl::string_view reason) {
+  v1::Event event;
+  v1::CheckInDropped& dropped = *event.mutable_check_in_dropped();
+  dropped.set_player(queued.player());
+  dropped.set_name(queued.name());
+  dropped.set_reason(std::string(reason));
+  return event;
+}
+
+v1::Event ReleaseOf(const Season& season, int64_t now, const Dice& dice) {
+  const v1::CheckInQueued& queued = season.waiting().front();
+  const Attempt attempt{queued.player(), queued.nonce(), BytesOrZeros(queued.entropy())};
+  Decision check_in = DecideCheckIn(season, now, attempt, dice);
+  return check_in.ok() ? *std::move(check_in) : DropOf(queued, ReasonOf(check_in.status()));
+}
+
+}  // namespace
+
+int64_t SeasonTime(const Season& season, int64_t now) {
+  if (const auto deadline = season.roster().FirstDeadline(); deadline && season.CreditsSilence()) {
+    now = std::min(now, std::max(season.SilentSince(), deadline->time - 1));
+  }
+  return std::max(now, season.facts().last_time());
+}
+
+int64_t ExpiryOf(const v1::CheckInQueued& queued) {
+  return (queued.arrived_at_ms() + 999) / 1000 + kSequencerWaitSeconds;
+}
+
+std::optional<Due> NextDue(const Season& season, int64_t until, int64_t now) {
+  std::optional<Due> next = NextOwed(season);
+  if (next) return next;
+  const int64_t present = season.facts().last_time();
+  const auto consider = [&](Due::Kind kind, int64_t time, uint32_t subject) {
+    time = std::max(time, present);
+    if (time <= std::max(until, present) && (!next || time < next->time)) {
+      next = Due{kind, time, subject};
+    }
+  };
+  if (!season.ended()) {
+    if (const auto deadline = season.roster().FirstDeadline()) {
+      consider(Due::kLapse, deadline->time, deadline->player);
+    }
+    if (const auto end = TimeOfEnd(season)) consider(Due::kEnd, *end, 0);
+  }
+  if (!season.waiting().empty()) {
+    const v1::CheckInQueued& first = season.waiting().front();
+    if (season.facts().released() > 0) consider(Due::kRelease, present, first.player());
+    if (season.ended()) consider(Due::kDrop, present, first.player());
+    if (ExpiryOf(first) <= now) {
+      consider(Due::kDrop, std::min(ExpiryOf(first), until), first.player());
+    }
+  }
+  return next;
+}
+
+v1::Event DecideDue(const Season& season, const Due& due, const Dice& dice) {
+  v1::Event event;
+  switch (due.kind) {
+    case Due::kNewSecret:
+      event.mutable_secret_replaced()->set_player(due.subject);
+      event.mutable_secret_replaced()->set_commitment(AsString(dice.next_commitment));
+      break;
+    case Due::kVoiding:
+      return *DecideVoiding(season, due.subject, "The database was restored.", dice.secret);
+    case Due::kPutOut:
+      return DisqualificationOf(season, due.subject,
+                                season.facts().owed_disqualification().cause());
+    case Due::kLapse:
+      return DisqualificationOf(season, due.subject, v1::OUT_CAUSE_MISSED);
+    case Due::kEnd:
+      return EndOf(season, /*by_admin=*/false);
+    case Due::kRelease:
+      return ReleaseOf(season, due.time, dice);
+    case Due::kDrop:
+      return DropOf(season.waiting().front(), season.ended() ? "ended" : "no_random");
+  }
+  return event;
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "common/core/bytes.h"
+#include "darkforest/v1/events.pb.h"
+#include "services/registry/rules/decisions.h"
+#include "services/registry/rules/season.h"
+
+// The events that nobody asks for: time brings them, or the event before. Each has the time at
+// which it fell due, however late it is recorded, so no result depends on when a heartbeat ran.
+namespace darkforest::registry {
+
+// The season's time when the registry's clock says `now`. It never runs backwards. And while a
+// sequencer is silent it stops short of the next deadline, because whether that deadline stands or
+// is credited depends on how long the silence turns out to be.
+int64_t SeasonTime(const Season& season, int64_t now);
+
+struct Due {
+  // Of those due in the same second, the first kind goes first.
+  enum Kind {
+    kNewSecret,  // after a restore
+    kVoiding,    // after a restore
+    kPutOut,     // after the check-in or ban that caused it
+    kLapse,
+    kEnd,
+    kRelease,  // the first check-in in line has its value
+    kDrop,     // it has waited too long, or the season has ended
+  };
+  Kind kind;
+  int64_t time;
+  // The player concerned, or for a voiding the match.
+  uint32_t subject = 0;
+};
+
+// The next event due by the season's time `until`. Check-ins wait by the registry's clock, `now`.
+std::optional<Due> NextDue(const Season& season, int64_t until, int64_t now);
+
+// The second at which a waiting check-in has waited too long.
+int64_t ExpiryOf(const v1::CheckInQueued& queued);
+
+// The event for `due`. A release uses both of the dice, a new secret only the commitment, and a
+// voiding takes the secret as the match's seed.
+v1::Event DecideDue(const Season& season, const Due& due, const Dice& dice);
+
+}  // namespace darkforest::registry

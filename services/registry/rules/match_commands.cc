@@ -1,0 +1,74 @@
+// What opens and closes a season's matches.
+
+#include <algorithm>
+
+#include "absl/container/flat_hash_set.h"
+#include "common/core/hash.h"
+#include "services/registry/rules/commands.h"
+#include "services/registry/rules/decisions.h"
+#include "services/registry/rules/refusals.h"
+
+namespace darkforest::registry {
+namespace {
+
+bool MatchIs(const Season& season, uint32_t match, v1::MatchState state) {
+  return match >= 1 && match <= season.matches().size() &&
+         season.matches()[match - 1].state == state;
+}
+
+}  // namespace
+
+absl::Status OpenRound(Turn& turn, absl::Span<const std::vector<PlayerNumber>> groups) {
+  const int64_t now = turn.Begin();
+  const Season& season = turn.season();
+  // Every group is checked before any is seated, so that a round opens whole or not at all.
+  absl::flat_hash_set<PlayerNumber> seated;
+  for (const std::vector<PlayerNumber>& group : groups) {
+    DF_RETURN_IF_ERROR(DecideOpening(season, now, Round::kNew, group, {}).status());
+    for (const PlayerNumber player : group) {
+      if (!seated.insert(player).second) {
+        return Invalid("bad_seating", "player ", player, " is in two matches");
+      }
+    }
+  }
+  Round round = Round::kNew;
+  for (const std::vector<PlayerNumber>& group : groups) {
+    v1::EventSecrets secrets;
+    secrets.set_seed(AsString(turn.entropy().NextBytes32()));
+    DF_RETURN_IF_ERROR(turn.Conclude(
+        DecideOpening(season, now, round, group, Sha256({secrets.seed()})), now, secrets));
+    round = Round::kSame;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ScoreMatch(Turn& turn, uint32_t match, const v1::MatchResult& result,
+                        const Bytes32& replay_hash) {
+  const int64_t now = turn.Begin();
+  const Season& season = turn.season();
+  if (MatchIs(season, match, v1::MATCH_STATE_SCORED)) return absl::OkStatus();
+  return turn.Conclude(DecideScore(season, match, result, season.SeedOf(match), replay_hash), now);
+}
+
+absl::Status VoidMatch(Turn& turn, uint32_t match, absl::string_view reason) {
+  const int64_t now = turn.Begin();
+  const Season& season = turn.season();
+  if (MatchIs(season, match, v1::MATCH_STATE_VOIDED)) return absl::OkStatus();
+  return turn.Conclude(DecideVoiding(season, match, reason, season.SeedOf(match)), now);
+}
+
+absl::StatusOr<std::vector<uint32_t>> PruneReplays(Turn& turn, int64_t before) {
+  const int64_t now = turn.Begin();
+  std::vector<uint32_t> pruned;
+  const std::vector<MatchRecord>& matches = turn.season().matches();
+  for (uint32_t i = 0; i < matches.size(); ++i) {
+    if (matches[i].has_replay && matches[i].ended_at < before) pruned.push_back(i + 1);
+  }
+  if (pruned.empty()) return pruned;
+  v1::Event event;
+  event.mutable_replays_pruned()->set_before(std::min(before, now + 1));
+  DF_RETURN_IF_ERROR(turn.Conclude(std::move(event), now));
+  return pruned;
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,188 @@
+// What players, the sequencer and strangers ask.
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+
+#include "common/core/limits.h"
+#include "common/core/names.h"
+#include "common/core/token.h"
+#include "services/registry/rules/commands.h"
+#include "services/registry/rules/decisions.h"
+#include "services/registry/rules/refusals.h"
+#include "services/registry/rules/views.h"
+
+namespace darkforest::registry {
+namespace {
+
+Address DrawAddress(Random& entropy) {
+  return *FromBytes<Address>(AsView(entropy.NextBytes32()).substr(0, sizeof(Address)));
+}
+
+const Invite* InviteWithCode(const Season& season, absl::string_view code) {
+  const absl::StatusOr<Bytes32> hash = HashInviteCode(code);
+  return hash.ok() ? season.FindInvite(*hash) : nullptr;
+}
+
+// Whether a request that brings the player's token asks for the entry that they have.
+bool IsSameEntry(const Season& season, PlayerNumber player, const v1::RegisterRequest& request,
+                 const std::optional<v1::CtfdAccount>& ctfd) {
+  const Roster& roster = season.roster();
+  if (ctfd) return ctfd->user_id() == roster[player].ctfd_user;
+  const Invite* invite = InviteWithCode(season, request.invite());
+  const bool name_is_fixed = invite != nullptr && !invite->name.empty();
+  return roster.WithName(name_is_fixed ? invite->name : request.name()) == player;
+}
+
+// A player cannot choose another name than CTFd's, so one that our rules refuse is made to fit.
+std::string NameFromCtfd(const Season& season, absl::string_view name,
+                         const v1::CtfdAccount& account) {
+  const std::string printable = Printable(FirstCharacters(name, limits::kNameLength));
+  std::string candidate = printable;
+  for (uint64_t number = account.user_id();; ++number) {
+    if (CleanName(candidate).ok() && season.roster().WithName(candidate) == 0 &&
+        !season.IsReserved(candidate)) {
+      return candidate;
+    }
+    // Composing can lengthen a name threefold.
+    candidate = absl::StrCat(FirstCharacters(printable, limits::kNameLength / 4), " #", number);
+  }
+}
+
+// Checks the invite, if one is needed or given, and returns the name to register under.
+absl::StatusOr<std::string> Admit(const Season& season, const v1::RegisterRequest& request,
+                                  v1::EventSecrets& secrets) {
+  if (!request.invite().empty()) {
+    DF_ASSIGN_OR_RETURN(const Bytes32 hash, HashInviteCode(request.invite()));
+    const Invite* invite = season.FindInvite(hash);
+    if (invite == nullptr) {
+      return Invalid("invalid_invite", "this season has no such invite; check the code");
+    }
+    if (invite->used) {
+      return Taken(
+          "already_registered",
+          "that invite has been used; if its token is lost, ask the organiser to reset it");
+    }
+    secrets.set_invite_hash(AsString(hash));
+    if (!invite->name.empty()) return invite->name;
+  } else if (season.settings().registration() == v1::REGISTRATION_INVITE) {
+    return Invalid("invalid_invite", "this season is by invite; give the code that you were sent");
+  }
+  if (season.IsReserved(request.name())) {
+    return Taken("name_taken", "that name is reserved by an invite; choose another");
+  }
+  return request.name();
+}
+
+absl::StatusOr<Bytes32> ReadEntropy(absl::string_view entropy) {
+  if (entropy.empty() || entropy.size() == sizeof(Bytes32)) return BytesOrZeros(entropy);
+  return Invalid("invalid_entropy", "entropy has 32 bytes or none, not ", entropy.size());
+}
+
+}  // namespace
+
+absl::StatusOr<v1::RegisterResponse> Register(Turn& turn, const v1::RegisterRequest& request,
+                                              const std::optional<v1::CtfdAccount>& ctfd) {
+  const int64_t now = turn.Begin();
+  const Season& season = turn.season();
+  v1::RegisterResponse response;
+  response.set_season(season.id());
+  response.set_token(request.token().empty() ? DrawToken(turn.entropy()) : request.token());
+  DF_ASSIGN_OR_RETURN(const Bytes32 token_hash, HashToken(response.token()));
+
+  PlayerNumber player = season.roster().WithToken(token_hash);
+  response.set_repeat(player != 0 && IsSameEntry(season, player, request, ctfd));
+  if (!response.repeat()) {
+    DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(season, now));
+    if (player != 0) {
+      return Taken("already_registered", "this token has entered the season as \"",
+                   season.roster().NameOf(player), "\"");
+    }
+    DF_RETURN_IF_ERROR(CheckTokenIsNew(season, token_hash));
+    v1::EventSecrets secrets;
+    secrets.set_token_hash(AsString(token_hash));
+    DF_ASSIGN_OR_RETURN(const std::string name, ctfd ? NameFromCtfd(season, request.name(), *ctfd)
+                                                     : Admit(season, request, secrets));
+    const Entrant entrant{name, DrawAddress(turn.entropy()), turn.DrawSecret(secrets), ctfd};
+    DF_RETURN_IF_ERROR(turn.Conclude(DecideRegistration(season, now, entrant), now, secrets));
+    player = season.roster().size();
+  }
+  *response.mutable_player() = DescribePlayer(season, player, turn.now());
+  return response;
+}
+
+absl::StatusOr<CheckInResult> CheckIn(Turn& turn, PlayerNumber player,
+                                      const v1::CheckInRequest& request) {
+  const int64_t now = turn.Begin();
+  const Season& season = turn.season();
+  DF_RETURN_IF_ERROR(CheckHasCheckIns(season));
+  Attempt attempt{.player = player};
+  if (request.has_nonce()) attempt.nonce = request.nonce();
+  DF_ASSIGN_OR_RETURN(attempt.entropy, ReadEntropy(request.entropy()));
+
+  static constexpr Player kNobody;
+  const Player& record = season.roster().Has(player) ? season.roster()[player] : kNobody;
+  if (record.nonce > 0 && attempt.nonce == record.nonce - 1 &&
+      attempt.entropy == record.last_entropy) {
+    return CheckInResult{.repeat_of = record.last_check_in};
+  }
+  if (const v1::CheckInQueued* queued = season.WaitingCheckInOf(player);
+      queued != nullptr && attempt.nonce == queued->nonce() &&
+      AsView(attempt.entropy) == queued->entropy()) {
+    return CheckInResult{};
+  }
+  if (season.settings().check_in().sequencer()) {
+    DF_RETURN_IF_ERROR(
+        turn.Conclude(DecideWait(season, now, attempt, absl::ToUnixMillis(turn.now())), now));
+    return CheckInResult{};
+  }
+
+  v1::EventSecrets secrets;
+  const Dice dice{record.secret, turn.DrawSecret(secrets)};
+  DF_ASSIGN_OR_RETURN(v1::Event event, DecideCheckIn(season, now, attempt, dice));
+  turn.Record(event, now, secrets);
+  turn.Settle();
+  return CheckInResult{.rolled = std::move(event)};
+}
+
+v1::CheckInResponse CheckInReply(v1::Event checked_in, bool repeat) {
+  v1::CheckInResponse response;
+  response.set_allocated_check_in(checked_in.release_checked_in());
+  response.set_time(checked_in.time());
+  response.set_repeat(repeat);
+  return response;
+}
+
+absl::Status CheckInRefusal(const v1::CheckInDropped& dropped) {
+  if (dropped.reason() == "no_random") {
+    return Refusal(absl::StatusCode::kUnavailable, dropped.reason(),
+                   "the sequencer gave no value in ", kSequencerWaitSeconds,
+                   " s, and you are unchanged; check in again");
+  }
+  return NotNow(dropped.reason(),
+                "so things stood when the wait for the sequencer ended, and nothing was rolled");
+}
+
+absl::StatusOr<PlayerNumber> DisqualifyInactivePlayer(Turn& turn, absl::string_view player) {
+  turn.Begin();
+  DF_ASSIGN_OR_RETURN(const PlayerNumber number, FindPlayer(turn.season(), player));
+  if (turn.season().roster().IsActive(number)) {
+    return NotNow("still_active", turn.season().roster().NameOf(number),
+                  " has missed no deadline, and only the admin's ban can put them out");
+  }
+  return number;
+}
+
+absl::StatusOr<uint32_t> SetRandom(Turn& turn, const v1::RandomSet& random) {
+  const Season& season = turn.season();
+  const int64_t arrival = std::max(turn.Begin(), absl::ToUnixSeconds(turn.now()));
+  if (IsRepeatedRound(season, random)) return 0;
+  // Only a good value ends a silence, and the deadlines that then pass may end the season.
+  DF_RETURN_IF_ERROR(DecideRandom(season, arrival, random).status());
+  const int64_t now = turn.BeginAfterSilence();
+  const size_t waiting = season.waiting().size();
+  DF_RETURN_IF_ERROR(turn.Conclude(DecideRandom(season, now, random), now));
+  return waiting - season.waiting().size();
+}
+
+}  // namespace darkforest::registry

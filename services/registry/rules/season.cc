@@ -1,0 +1,113 @@
+#include "services/registry/rules/season.h"
+
+#include <algorithm>
+
+#include "common/core/names.h"
+#include "common/core/settings.h"
+#include "common/core/status.h"
+
+namespace darkforest::registry {
+
+absl::Status Season::Apply(const v1::Event& event, const v1::EventSecrets& secrets) {
+  if (event.number() != last_event() + 1 || event.time() < facts_.last_time() || !CanApply(event)) {
+    return Refusal(absl::StatusCode::kDataLoss, "damaged_log", "event ", event.number(),
+                   " cannot follow event ", last_event(), " of season ", id(),
+                   "; restore the database from a backup");
+  }
+  facts_.set_last_event(event.number());
+  facts_.set_last_time(event.time());
+  if (!event.request_id().empty()) requests_.insert(event.request_id());
+  Change(event, secrets);
+  return absl::OkStatus();
+}
+
+// Whether everything that the event names exists, and is in a state to be changed so.
+bool Season::CanApply(const v1::Event& event) const {
+  if (event.has_season_created() != (last_event() == 0)) return false;
+  const auto can_score = [this](const v1::Award& award) {
+    return roster_.IsActive(award.player()) && !roster_[award.player()].banned;
+  };
+  const auto can_sit = [this](const v1::Seat& seat) { return seat.player() <= roster_.size(); };
+  switch (event.kind_case()) {
+    case v1::Event::kSettingsChanged:
+      return CompleteSettings(event.settings_changed().changes(), settings()).ok();
+    case v1::Event::kRegistered:
+      return event.registered().player() == roster_.size() + 1 &&
+             ParseAddress(event.registered().address()).has_value();
+    case v1::Event::kCheckedIn:
+      return roster_.IsActive(event.checked_in().player()) &&
+             (facts_.released() == 0 || IsNextInLine(event.checked_in().player()));
+    case v1::Event::kDisqualified:
+      return roster_.IsActive(event.disqualified().player()) &&
+             event.disqualified().cause() != v1::OUT_CAUSE_UNSPECIFIED;
+    case v1::Event::kBanned:
+      return roster_.Has(event.banned().player()) && !roster_[event.banned().player()].banned;
+    case v1::Event::kSeasonEnded:
+      return event.season_ended().winner() <= roster_.size();
+    case v1::Event::kCheckInQueued:
+      return roster_.Has(event.check_in_queued().player()) &&
+             WaitingCheckInOf(event.check_in_queued().player()) == nullptr;
+    case v1::Event::kCheckInDropped:
+      return IsNextInLine(event.check_in_dropped().player());
+    case v1::Event::kSecretReplaced:
+      return roster_.Has(event.secret_replaced().player());
+    case v1::Event::kTokenReset:
+      return roster_.Has(event.token_reset().player());
+    case v1::Event::kTokenRevoked:
+      return FindIssuedToken(event.token_revoked().label()) != nullptr;
+    case v1::Event::kMatchOpened:
+      return event.match_opened().match() == matches_.size() + 1 &&
+             std::ranges::all_of(event.match_opened().seats(), can_sit);
+    case v1::Event::kMatchScored:
+      return running_.contains(event.match_scored().match()) &&
+             std::ranges::all_of(event.match_scored().awards(), can_score);
+    case v1::Event::kMatchVoided:
+      return running_.contains(event.match_voided().match());
+    default:
+      return event.kind_case() != v1::Event::KIND_NOT_SET;
+  }
+}
+
+bool Season::IsNextInLine(PlayerNumber player) const {
+  return !waiting_.empty() && waiting_.front().player() == player;
+}
+
+bool Season::CreditsSilence() const {
+  const v1::CheckInSettings& rules = settings().check_in();
+  return rules.sequencer() && rules.outage_credit() && has_check_ins() && !ended();
+}
+
+int64_t Season::SilentSince() const { return std::max(facts_.silent_since(), settings().start()); }
+
+const v1::StoredToken* Season::FindIssuedToken(absl::string_view label) const {
+  for (const v1::StoredToken& token : facts_.tokens()) {
+    if (token.issued().label() == label) return &token;
+  }
+  return nullptr;
+}
+
+const Invite* Season::FindInvite(const Bytes32& hash) const {
+  const auto found = invites_.find(hash);
+  return found == invites_.end() ? nullptr : &found->second;
+}
+
+bool Season::IsReserved(absl::string_view name) const {
+  return reserved_name_keys_.contains(NameKey(name));
+}
+
+const v1::CheckInQueued* Season::WaitingCheckInOf(PlayerNumber player) const {
+  const auto found = places_in_line_.find(player);
+  return found == places_in_line_.end() ? nullptr : &waiting_[found->second - first_place_in_line_];
+}
+
+Bytes32 Season::SeedOf(uint32_t match) const {
+  const auto found = running_.find(match);
+  return found == running_.end() ? Bytes32{} : BytesOrZeros(found->second.seed());
+}
+
+uint32_t Season::MatchOf(PlayerNumber player) const {
+  const auto found = seated_.find(player);
+  return found == seated_.end() ? 0 : found->second;
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,257 @@
+// What each kind of event does to a season.
+
+#include <algorithm>
+
+#include "common/core/names.h"
+#include "common/core/settings.h"
+#include "services/registry/rules/season.h"
+
+namespace darkforest::registry {
+
+void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
+  const int64_t now = event.time();
+  switch (event.kind_case()) {
+    case v1::Event::kSeasonCreated:
+      return Create(event.season_created(), now);
+    case v1::Event::kSettingsChanged:
+      return ChangeSettings(event.settings_changed(), now);
+    case v1::Event::kTreasuryFunded:
+      return facts_.set_treasury(facts_.treasury() + event.treasury_funded().amount());
+    case v1::Event::kSeasonEnded:
+      return End(event.season_ended(), now);
+    case v1::Event::kOutage:
+      return MoveDeadlines(event.outage());
+    case v1::Event::kRestored:
+      return Restore();
+    case v1::Event::kRegistered:
+      return Register(event.registered(), secrets, now);
+    case v1::Event::kCheckedIn:
+      return CheckIn(event.checked_in(), secrets);
+    case v1::Event::kDisqualified:
+      return Disqualify(event.disqualified(), now);
+    case v1::Event::kBanned:
+      return Ban(event.banned());
+    case v1::Event::kSecretReplaced:
+      return ReplaceSecret(event.secret_replaced(), secrets);
+    case v1::Event::kRandomSet:
+      return SetRandom(event.random_set(), now);
+    case v1::Event::kCheckInQueued:
+      return StartWaiting(event.check_in_queued());
+    case v1::Event::kCheckInDropped:
+      return StopWaiting();
+    case v1::Event::kInvitesCreated:
+      return AddInvites(secrets.invites());
+    case v1::Event::kTokenReset:
+      return ResetToken(event.token_reset().player(), secrets);
+    case v1::Event::kTokenIssued:
+      return IssueToken(event.token_issued(), secrets);
+    case v1::Event::kTokenRevoked:
+      return RevokeToken(event.token_revoked().label());
+    case v1::Event::kRoundsHeld:
+      return facts_.set_paused(event.rounds_held().paused());
+    case v1::Event::kMatchOpened:
+      return OpenMatch(event.match_opened(), secrets);
+    case v1::Event::kMatchScored:
+      return ScoreMatch(event.match_scored(), now);
+    case v1::Event::kMatchVoided:
+      return CloseMatch(event.match_voided().match(), v1::MATCH_STATE_VOIDED, now);
+    case v1::Event::kReplaysPruned:
+      return PruneReplays(event.replays_pruned().before());
+    case v1::Event::KIND_NOT_SET:
+      return;
+  }
+}
+
+void Season::Create(const v1::SeasonCreated& created, int64_t now) {
+  facts_.set_id(created.season());
+  *facts_.mutable_settings() = created.settings();
+  facts_.set_treasury(settings().treasury());
+  facts_.set_silent_since(now);
+  facts_.set_access_revision(last_event());
+  roster_.SetStart(settings().start());
+}
+
+void Season::ChangeSettings(const v1::SettingsChanged& changed, int64_t now) {
+  const auto first_deadline = [this] {
+    return settings().start() + settings().check_in().interval_seconds();
+  };
+  const int64_t old_first_deadline = first_deadline();
+  if (!CreditsSilence()) facts_.set_silent_since(now);
+  *facts_.mutable_settings() = *CompleteSettings(changed.changes(), settings());
+  // These change only before the start, when every deadline is a first one.
+  roster_.SetStart(settings().start());
+  if (first_deadline() != old_first_deadline) {
+    roster_.MoveEveryDeadline(first_deadline() - old_first_deadline);
+  }
+}
+
+void Season::End(const v1::SeasonEnded& ended, int64_t now) {
+  facts_.set_ended_at(now);
+  facts_.set_winner(ended.winner());
+}
+
+void Season::MoveDeadlines(const v1::Outage& outage) {
+  roster_.MoveEveryDeadline(outage.length_seconds());
+  // The sequencer cannot be heard while the registry is away, and that time is credited once.
+  if (outage.cause() != v1::OUTAGE_CAUSE_GRANTED) {
+    facts_.set_silent_since(SilentSince() + outage.length_seconds());
+  }
+}
+
+void Season::Restore() {
+  facts_.set_owed_secret(has_check_ins() && !ended() ? roster_.FirstActiveAfter(0) : 0);
+  facts_.set_matches_before_restore(matches_.size());
+}
+
+void Season::Register(const v1::Registered& registered, const v1::EventSecrets& secrets,
+                      int64_t now) {
+  roster_.Add({.registered_at = now,
+               .deadline = registered.deadline(),
+               .reward = registered.reward(),
+               .token_hash = BytesOrZeros(secrets.token_hash()),
+               .secret = BytesOrZeros(secrets.secret()),
+               .commitment = BytesOrZeros(registered.commitment()),
+               .address = *ParseAddress(registered.address()),
+               .ctfd_user = registered.ctfd().user_id(),
+               .ctfd_team = registered.ctfd().team_id()},
+              registered.name());
+  facts_.set_treasury(facts_.treasury() - registered.reward());
+  if (const auto hash = FromBytes(secrets.invite_hash())) {
+    Invite& invite = invites_[*hash];
+    invite.used = true;
+    reserved_name_keys_.erase(NameKey(invite.name));
+  }
+}
+
+void Season::CheckIn(const v1::CheckedIn& check_in, const v1::EventSecrets& secrets) {
+  Player& player = roster_.Edit(check_in.player());
+  player.nonce = check_in.nonce() + 1;
+  player.early_streak = check_in.early_streak();
+  player.last_check_in = last_event();
+  player.last_entropy = BytesOrZeros(check_in.entropy());
+  player.secret = BytesOrZeros(secrets.secret());
+  player.commitment = BytesOrZeros(check_in.next_commitment());
+  if (check_in.out_cause() == v1::OUT_CAUSE_UNSPECIFIED) {
+    roster_.SetDeadline(check_in.player(), check_in.deadline());
+  } else {
+    OweDisqualification(check_in.player(), check_in.out_cause());
+  }
+  if (facts_.released() > 0) StopWaiting();
+}
+
+void Season::Disqualify(const v1::Disqualified& disqualified, int64_t now) {
+  roster_.PutOut(disqualified.player(), disqualified.cause(), now);
+  facts_.clear_owed_disqualification();
+  if (MatchOf(disqualified.player()) != 0) facts_.set_access_revision(last_event());
+}
+
+void Season::Ban(const v1::Banned& banned) {
+  roster_.Ban(banned.player());
+  if (roster_.IsActive(banned.player())) OweDisqualification(banned.player(), v1::OUT_CAUSE_BANNED);
+}
+
+void Season::OweDisqualification(PlayerNumber player, v1::OutCause cause) {
+  facts_.mutable_owed_disqualification()->set_player(player);
+  facts_.mutable_owed_disqualification()->set_cause(cause);
+}
+
+void Season::ReplaceSecret(const v1::SecretReplaced& replaced, const v1::EventSecrets& secrets) {
+  Player& player = roster_.Edit(replaced.player());
+  player.secret = BytesOrZeros(secrets.secret());
+  player.commitment = BytesOrZeros(replaced.commitment());
+  facts_.set_owed_secret(roster_.FirstActiveAfter(replaced.player()));
+}
+
+void Season::SetRandom(const v1::RandomSet& random, int64_t now) {
+  *facts_.mutable_random() = random;
+  facts_.set_silent_since(now);
+  const auto first_too_late = std::ranges::lower_bound(waiting_, random.published_at_ms(), {},
+                                                       &v1::CheckInQueued::arrived_at_ms);
+  facts_.set_released(first_too_late - waiting_.begin());
+}
+
+void Season::StartWaiting(const v1::CheckInQueued& queued) {
+  places_in_line_[queued.player()] = first_place_in_line_ + waiting_.size();
+  waiting_.push_back(queued);
+}
+
+void Season::StopWaiting() {
+  places_in_line_.erase(waiting_.front().player());
+  waiting_.pop_front();
+  ++first_place_in_line_;
+  if (facts_.released() > 0) facts_.set_released(facts_.released() - 1);
+}
+
+void Season::AddInvites(const google::protobuf::RepeatedPtrField<v1::StoredInvite>& invites) {
+  for (const v1::StoredInvite& invite : invites) {
+    invites_[BytesOrZeros(invite.hash())] = {invite.name(), invite.used()};
+    if (!invite.name().empty() && !invite.used()) {
+      reserved_name_keys_.insert(NameKey(invite.name()));
+    }
+  }
+}
+
+void Season::ResetToken(PlayerNumber player, const v1::EventSecrets& secrets) {
+  withdrawn_.insert(roster_[player].token_hash);
+  roster_.SetToken(player, BytesOrZeros(secrets.token_hash()));
+  facts_.set_access_revision(last_event());
+}
+
+void Season::IssueToken(const v1::TokenIssued& issued, const v1::EventSecrets& secrets) {
+  v1::StoredToken& token = *facts_.add_tokens();
+  *token.mutable_issued() = issued;
+  token.set_hash(secrets.token_hash());
+  facts_.set_access_revision(last_event());
+}
+
+void Season::RevokeToken(absl::string_view label) {
+  const auto token = std::ranges::find(facts_.tokens(), label,
+                                       [](const auto& each) { return each.issued().label(); });
+  withdrawn_.insert(BytesOrZeros(token->hash()));
+  facts_.mutable_tokens()->erase(token);
+  facts_.set_access_revision(last_event());
+}
+
+void Season::OpenMatch(const v1::MatchOpened& opened, const v1::EventSecrets& secrets) {
+  if (opened.round() != facts_.rounds()) {
+    facts_.set_rounds(opened.round());
+    *facts_.mutable_round_settings() = settings().matches();
+  }
+  matches_.push_back({.opened_event = last_event()});
+  v1::RunningMatch match;
+  *match.mutable_opened() = opened;
+  match.set_seed(secrets.seed());
+  Seat(match);
+}
+
+void Season::Seat(const v1::RunningMatch& match) {
+  running_[match.opened().match()] = match;
+  for (const v1::Seat& seat : match.opened().seats()) {
+    if (seat.player() != 0) seated_[seat.player()] = match.opened().match();
+  }
+}
+
+void Season::ScoreMatch(const v1::MatchScored& scored, int64_t now) {
+  for (const v1::Award& award : scored.awards()) {
+    roster_.AddPoints(award.player(), award.points(), now);
+  }
+  CloseMatch(scored.match(), v1::MATCH_STATE_SCORED, now);
+}
+
+void Season::CloseMatch(uint32_t match, v1::MatchState state, int64_t now) {
+  for (const v1::Seat& seat : running_.at(match).opened().seats()) seated_.erase(seat.player());
+  running_.erase(match);
+  MatchRecord& record = matches_[match - 1];
+  record.closed_event = last_event();
+  record.ended_at = now;
+  record.state = state;
+  record.has_replay = state == v1::MATCH_STATE_SCORED;
+}
+
+void Season::PruneReplays(int64_t before) {
+  for (MatchRecord& match : matches_) {
+    if (match.ended_at < before) match.has_replay = 0;
+  }
+}
+
+}  // namespace darkforest::registry

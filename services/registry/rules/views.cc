@@ -1,0 +1,144 @@
+#include "services/registry/rules/views.h"
+
+#include <string>
+
+#include "common/core/limits.h"
+#include "common/core/names.h"
+#include "services/registry/rules/due.h"
+#include "services/registry/rules/refusals.h"
+
+namespace darkforest::registry {
+
+bool IsAnythingDue(const Season& season, absl::Time now) {
+  const int64_t second = absl::ToUnixSeconds(now);
+  return NextDue(season, SeasonTime(season, second), second).has_value();
+}
+
+int64_t SurvivalTime(const Season& season, absl::Time now) {
+  return season.ended() ? season.facts().ended_at() : SeasonTime(season, absl::ToUnixSeconds(now));
+}
+
+v1::Season DescribeSeason(const Season& season, absl::Time now) {
+  const v1::SeasonFacts& facts = season.facts();
+  const Roster& roster = season.roster();
+  v1::Season view;
+  view.set_id(season.id());
+  *view.mutable_settings() = season.settings();
+  if (season.ended()) {
+    view.set_state(v1::SEASON_STATE_ENDED);
+  } else {
+    const bool started = SurvivalTime(season, now) >= season.settings().start();
+    view.set_state(started ? v1::SEASON_STATE_RUNNING : v1::SEASON_STATE_UPCOMING);
+    if (const auto deadline = roster.FirstDeadline()) view.set_next_deadline(deadline->time);
+  }
+  view.set_players(roster.size());
+  view.set_active_players(roster.active().size());
+  view.set_treasury(facts.treasury());
+  view.set_ended_at(facts.ended_at());
+  if (facts.winner() != 0) view.set_winner(std::string(roster.NameOf(facts.winner())));
+  view.set_paused(facts.paused());
+  view.set_rounds(facts.rounds());
+  view.set_matches(season.matches().size());
+  view.mutable_head()->set_season(season.id());
+  view.mutable_head()->set_event(season.last_event());
+  view.set_now(absl::ToUnixSeconds(now));
+  return view;
+}
+
+v1::Player DescribePlayer(const Season& season, PlayerNumber player, absl::Time now) {
+  const Player& record = season.roster()[player];
+  v1::Player view;
+  view.set_number(player);
+  view.set_name(std::string(season.roster().NameOf(player)));
+  view.set_address(FormatAddress(record.address));
+  view.set_active(record.active());
+  if (record.deadline != 0 && !season.ended()) {
+    view.set_deadline(record.deadline);
+    view.set_grace_opens_at(record.deadline - season.settings().check_in().grace_seconds());
+  }
+  view.set_nonce(record.nonce);
+  view.set_commitment(AsString(record.commitment));
+  view.set_early_streak(record.early_streak);
+  view.set_reward(record.reward);
+  view.set_points(record.points);
+  view.set_registered_at(record.registered_at);
+  view.set_survived_seconds(season.roster().Survived(player, SurvivalTime(season, now)));
+  view.set_out_at(record.out_at);
+  view.set_out_cause(record.out_cause);
+  view.set_banned(record.banned != 0);
+  if (record.ctfd_user != 0) {
+    view.mutable_ctfd()->set_user_id(record.ctfd_user);
+    view.mutable_ctfd()->set_team_id(record.ctfd_team);
+  }
+  return view;
+}
+
+v1::Match DescribeMatch(const Season& season, const v1::Event& opened, const v1::Event* closed) {
+  const v1::MatchOpened& match = opened.match_opened();
+  v1::Match view;
+  view.set_number(match.match());
+  view.set_round(match.round());
+  view.set_state(v1::MATCH_STATE_RUNNING);
+  *view.mutable_seats() = match.seats();
+  view.set_seed_hash(match.seed_hash());
+  view.set_opened_at(opened.time());
+  if (closed == nullptr) return view;
+
+  view.set_ended_at(closed->time());
+  if (closed->has_match_scored()) {
+    view.set_state(v1::MATCH_STATE_SCORED);
+    *view.mutable_result() = closed->match_scored().result();
+    *view.mutable_awards() = closed->match_scored().awards();
+    view.set_has_replay(season.matches()[match.match() - 1].has_replay != 0);
+  } else {
+    view.set_state(v1::MATCH_STATE_VOIDED);
+    view.set_void_reason(closed->match_voided().reason());
+  }
+  return view;
+}
+
+absl::StatusOr<PlayerNumber> FindPlayer(const Season& season, absl::string_view name_or_address) {
+  const std::optional<Address> address = ParseAddress(name_or_address);
+  PlayerNumber player = address ? season.roster().WithAddress(*address) : 0;
+  if (player == 0) player = season.roster().WithName(name_or_address);
+  if (player != 0) return player;
+  return Unknown("unknown_player", "no player of season ", season.id(),
+                 " has the name or address \"",
+                 Printable(FirstCharacters(name_or_address, limits::kNameLength)), "\"");
+}
+
+TokenHolder FindToken(const Season& season, const Bytes32& token_hash) {
+  if (const PlayerNumber player = season.roster().WithToken(token_hash)) {
+    return {v1::ROLE_PLAYER, player};
+  }
+  for (const v1::StoredToken& token : season.facts().tokens()) {
+    if (token.hash() == AsView(token_hash)) return {token.issued().role()};
+  }
+  return {};
+}
+
+absl::Status CheckTokenIsNew(const Season& season, const Bytes32& token_hash) {
+  if (FindToken(season, token_hash).role == v1::ROLE_UNSPECIFIED &&
+      !season.IsWithdrawn(token_hash)) {
+    return absl::OkStatus();
+  }
+  return Taken("token_in_use", "that token has been used in this season; draw a new one");
+}
+
+v1::MatchAccess AccessTo(const Season& season, const v1::RunningMatch& match) {
+  v1::MatchAccess access;
+  access.set_revision(season.facts().access_revision());
+  for (int seat = 0; seat < match.opened().seats_size(); ++seat) {
+    std::string& token_hash = *access.add_seat_token_hashes();
+    const PlayerNumber player = match.opened().seats(seat).player();
+    if (player == 0) continue;
+    token_hash = AsString(season.roster()[player].token_hash);
+    if (!season.roster().IsActive(player)) access.add_removed_seats(seat);
+  }
+  for (const v1::StoredToken& token : season.facts().tokens()) {
+    if (token.issued().role() == v1::ROLE_SPECTATOR) access.add_watcher_token_hashes(token.hash());
+  }
+  return access;
+}
+
+}  // namespace darkforest::registry
