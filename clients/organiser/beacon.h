@@ -19,8 +19,7 @@ inline constexpr char kQuicknetChain[] =
 // Where a sequencer's values come from: one a round, on a fixed schedule.
 class Beacon {
  public:
-  // The system's entropy. It keeps quicknet's schedule, so that a season can change between the
-  // two.
+  // The system's entropy, on quicknet's schedule.
   static Beacon OfSystem();
 
   // A chain of a drand relay, which this asks for its schedule. Refuses a chain whose rounds are

@@ -49,9 +49,10 @@ std::string PlayerNameOf(const Value& account) {
 
 }  // namespace
 
-CtfdSite::CtfdSite(absl::string_view url, absl::string_view token)
+CtfdSite::CtfdSite(absl::string_view url, absl::string_view token, std::stop_token stop)
     : api_url_(absl::StrCat(absl::StripSuffix(url, "/"), "/api/v1/")),
-      token_(absl::StripAsciiWhitespace(token)) {}
+      token_(absl::StripAsciiWhitespace(token)),
+      stop_(std::move(stop)) {}
 
 absl::StatusOr<CtfdIdentity> CtfdSite::Identify() const {
   DF_ASSIGN_OR_RETURN(const HttpReply user_reply, Call("users/me"));
@@ -114,6 +115,7 @@ absl::StatusOr<HttpReply> CtfdSite::Call(absl::string_view path,
       // Without this content type CTFd ignores the token, on a GET too.
       .headers = {"Authorization: Token " + token_, "Content-Type: application/json"},
       .body = std::move(body),
+      .stop = stop_,
   });
   if (!reply.ok()) return CtfdUnavailable(reply.status().message());
   return reply;

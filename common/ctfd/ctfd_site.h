@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,7 @@ struct CtfdAward {
 // is away or makes no sense is `ctfd_unavailable`.
 class CtfdSite {
  public:
-  CtfdSite(absl::string_view url, absl::string_view token);
+  CtfdSite(absl::string_view url, absl::string_view token, std::stop_token stop = {});
 
   // Refuses a user without a team, on a site of teams, with `no_ctfd_team`.
   absl::StatusOr<CtfdIdentity> Identify() const;
@@ -47,6 +48,7 @@ class CtfdSite {
 
   std::string api_url_;
   std::string token_;
+  std::stop_token stop_;
 };
 
 }  // namespace darkforest

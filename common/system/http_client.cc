@@ -21,6 +21,10 @@ size_t AppendToBody(char* data, size_t /*unit*/, size_t size, void* context) {
   return size;
 }
 
+int AbortIfStopped(void* context, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+  return static_cast<const std::stop_token*>(context)->stop_requested() ? 1 : 0;
+}
+
 }  // namespace
 
 absl::StatusOr<HttpReply> Fetch(const HttpRequest& request) {
@@ -44,6 +48,9 @@ absl::StatusOr<HttpReply> Fetch(const HttpRequest& request) {
   curl_easy_setopt(curl.get(), CURLOPT_TIMEOUT_MS, absl::ToInt64Milliseconds(request.timeout));
   curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, AppendToBody);
   curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &reply.body);
+  curl_easy_setopt(curl.get(), CURLOPT_NOPROGRESS, 0L);
+  curl_easy_setopt(curl.get(), CURLOPT_XFERINFOFUNCTION, AbortIfStopped);
+  curl_easy_setopt(curl.get(), CURLOPT_XFERINFODATA, &request.stop);
   if (request.body) curl_easy_setopt(curl.get(), CURLOPT_POSTFIELDS, request.body->c_str());
 
   if (const CURLcode error = curl_easy_perform(curl.get()); error != CURLE_OK) {

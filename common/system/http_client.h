@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct HttpRequest {
   // With a body the request is a POST, and otherwise a GET.
   std::optional<std::string> body;
   absl::Duration timeout = absl::Seconds(10);
+  // Ends the request within a second.
+  std::stop_token stop;
 };
 
 struct HttpReply {
