@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <stop_token>
 #include <string>
 
@@ -12,6 +13,9 @@
 namespace darkforest {
 
 inline constexpr absl::string_view kDefaultRegistry = "127.0.0.1:7410";
+
+// How long a client waits before it tries a call again.
+inline constexpr absl::Duration kRetryPause = absl::Milliseconds(200);
 
 // Whom a client calls as, and how long it tries.
 struct ClientOptions {
@@ -27,6 +31,11 @@ struct ClientOptions {
   absl::Duration timeout = absl::Seconds(20);
   // For how long a call is tried again while the registry cannot be reached.
   absl::Duration patience = absl::Seconds(3);
+  // For each server in this process, the address that others use and a plaintext one on loopback
+  // to dial in its place, which needs no certificate and no route through the network.
+  std::map<std::string, std::string> shortcuts;
+  // Whether to open a connection even if this process has one to the same address.
+  bool own_connection = false;
   // Ends every call and stream, with kCancelled.
   std::stop_token stop;
 };
@@ -37,8 +46,17 @@ std::string FromEnvironment(const char* name);
 // DARKFOREST_REGISTRY, or the default.
 std::string RegistryFromEnvironment();
 
+// The token in an environment variable; empty if it is not set.
+absl::StatusOr<std::string> TokenInVariable(const char* name);
+
 // DARKFOREST_TOKEN, else the token in DARKFOREST_TOKEN_FILE, else empty.
 absl::StatusOr<std::string> TokenFromEnvironment();
+
+// Whether a call failed for now only, so that the same call may yet succeed.
+bool IsTransient(const absl::Status& status);
+
+// Whether a server understood a call and said no, so that it surely changed nothing.
+bool IsFinalRefusal(const absl::Status& status);
 
 // Waits for `span`. Returns false, at once, when `stop` is requested.
 bool SleepUnlessStopped(absl::Duration span, const std::stop_token& stop);

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "darkforest/v1/events.pb.h"
 
@@ -25,8 +23,9 @@ std::filesystem::path SeasonFolder(const std::filesystem::path& home, absl::stri
 // The token files in a season's folder, by name.
 std::vector<std::filesystem::path> TokenFiles(const std::filesystem::path& season_folder);
 
-// Appends a receipt to its season's file. Several programs may do so at once.
-absl::Status KeepReceipt(const std::filesystem::path& home, absl::string_view registry,
-                         const v1::Receipt& receipt);
+// Appends a receipt to its season's file. Several programs may do so at once. The write that it
+// stands for has happened, so a failure here is only a warning on stderr.
+void KeepReceipt(const std::filesystem::path& home, absl::string_view registry,
+                 const v1::Receipt& receipt);
 
 }  // namespace darkforest

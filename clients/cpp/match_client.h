@@ -32,7 +32,7 @@ using PracticeStream = TwoWayStream<v1::PracticeRequest, v1::PracticeResponse>;
 // The calls of MatchService, each tried once. Any thread may call, and copies share one connection.
 class MatchClient {
  public:
-  // `address` is "host:port". Of the options, the token and `stop` apply.
+  // `address` is "host:port". The options about seasons, receipts and time do not apply.
   static absl::StatusOr<MatchClient> Connect(absl::string_view address, ClientOptions options = {});
 
   std::unique_ptr<PlayStream> Play() const;

@@ -3,7 +3,6 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "clients/cpp/client_options.h"
@@ -75,8 +74,8 @@ class RegistryClient {
                                   const std::function<void(const v1::Waiting&)>& on_waiting) const;
 
   // Gives `on_events` each message of the stream, keep-alives included, until the stream ends or
-  // `on_events` fails. A stream that breaks is resumed with no gap or repeat: with `follow` for
-  // ever, and otherwise within the options' patience.
+  // `on_events` fails. A stream that breaks is resumed with no gap or repeat: within the options'
+  // patience, or for ever once a stream with `follow` has had a message.
   absl::Status WatchEvents(
       v1::WatchEventsRequest request,
       const std::function<absl::Status(const v1::WatchEventsResponse&)>& on_events) const;

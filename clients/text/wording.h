@@ -36,6 +36,9 @@ std::string DescribeState(const v1::Season& season);
 // Who gained what, best first, such as "alice +3, bob +1".
 std::string DescribeAwards(const google::protobuf::RepeatedPtrField<v1::Award>& awards);
 
+// What follows a name, such as "rolled +3; next deadline in 1d3h". `time` is the check-in's.
+std::string DescribeCheckIn(const v1::CheckedIn& check_in, int64_t time);
+
 // One line with no full stop, such as "alice joined".
 std::string DescribeEvent(const v1::Event& event);
 

@@ -32,9 +32,11 @@ class Context {
   void PrintItem(const google::protobuf::Message& message, absl::string_view text) const;
 
   // Clients for the chosen registry and season, which keep receipts. They differ in their token:
+  // none;
+  absl::StatusOr<RegistryClient> Stranger() const;
   // the one given, if any;
   absl::StatusOr<RegistryClient> Registry() const;
-  // the one given or DARKFOREST_ADMIN_TOKEN, with a refusal that says where to find it otherwise;
+  // DARKFOREST_ADMIN_TOKEN or the one given, with a refusal that says where to find it otherwise;
   absl::StatusOr<RegistryClient> Admin() const;
   // and the one given, or else one that `register` saved.
   absl::StatusOr<RegistryClient> Player() const;

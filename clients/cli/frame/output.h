@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +16,9 @@ void PrintLines(absl::string_view text);
 
 // The same to stderr.
 void PrintNote(absl::string_view text);
+
+// Printable, for text whose newlines are to stay.
+std::string PrintableLines(absl::string_view text);
 
 // Asks on the terminal. Without one, or without a yes, the answer is no.
 bool Confirm(absl::string_view question);

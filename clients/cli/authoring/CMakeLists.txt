@@ -1,0 +1,1 @@
+darkforest_library(cli_authoring cli_frame)

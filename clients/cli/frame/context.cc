@@ -1,0 +1,77 @@
+#include "clients/cli/frame/context.h"
+
+#include "clients/cli/frame/interrupt.h"
+#include "clients/cli/frame/output.h"
+#include "clients/cpp/account.h"
+#include "clients/cpp/home.h"
+#include "common/core/json.h"
+#include "common/core/status.h"
+#include "common/system/files.h"
+
+namespace darkforest::cli {
+namespace {
+
+std::string OrEnvironment(const std::string& option, const char* variable) {
+  return option.empty() ? FromEnvironment(variable) : option;
+}
+
+}  // namespace
+
+void Context::Print(const google::protobuf::Message& message, absl::string_view text) const {
+  PrintLines(json() ? ToJson(message, JsonLayout::kIndented) : text);
+}
+
+void Context::PrintItem(const google::protobuf::Message& message, absl::string_view text) const {
+  PrintLines(json() ? ToJson(message) : text);
+}
+
+absl::StatusOr<RegistryClient> Context::Stranger() const { return ConnectWith(""); }
+
+absl::StatusOr<RegistryClient> Context::Registry() const {
+  DF_ASSIGN_OR_RETURN(std::string token, GivenToken());
+  return ConnectWith(std::move(token));
+}
+
+absl::StatusOr<RegistryClient> Context::Admin() const {
+  DF_ASSIGN_OR_RETURN(std::string token, TokenInVariable("DARKFOREST_ADMIN_TOKEN"));
+  if (token.empty() || !options_.token_file.empty()) {
+    DF_ASSIGN_OR_RETURN(token, GivenToken());
+  }
+  if (token.empty()) {
+    return Refusal(absl::StatusCode::kUnauthenticated, "no_token",
+                   "this needs the admin's token, which `darkforest up` keeps in its data folder; "
+                   "add --token-file DIR/admin.token, or set DARKFOREST_TOKEN_FILE to that path");
+  }
+  return ConnectWith(std::move(token));
+}
+
+absl::StatusOr<RegistryClient> Context::Player() const {
+  if (!options_.player.empty() && !options_.token_file.empty()) {
+    return absl::InvalidArgumentError("--player and --token-file both say who you are; give one");
+  }
+  DF_ASSIGN_OR_RETURN(const RegistryClient registry,
+                      options_.player.empty() ? Registry() : Stranger());
+  if (!registry.options().token.empty()) return registry;
+  return AsSavedPlayer(registry, OrEnvironment(options_.player, "DARKFOREST_PLAYER"));
+}
+
+std::stop_token Context::CatchInterrupt() const {
+  CatchInterrupts();
+  return InterruptToken();
+}
+
+absl::StatusOr<RegistryClient> Context::ConnectWith(std::string token) const {
+  ClientOptions options{.token = std::move(token), .home = DefaultHome(), .stop = InterruptToken()};
+  const std::string address =
+      options_.registry.empty() ? RegistryFromEnvironment() : options_.registry;
+  DF_ASSIGN_OR_RETURN(const RegistryClient registry, RegistryClient::Connect(address, options));
+  DF_ASSIGN_OR_RETURN(options.season,
+                      registry.FindSeason(OrEnvironment(options_.season, "DARKFOREST_SEASON")));
+  return registry.With(options);
+}
+
+absl::StatusOr<std::string> Context::GivenToken() const {
+  return options_.token_file.empty() ? TokenFromEnvironment() : ReadTokenFile(options_.token_file);
+}
+
+}  // namespace darkforest::cli

@@ -1,0 +1,45 @@
+#include "clients/cli/authoring/commands.h"
+#include "clients/cli/frame/program.h"
+#include "clients/cli/operating/commands.h"
+#include "clients/cli/organiser/commands.h"
+#include "clients/cli/player/commands.h"
+#include "clients/cli/spectator/commands.h"
+
+namespace darkforest::cli {
+namespace {
+
+CommandList AllCommands() {
+  CommandList commands;
+
+  commands.StartSection("Take part");
+  AddPlayerCommands(commands);
+
+  commands.StartSection("Follow a season");
+  AddStandingsCommand(commands);
+  AddHistoryCommands(commands);
+
+  commands.StartSection("Write a bot");
+  commands.AddGroup("replay", "Fetch, check and study the replays of matches");
+  AddReplayGetCommand(commands);
+  commands.AddGroup("map", "Check and draw maps");
+
+  commands.StartSection("Organise");
+  commands.AddGroup("season", "Create, show and change seasons");
+  AddSeasonViewCommands(commands);
+  commands.AddGroup("invite", "Invite players");
+  commands.AddGroup("token", "Issue, revoke and reset tokens");
+  commands.AddGroup("match", "Step into a running match");
+  commands.AddGroup("export", "Take a season's history or points elsewhere");
+
+  commands.StartSection("Operate");
+  AddHeartbeatCommand(commands);
+
+  return commands;
+}
+
+}  // namespace
+}  // namespace darkforest::cli
+
+int main(int argc, char** argv) {
+  return darkforest::cli::RunProgram(darkforest::cli::AllCommands(), argc, argv);
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "clients/cli/frame/command.h"
+
+// The commands of someone who keeps the services running.
+namespace darkforest::cli {
+
+void AddHeartbeatCommand(CommandList& commands);
+
+}  // namespace darkforest::cli

@@ -1,0 +1,1 @@
+darkforest_library(cli_organiser cli_frame)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "clients/cli/frame/command.h"
+
+// The commands of someone who runs a contest.
+namespace darkforest::cli {
+
+void AddSeasonViewCommands(CommandList& commands);
+
+}  // namespace darkforest::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "clients/cli/frame/command.h"
+
+// The commands of someone who takes part in a season.
+namespace darkforest::cli {
+
+void AddPlayerCommands(CommandList& commands);
+
+}  // namespace darkforest::cli

@@ -1,0 +1,1 @@
+darkforest_library(cli_spectator cli_frame organiser)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "clients/cli/frame/command.h"
+
+// The commands that show a season to anyone.
+namespace darkforest::cli {
+
+void AddStandingsCommand(CommandList& commands);
+void AddHistoryCommands(CommandList& commands);
+
+}  // namespace darkforest::cli

@@ -1,0 +1,73 @@
+#include <string>
+
+#include "clients/cli/frame/context.h"
+#include "clients/cli/frame/output.h"
+#include "clients/cli/frame/standings_table.h"
+#include "clients/cli/spectator/commands.h"
+#include "clients/organiser/csv.h"
+#include "clients/text/ctftime.h"
+#include "clients/text/wording.h"
+#include "common/core/json.h"
+#include "common/core/names.h"
+#include "common/core/status.h"
+
+namespace darkforest::cli {
+namespace {
+
+std::string StandingsCsv(const v1::ListStandingsResponse& standings) {
+  std::string csv = CsvRow({"rank", "name", "points", "survived_seconds", "status", "address"});
+  for (const v1::Standing& line : standings.standings()) {
+    const v1::Player& player = line.player();
+    csv += CsvRow({absl::StrCat(line.rank()), player.name(), absl::StrCat(player.points()),
+                   absl::StrCat(player.survived_seconds()),
+                   player.active() ? "active" : EnumWord(player.out_cause()), player.address()});
+  }
+  return csv;
+}
+
+class StandingsCommand : public Command {
+  Usage Describe() override {
+    return {
+        .summary = "Show the players, best first",
+        .details = "An arena_only season ranks by points, and the others by survival.",
+        .examples = {"darkforest standings --by points",
+                     "darkforest standings --format ctftime > scoreboard.json"},
+        .reach = Reach::kRegistry,
+        .parameters = {{"--format FORMAT",
+                        &format_,
+                        "How to print them",
+                        kOptional,
+                        {"table", "csv", "json", "ctftime"}},
+                       {"--by RANKING", &by_, "What to rank by", kOptional, {"points", "survival"}},
+                       {"--search TEXT", &search_, "Only names that contain this"},
+                       {"--limit N", &limit_, "Only the best N"}}};
+  }
+
+  absl::Status Run(Context& context) override {
+    v1::ListStandingsRequest request;
+    if (!by_.empty())
+      request.set_ranking(by_ == "points" ? v1::RANKING_POINTS : v1::RANKING_SURVIVAL);
+    request.set_search(Printable(search_));
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Registry());
+    DF_ASSIGN_OR_RETURN(const auto standings, registry.AllStandings(request, limit_));
+    if (format_ == "ctftime") {
+      PrintLines(CtftimeFeed(standings));
+    } else if (format_ == "json" || context.json()) {
+      PrintLines(ToJson(standings, JsonLayout::kIndented));
+    } else {
+      PrintLines(format_ == "csv" ? StandingsCsv(standings) : StandingsTable(standings));
+    }
+    return absl::OkStatus();
+  }
+
+  std::string format_ = "table";
+  std::string by_;
+  std::string search_;
+  uint32_t limit_ = 0;
+};
+
+}  // namespace
+
+void AddStandingsCommand(CommandList& commands) { commands.Add<StandingsCommand>("standings"); }
+
+}  // namespace darkforest::cli

@@ -1,0 +1,1 @@
+darkforest_library(client channel stubs system text)

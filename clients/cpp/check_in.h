@@ -1,0 +1,34 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "clients/cpp/registry_client.h"
+
+namespace darkforest {
+
+// The caller and their season, as the registry last showed them.
+struct Situation {
+  static absl::StatusOr<Situation> Fetch(const RegistryClient& registry);
+
+  // Whether the player has a deadline still to meet.
+  bool MustCheckIn() const;
+
+  // Whether grace has yet to open.
+  bool IsEarly() const;
+
+  // How long a careful player waits before checking in: until grace opens, or in a season without
+  // grace until just before the deadline.
+  absl::Duration UntilCheckIn() const;
+
+  v1::Season season;
+  v1::Player player;
+  // By the registry's clock.
+  absl::Time now;
+};
+
+// Checks in with fresh entropy. A roll that does not follow from the commitment in `before` and
+// that entropy fails with `bad_roll`.
+absl::StatusOr<v1::CheckInResponse> CheckInAndVerify(const RegistryClient& registry,
+                                                     const Situation& before);
+
+}  // namespace darkforest

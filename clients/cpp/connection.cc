@@ -1,0 +1,36 @@
+#include "clients/cpp/connection.h"
+
+#include "common/channel/channel.h"
+#include "common/core/names.h"
+#include "common/core/status.h"
+
+namespace darkforest {
+
+absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(absl::string_view service,
+                                                                   absl::string_view address,
+                                                                   const ClientOptions& options) {
+  const auto shortcut = options.shortcuts.find(std::string(address));
+  const bool is_local = shortcut != options.shortcuts.end();
+  DF_ASSIGN_OR_RETURN(
+      std::shared_ptr<grpc::Channel> channel,
+      OpenChannel(is_local ? shortcut->second : address,
+                  {.own_connection = options.own_connection, .plaintext = is_local}));
+  return std::make_shared<const Connection>(service, address, std::move(channel));
+}
+
+absl::Status Connection::Explain(const grpc::Status& outcome) const {
+  absl::Status status = FromGrpc(outcome);
+  if (status.ok() || !ReasonOf(status).empty()) return status;
+  return Refusal(status.code(), "no_answer", "the ", service_, " at ", Printable(address_),
+                 " did not answer; check that it is running, and that this is its address (",
+                 Printable(status.message()), ")");
+}
+
+CallContext::CallContext(const ClientOptions& options)
+    : cancel_on_stop_(options.stop, [this] { context_.TryCancel(); }) {
+  if (!options.token.empty()) context_.AddMetadata("authorization", "Bearer " + options.token);
+  if (!options.forwarded_for.empty())
+    context_.AddMetadata("x-forwarded-for", options.forwarded_for);
+}
+
+}  // namespace darkforest

@@ -1,0 +1,82 @@
+// The calls of RegistryClient that are made of several.
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "clients/cpp/registry_client.h"
+#include "common/core/limits.h"
+#include "common/core/names.h"
+#include "common/core/status.h"
+
+namespace darkforest {
+namespace {
+
+// Merges pages until there are no more, or `count` says that they hold `most` entries.
+template <typename Request, typename Response>
+absl::StatusOr<Response> MergePages(const RegistryClient& registry,
+                                    absl::StatusOr<Response> (RegistryClient::*list)(Request) const,
+                                    int (Response::*count)() const, Request request,
+                                    uint32_t most) {
+  Response all;
+  do {
+    const uint32_t left = most == 0 ? limits::kPageSize : most - (all.*count)();
+    request.set_page_size(std::min(left, limits::kPageSize));
+    DF_ASSIGN_OR_RETURN(const Response page, (registry.*list)(request));
+    all.MergeFrom(page);
+    all.set_next_page_token(page.next_page_token());
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty() && (most == 0 || std::cmp_less((all.*count)(), most)));
+  return all;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ListSeasonsResponse> RegistryClient::AllSeasons() const {
+  return MergePages(*this, &RegistryClient::ListSeasons, &v1::ListSeasonsResponse::seasons_size,
+                    v1::ListSeasonsRequest(), 0);
+}
+
+absl::StatusOr<v1::ListStandingsResponse> RegistryClient::AllStandings(
+    v1::ListStandingsRequest request, uint32_t most) const {
+  return MergePages(*this, &RegistryClient::ListStandings,
+                    &v1::ListStandingsResponse::standings_size, std::move(request), most);
+}
+
+absl::StatusOr<v1::ListMatchesResponse> RegistryClient::AllMatches(v1::ListMatchesRequest request,
+                                                                   uint32_t most) const {
+  return MergePages(*this, &RegistryClient::ListMatches, &v1::ListMatchesResponse::matches_size,
+                    std::move(request), most);
+}
+
+absl::StatusOr<ReplayFile> RegistryClient::WholeReplay(uint32_t match) const {
+  ReplayFile file{.match = match};
+  while (true) {
+    v1::GetReplayRequest request;
+    request.set_match(file.match);
+    request.set_offset(file.bytes.size());
+    DF_ASSIGN_OR_RETURN(const v1::GetReplayResponse part, GetReplay(request));
+    file.match = part.match();
+    file.bytes += part.data();
+    if (file.bytes.size() >= part.size()) return file;
+    if (part.data().empty())
+      return absl::DataLossError("the registry sent only part of the replay");
+  }
+}
+
+absl::StatusOr<uint32_t> RegistryClient::FindSeason(absl::string_view text) const {
+  uint32_t number = 0;
+  if (text.empty() || absl::SimpleAtoi(text, &number)) return number;
+  DF_ASSIGN_OR_RETURN(const v1::ListSeasonsResponse all, AllSeasons());
+  int namesakes = 0;
+  for (const v1::Season& season : all.seasons()) {
+    if (NameKey(season.settings().name()) != NameKey(text)) continue;
+    number = season.id();
+    ++namesakes;
+  }
+  if (namesakes == 1) return number;
+  return Refusal(absl::StatusCode::kNotFound, "unknown_season",
+                 namesakes == 0 ? "no season is" : "several seasons are", " called \"",
+                 Printable(text), "\"; give a number from `darkforest season list`");
+}
+
+}  // namespace darkforest
