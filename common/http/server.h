@@ -26,7 +26,7 @@ struct Request {
   // By lower-case name. A repeated header's values are joined by commas.
   std::map<std::string, std::string> headers;
   std::string body;
-  // The IP address at the other end of the connection.
+  // The client's IP address: the connection's, or the one that a trusted proxy named.
   std::string peer;
 };
 
@@ -48,7 +48,8 @@ class Exchange {
   virtual void Respond(Response response) = 0;
 
   // Sends `head`, whose body is the first chunk, and leaves the response open. `on_closed` runs
-  // once, on the server's thread, when the stream is over for any reason.
+  // once, on the server's thread, when the stream is over for any reason. A quiet
+  // "text/event-stream" gets a comment every 15 s, so that proxies keep it open.
   virtual void BeginStream(Response head, std::function<void()> on_closed) = 0;
 
   // Queues a chunk, which many streams may share. A reader who has fallen `stream_queue_bytes`
@@ -68,18 +69,22 @@ struct ServerOptions {
   // PEM files, read again when they change. Without them the server speaks plaintext.
   std::string tls_cert;
   std::string tls_key;
+  // IP addresses or networks whose X-Forwarded-For is believed.
+  std::vector<std::string> trusted_proxies;
   // Sent with every response, the server's own refusals included.
   Headers headers;
   size_t body_bytes = 64 << 10;
   size_t stream_queue_bytes = 4 << 20;
   size_t connections = 20'000;
+  // A trusted proxy may have more.
+  size_t connections_per_peer = 4000;
   // How long a client has to send a request, and to take each part of a response.
   absl::Duration timeout = absl::Seconds(20);
 };
 
 class Server {
  public:
-  // Refuses with `cannot_listen` or `invalid_tls`.
+  // Refuses with `cannot_listen`, `invalid_address` or `invalid_tls`.
   static absl::StatusOr<std::unique_ptr<Server>> Start(ServerOptions options, Handler handler);
 
   // Closes every connection. No handler or `on_closed` runs afterwards.
@@ -88,5 +93,8 @@ class Server {
   // With the port that was picked.
   virtual HostPort address() const = 0;
 };
+
+// Refuses with `invalid_tls` unless the files hold a PEM certificate chain and its key.
+absl::Status CheckCertificate(const std::string& cert_file, const std::string& key_file);
 
 }  // namespace darkforest::http

@@ -1,0 +1,1 @@
+darkforest_library(channel system absl::synchronization gRPC::grpc++)

@@ -1,0 +1,2 @@
+find_package(OpenSSL REQUIRED)
+darkforest_library(http system Boost::headers OpenSSL::SSL)
