@@ -10,6 +10,8 @@ namespace darkforest::limits {
 // Messages.
 inline constexpr int kRequestBytes = 4 << 20;
 inline constexpr int kHostingMessageBytes = 64 << 20;
+inline constexpr int kPlayMessageBytes = 16 << 10;
+inline constexpr int kPracticeMessageBytes = 512 << 10;
 inline constexpr size_t kChainTextBytes = 1024;
 inline constexpr uint32_t kDefaultPageSize = 100;
 inline constexpr uint32_t kPageSize = 1000;

@@ -22,6 +22,9 @@ struct AccessRule {
 // The rule in the table in roles.cc. A method that has none is refused to everyone.
 std::optional<AccessRule> FindAccessRule(absl::string_view method);
 
+// Such as "player".
+std::string RoleWord(v1::Role role);
+
 // Who made a call.
 //
 // Before a handler runs, the server has refused a missing or malformed token where the method takes

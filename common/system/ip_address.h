@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -27,6 +28,11 @@ struct IpAddress {
   std::string ToString() const;
 
   friend auto operator<=>(const IpAddress&, const IpAddress&) = default;
+
+  template <typename State>
+  friend State AbslHashValue(State state, const IpAddress& address) {
+    return State::combine(std::move(state), address.bytes);
+  }
 
   std::array<uint8_t, 16> bytes = {};
 };

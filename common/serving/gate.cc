@@ -1,0 +1,128 @@
+#include "common/serving/gate.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "common/core/status.h"
+#include "common/core/token.h"
+
+namespace darkforest {
+namespace {
+
+constexpr absl::string_view kBearer = "Bearer ";
+constexpr absl::string_view kProxyAdvice =
+    ". If it is a proxy, the operator can name it with --trusted-proxy";
+
+absl::Status TooOften(absl::string_view reason, absl::string_view who, int burst, int rate,
+                      absl::string_view advice = "") {
+  return Refusal(absl::StatusCode::kResourceExhausted, reason, who, " may make ", burst,
+                 " at once and then ", rate, " a second; slow down and try again", advice);
+}
+
+absl::Status TooManyStreams(absl::string_view who, int most, absl::string_view kind,
+                            absl::string_view advice = "") {
+  return Refusal(absl::StatusCode::kResourceExhausted, "too_many_streams", who, " may hold ", most,
+                 " ", kind, "; close some", advice);
+}
+
+template <typename Key>
+bool IsFull(const absl::flat_hash_map<Key, int>& counts, const std::optional<Key>& key, int most) {
+  if (!key) return false;
+  const auto count = counts.find(*key);
+  return count != counts.end() && count->second >= most;
+}
+
+template <typename Key>
+void Uncount(absl::flat_hash_map<Key, int>& counts, std::optional<Key>& key) {
+  if (key && --counts[*key] == 0) counts.erase(*key);
+  key.reset();
+}
+
+}  // namespace
+
+absl::StatusOr<Caller> Gate::Admit(const AccessRule& rule, const Arrival& arrival) {
+  DF_ASSIGN_OR_RETURN(Caller caller, Identify(rule, arrival.authorization));
+  if (caller.role != v1::ROLE_UNSPECIFIED) {
+    DF_RETURN_IF_ERROR(caller.Permit(caller.role));
+  } else if (rule.role == v1::ROLE_UNSPECIFIED) {
+    DF_RETURN_IF_ERROR(CountPublicCall(rule, arrival));
+  } else if (rule.role == v1::ROLE_ADMIN || rule.role == v1::ROLE_HOST) {
+    return Refusal(absl::StatusCode::kPermissionDenied, "wrong_role", rule.method, " takes the ",
+                   RoleWord(rule.role), "'s token, and this is not it");
+  } else if (!calls_by_token_.Admit(*caller.token_hash, arrival.now)) {
+    return TooOften("too_many_calls", "one token", limits::kCallBurstPerToken,
+                    limits::kCallRatePerToken);
+  }
+  return caller;
+}
+
+absl::StatusOr<Caller> Gate::Identify(const AccessRule& rule,
+                                      absl::string_view authorization) const {
+  Caller caller{.rule = rule};
+  if (authorization.empty() && rule.role == v1::ROLE_UNSPECIFIED) return caller;
+  if (!absl::StartsWithIgnoreCase(authorization, kBearer)) {
+    return Refusal(absl::StatusCode::kUnauthenticated, "missing_token", rule.method,
+                   " got no token; send it as the metadata \"authorization: Bearer TOKEN\"");
+  }
+  DF_ASSIGN_OR_RETURN(caller.token_hash,
+                      HashToken(absl::StripAsciiWhitespace(authorization.substr(kBearer.size()))));
+  if (caller.token_hash == options_.admin_token_hash) caller.role = v1::ROLE_ADMIN;
+  if (caller.token_hash == options_.host_token_hash) caller.role = v1::ROLE_HOST;
+  return caller;
+}
+
+absl::Status Gate::CountPublicCall(const AccessRule& rule, const Arrival& arrival) {
+  const std::optional<IpAddress> peer = LimitedPeer(arrival);
+  if (!peer) return absl::OkStatus();
+  if (!calls_by_peer_.Admit(*peer, arrival.now)) {
+    return TooOften("too_many_calls", "one address", limits::kCallBurstPerPeer,
+                    limits::kCallRatePerPeer, kProxyAdvice);
+  }
+  if (rule.method == "RegistryService.Register" && !registrations_.Admit(*peer, arrival.now)) {
+    return TooOften("too_many_registrations", "one address", limits::kRegistrationBurstPerPeer,
+                    limits::kRegistrationRatePerPeer, kProxyAdvice);
+  }
+  return absl::OkStatus();
+}
+
+std::optional<IpAddress> Gate::LimitedPeer(const Arrival& arrival) const {
+  const IpAddress client = options_.proxies.ClientOf(arrival.peer(), arrival.forwarded_for);
+  if (options_.proxies.Contains(client)) return std::nullopt;
+  return client.Subscriber();
+}
+
+absl::StatusOr<Gate::StreamTicket> Gate::OpenStream(const Caller& caller, const Arrival& arrival) {
+  StreamTicket ticket;
+  if (caller.role != v1::ROLE_UNSPECIFIED) return ticket;
+  ticket.waiting_peer = LimitedPeer(arrival);
+  if (caller.rule.role == v1::ROLE_UNSPECIFIED) {
+    ticket.public_peer = ticket.waiting_peer;
+  } else {
+    ticket.token = caller.token_hash;
+  }
+
+  if (IsFull(streams_by_token_, ticket.token, limits::kStreamsPerToken)) {
+    return TooManyStreams("one token", limits::kStreamsPerToken, "streams");
+  }
+  if (IsFull(public_streams_, ticket.public_peer, limits::kPublicStreamsPerPeer)) {
+    return TooManyStreams("one address", limits::kPublicStreamsPerPeer, "public streams",
+                          kProxyAdvice);
+  }
+  if (IsFull(waiting_streams_, ticket.waiting_peer, limits::kWaitingStreamsPerPeer)) {
+    return TooManyStreams("one address", limits::kWaitingStreamsPerPeer,
+                          "streams that have yet to send a message", kProxyAdvice);
+  }
+  if (ticket.token) ++streams_by_token_[*ticket.token];
+  if (ticket.public_peer) ++public_streams_[*ticket.public_peer];
+  if (ticket.waiting_peer) ++waiting_streams_[*ticket.waiting_peer];
+  return ticket;
+}
+
+void Gate::EndWait(StreamTicket& ticket) { Uncount(waiting_streams_, ticket.waiting_peer); }
+
+void Gate::CloseStream(StreamTicket& ticket) {
+  EndWait(ticket);
+  Uncount(streams_by_token_, ticket.token);
+  Uncount(public_streams_, ticket.public_peer);
+}
+
+}  // namespace darkforest

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "common/core/limits.h"
+#include "common/serving/rate_limiter.h"
+#include "common/serving/roles.h"
+#include "common/system/ip_address.h"
+
+namespace darkforest {
+
+// Decides which calls reach a handler: by the method's rule, and by the limits on tokens and peers.
+//
+// A call that needs a token counts against that token, so that players behind one address do not
+// share a limit; a made-up token earns only a refusal. A call open to all counts against its peer.
+// The admin, the host and a trusted proxy's own calls have no limit. Not thread-safe.
+class Gate {
+ public:
+  struct Options {
+    std::optional<Bytes32> admin_token_hash;
+    std::optional<Bytes32> host_token_hash;
+    TrustedProxies proxies;
+  };
+
+  // What is known of a call as it arrives.
+  struct Arrival {
+    absl::string_view authorization;
+    absl::string_view forwarded_for;
+    // Asked only when it matters, since gRPC gives it as text.
+    absl::FunctionRef<IpAddress()> peer;
+    absl::Time now;
+  };
+
+  // What an open stream is counted under.
+  struct StreamTicket {
+    std::optional<Bytes32> token;
+    std::optional<IpAddress> public_peer;
+    std::optional<IpAddress> waiting_peer;
+  };
+
+  explicit Gate(Options options) : options_(std::move(options)) {}
+
+  // Refuses with `missing_token`, `invalid_token`, `wrong_role`, `too_many_calls` or
+  // `too_many_registrations`.
+  absl::StatusOr<Caller> Admit(const AccessRule& rule, const Arrival& arrival);
+
+  // Counts a stream that Admit let in, as waiting. Refuses with `too_many_streams`.
+  absl::StatusOr<StreamTicket> OpenStream(const Caller& caller, const Arrival& arrival);
+  void EndWait(StreamTicket& ticket);
+  void CloseStream(StreamTicket& ticket);
+
+ private:
+  absl::StatusOr<Caller> Identify(const AccessRule& rule, absl::string_view authorization) const;
+  absl::Status CountPublicCall(const AccessRule& rule, const Arrival& arrival);
+  // Nothing for a trusted proxy that speaks for itself.
+  std::optional<IpAddress> LimitedPeer(const Arrival& arrival) const;
+
+  Options options_;
+  RateLimiter calls_by_token_{limits::kCallBurstPerToken, limits::kCallRatePerToken};
+  RateLimiter calls_by_peer_{limits::kCallBurstPerPeer, limits::kCallRatePerPeer};
+  RateLimiter registrations_{limits::kRegistrationBurstPerPeer, limits::kRegistrationRatePerPeer};
+  absl::flat_hash_map<Bytes32, int> streams_by_token_;
+  absl::flat_hash_map<IpAddress, int> public_streams_;
+  absl::flat_hash_map<IpAddress, int> waiting_streams_;
+};
+
+}  // namespace darkforest

@@ -1,0 +1,128 @@
+#include "common/serving/program.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+
+#include "CLI/CLI.hpp"
+#include "absl/strings/ascii.h"
+#include "absl/time/clock.h"
+#include "common/core/status.h"
+#include "common/core/token.h"
+#include "common/serving/log.h"
+#include "common/system/files.h"
+
+namespace darkforest {
+namespace {
+
+sigset_t StopSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  return signals;
+}
+
+CLI::Option* AddFlag(CLI::App& app, const Flag& flag, bool& value) {
+  return app.add_flag(flag.name, value, flag.help);
+}
+
+CLI::Option* AddFlag(CLI::App& app, const Flag& flag, std::vector<std::string>& values) {
+  return app.add_option(flag.name, values, flag.help)->delimiter(',');
+}
+
+template <typename Value>
+CLI::Option* AddFlag(CLI::App& app, const Flag& flag, Value& value) {
+  return app.add_option(flag.name, value, flag.help)->capture_default_str();
+}
+
+}  // namespace
+
+std::vector<Flag> ListenFlags(ListenOptions& options) {
+  return {
+      {"--listen", &options.listen, "The HOST:PORT to listen on; port 0 picks a free one"},
+      {"--advertise", &options.advertise, "The HOST[:PORT] by which others reach this server"},
+      {"--ops-listen", &options.ops_listen, "The HOST:PORT of /healthz, /readyz and /metrics"},
+      {"--tls-cert", &options.tls_cert, "A PEM certificate chain, read again when it changes"},
+      {"--tls-key", &options.tls_key, "Its PEM key"},
+      {"--plaintext", &options.plaintext, "Listen beyond loopback without TLS"},
+      {"--allow-vulnerable-grpc", &options.allow_vulnerable_grpc,
+       "Listen beyond loopback even if this build's gRPC has published advisories"},
+      {"--trusted-proxy", &options.trusted_proxies,
+       "Addresses or networks, such as 10.0.0.0/8, whose X-Forwarded-For is believed and whose own "
+       "calls have no limit"},
+  };
+}
+
+void AddFlags(CLI::App& app, const std::vector<Flag>& flags) {
+  for (const Flag& flag : flags) {
+    std::visit([&](auto* value) { AddFlag(app, flag, *value)->envname(flag.variable); },
+               flag.value);
+  }
+}
+
+int RunServerProgram(int argc, char** argv, const ServerProgram& program) {
+  CLI::App app(program.description, program.name);
+  AddFlags(app, program.flags);
+  AddFlags(app, ListenFlags(*program.listen));
+  std::string log_format = "text";
+  app.add_option("--log-format", log_format, "How to write the log, which goes to stderr")
+      ->check(CLI::IsMember({"text", "json"}))
+      ->capture_default_str();
+  app.set_version_flag("--version", program.name + " " DARKFOREST_VERSION);
+  CLI11_PARSE(app, argc, argv);
+
+  SetUpLog(log_format == "json" ? LogFormat::kJson : LogFormat::kText);
+  PrepareToServe();
+  absl::StatusOr<std::shared_ptr<void>> service = program.start();
+  if (!service.ok()) {
+    LogError(service.status().message());
+    return EXIT_FAILURE;
+  }
+  AwaitStopSignal();
+  LogInfo("stopping");
+  service->reset();
+  LogInfo("stopped");
+  return EXIT_SUCCESS;
+}
+
+void PrepareToServe() {
+  const sigset_t signals = StopSignals();
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  // gRPC's own log is not in our format, and any peer can make it write a line.
+  setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
+  if (rlimit files; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+}
+
+bool AwaitStopSignal(absl::Duration timeout) {
+  const sigset_t signals = StopSignals();
+  const absl::Time deadline = absl::Now() + timeout;
+  // The wait also ends early when the process is frozen and woken.
+  do {
+    const timespec wait =
+        absl::ToTimespec(std::clamp(deadline - absl::Now(), absl::ZeroDuration(), absl::Hours(1)));
+    if (sigtimedwait(&signals, nullptr, &wait) > 0) return true;
+  } while (absl::Now() < deadline);
+  return false;
+}
+
+absl::StatusOr<std::string> LoadToken(const std::string& file, const std::string& flag,
+                                      const std::string& variable) {
+  if (!file.empty()) return ReadTokenFile(file);
+  const char* value = std::getenv(variable.c_str());
+  if (value == nullptr) {
+    return Refusal(absl::StatusCode::kInvalidArgument, "missing_token", "give ", flag, " or set ",
+                   variable, "; `openssl rand -hex 32` makes a token");
+  }
+  std::string token(absl::StripAsciiWhitespace(value));
+  DF_RETURN_IF_ERROR(At(variable, HashToken(token).status()));
+  return token;
+}
+
+}  // namespace darkforest

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "common/serving/calls.h"
+#include "google/protobuf/descriptor.h"
+#include "google/protobuf/message.h"
+#include "grpcpp/support/byte_buffer.h"
+
+// Between messages and gRPC's buffers, by descriptor rather than by generated code.
+namespace darkforest {
+
+// The RPC in the file of `request` that takes it, and that answers with a stream or not.
+const google::protobuf::MethodDescriptor& MethodOf(const google::protobuf::Message& request,
+                                                   bool streams);
+
+// Such as "/darkforest.v1.RegistryService/CheckIn".
+std::string PathOf(const google::protobuf::MethodDescriptor& method);
+
+grpc::Slice ToSlice(const google::protobuf::Message& message);
+
+// Shares `bytes` rather than copying them.
+grpc::Slice ToSlice(SharedBytes bytes);
+
+// Empties `buffer`.
+[[nodiscard]] bool ParseBuffer(grpc::ByteBuffer& buffer, google::protobuf::Message& message);
+
+}  // namespace darkforest
