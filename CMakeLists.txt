@@ -73,6 +73,7 @@ add_subdirectory(clients/organiser)
 add_subdirectory(clients/text)
 add_subdirectory(clients/cpp)
 add_subdirectory(clients/cli)
+add_subdirectory(clients/examples/cpp)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

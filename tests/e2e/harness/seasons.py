@@ -1,6 +1,10 @@
 """A season, its players and their seats, as a test scripts them."""
 
+import contextlib
 import secrets
+import time
+
+import grpc
 
 from darkforest.v1.registry_service_pb2 import MATCH_STATE_SCORED
 from harness.calls import Caller
@@ -13,6 +17,18 @@ QUICK_SEASON = {
     "registration": "REGISTRATION_OPEN",
     "check_in": {"disqualification_chance": 0, "outcome_unit_seconds": 0},
     "matches": {"lockstep": True, "tick_ms": PATIENCE * 1000, "ticks": 10, "round_break_ms": 0},
+}
+
+# Match settings for three seats: a walled field so full of flags that a step scores, and in which
+# only an attack can kill.
+MEADOW = {
+    "map": "\n".join(["TTTTTTT", *["TGGGGGT"] * 5, "TTTTTTT"]),
+    "max_seats": 3,
+    "items": {"flag": {"count": 22}, "foil": {"percent": 0}}
+    | {
+        item: {"count": 0}
+        for item in ("usp", "ak47", "awp", "droplet", "armor", "medkit", "sophon", "mine")
+    },
 }
 
 
@@ -43,10 +59,21 @@ class Season:
         request_id = secrets.token_hex(8)
         self.registry.admin.UpdateSeason(season=self.id, changes=changes, request_id=request_id)
 
+    def start_soon(self):
+        """Moves a late start, which let players register, to a moment from now. Returns that."""
+
+        def attempt():
+            # Refused if the machine stalls until that moment has passed.
+            with contextlib.suppress(grpc.RpcError):
+                start = int(time.time()) + 2
+                self.update(start=start)
+                return start
+
+        return wait_until(attempt)
+
     def start_now(self):
-        """Starts a season that was made with a late start so that players could register."""
-        self.update(start=self.show().now + 2)
-        wait_until(lambda: (season := self.show()).now >= season.settings.start)
+        start = self.start_soon()
+        wait_until(lambda: self.show().now >= start)
 
     def events(self, kind=None):
         """The events so far; given a kind such as "checked_in", the payloads of that kind."""
@@ -79,6 +106,21 @@ class Player(Caller):
 
     def check_in(self):
         return self.CheckIn(nonce=self.show().nonce, entropy=secrets.token_bytes(32))
+
+    def play_until(self, tick):
+        """Takes the seat held or given next, and answers every view before this tick's.
+
+        It takes the seat again whenever the stream breaks. In lockstep the match then stands still.
+        """
+
+        def attempt():
+            with contextlib.suppress(grpc.RpcError):
+                seat = Seat(self.token, list(self.AwaitSeat())[-1].seat)
+                while (view := seat.expect("view")).tick < tick:
+                    seat.send(view.tick, "tu")
+                return seat
+
+        return wait_until(attempt)
 
 
 class Seat:

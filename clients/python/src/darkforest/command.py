@@ -1,0 +1,116 @@
+"""The command line that `darkforest.run(bot)` gives a bot's file."""
+
+import argparse
+import logging
+import re
+import statistics
+import sys
+from collections.abc import Sequence
+
+from darkforest.connection import from_environment
+from darkforest.errors import DarkforestError
+from darkforest.player import Player
+from darkforest.playing import play
+from darkforest.practice import NINE_WANDERERS, as_settings, practise
+from darkforest.replay import replay_views
+from darkforest.view import Bot, ask
+
+
+def run(bot: Bot, arguments: Sequence[str] | None = None) -> None:
+    """Plays, practises or steps through a replay, as the program's arguments say."""
+    options = _parser().parse_args(arguments)
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    try:
+        options.action(bot, options)
+    except DarkforestError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description="With no command, plays every match of a season and checks in.",
+        epilog="DARKFOREST_REGISTRY, DARKFOREST_SEASON and DARKFOREST_TOKEN say where, which and "
+        "who. To register through CTFd, set DARKFOREST_CTFD_TOKEN.",
+    )
+    parser.add_argument("--name", default="", help="be this player, registering if need be")
+    parser.add_argument("--invite", default="", metavar="CODE", help="register with this invite")
+    parser.set_defaults(action=_play)
+    commands = parser.add_subparsers(title="commands")
+
+    practice = commands.add_parser("practice", help="play unscored matches against house bots")
+    practice.add_argument("--against", type=_house_bots, action="extend", metavar="BOT[:COUNT]")
+    practice.add_argument("--matches", type=_number, default=20, help="default: 20")
+    practice.add_argument("--ticks", type=_number, help="the length of a match")
+    practice.add_argument("--seed", type=_number, help="the same seed gives the same boards")
+    practice.add_argument("--server", default="", metavar="HOST:PORT", help="the match service")
+    practice.set_defaults(action=_practise)
+
+    replay = commands.add_parser("replay", help="answer the views of an exported replay")
+    replay.add_argument("file", help="what `darkforest replay export --full` printed")
+    replay.add_argument("--seat", required=True, help="a name, or a number from 0")
+    replay.set_defaults(action=_replay)
+    return parser
+
+
+def _number(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 999999999")
+    return int(text)
+
+
+def _house_bots(text: str) -> list[str]:
+    parts = re.fullmatch(r"(\w+)(?::([0-9]{1,3}))?", text)
+    if not parts:
+        raise argparse.ArgumentTypeError(f"{text!r} is not like hunter or wanderer:9")
+    return [parts[1]] * int(parts[2] or 1)
+
+
+def _chosen_player(options: argparse.Namespace) -> Player | None:
+    """The player whom the arguments name, if they name one."""
+    ctfd_token = from_environment("CTFD_TOKEN")
+    if not (options.name or options.invite or ctfd_token):
+        return None
+    if options.name:
+        try:
+            return Player.find(options.name)
+        except DarkforestError as error:
+            if error.reason != "no_token":
+                raise
+    return Player.register(options.name, invite=options.invite, ctfd_token=ctfd_token)
+
+
+def _play(bot: Bot, options: argparse.Namespace) -> None:
+    play(bot, _chosen_player(options))
+
+
+def _practise(bot: Bot, options: argparse.Namespace) -> None:
+    player = _chosen_player(options)
+    settings = as_settings(None if options.ticks is None else {"ticks": options.ticks})
+    outcomes = practise(
+        bot,
+        matches=options.matches,
+        against=NINE_WANDERERS if options.against is None else options.against,
+        settings=settings,
+        seed=options.seed,
+        server=options.server,
+        player=player,
+    )
+    scores = []
+    for number, outcome in enumerate(outcomes, 1):
+        fate = f"died of {outcome.cause}" if outcome.cause else "survived"
+        print(f"match {number}: {fate}, {outcome.score} points, {outcome.kills} kills", flush=True)
+        scores.append(outcome.score)
+    if len(scores) > 1:
+        error = statistics.stdev(scores) / len(scores) ** 0.5
+        print(f"mean points: {statistics.mean(scores):.2f}, standard error {error:.2f}")
+
+
+def _replay(bot: Bot, options: argparse.Namespace) -> None:
+    views = replay_views(options.file, options.seat)
+    for view, following in zip(views, [*views[1:], None], strict=False):
+        played = f" (played: {following.last_chain or 'nothing'})" if following else ""
+        lanes = f"{view.left} {view.center} {view.right}"
+        seen = f"tick {view.tick}: hp {view.hp}, facing {view.facing.name.lower()}, {lanes}"
+        print(f"{seen} -> {ask(bot, view) or 'nothing'}{played}")

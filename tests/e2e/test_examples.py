@@ -1,0 +1,77 @@
+"""The bots on bare stubs, each in a real match."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from harness import BUILD, ROOT
+from harness.examples import EXAMPLES, start_example_bot
+from harness.seasons import MEADOW
+from harness.waiting import wait_until
+
+BUILT = BUILD / "examples"
+
+
+def build_go():
+    subprocess.run([EXAMPLES / "go/build", BUILT / "go"], check=True)
+    return [BUILT / "go/bot"]
+
+
+def build_node():
+    shutil.copytree(EXAMPLES / "node", BUILT / "node", dirs_exist_ok=True)
+    subprocess.run(["npm", "install", "--no-audit", "--no-fund"], cwd=BUILT / "node", check=True)
+    return ["node", BUILT / "node/bot.js", ROOT / "proto"]
+
+
+@pytest.fixture(scope="module", params=["cpp", "go", "node", "python"])
+def start_bot(request):
+    if request.param == "python":
+        return start_example_bot
+    builders = {"cpp": lambda: [BUILT / "example_bot"], "go": build_go, "node": build_node}
+    command = builders[request.param]()
+    return lambda programs, env: programs.start(*command, env=env)
+
+
+def test_it_plays_reconnects_checks_in_and_leaves(start_bot, registry, match_service, programs):
+    season = registry.create_season(
+        check_in={"interval_seconds": 3600, "grace_seconds": 3600}, matches=MEADOW | {"ticks": 40}
+    )
+    alice, pacer = season.register("alice"), season.register("pacer")
+    bot = start_bot(programs, alice.env)
+
+    pacer.play_until(10)
+    match_service.stop()
+    match_service.start()
+    registry.admin.HoldRounds(season=season.id, paused=True)
+    pacer.play_until(39).send(39, "tu")
+    assert season.await_scored().result.seats[0].score > 0
+
+    (check_in,) = wait_until(lambda: season.events("checked_in"))
+    assert (check_in.name, check_in.early_streak) == ("alice", 0)
+    assert any(check_in.entropy)
+
+    registry.admin.EndSeason(season=season.id)
+    assert bot.wait() == 0
+
+
+def test_it_exits_when_replaced_or_given_a_wrong_token(
+    start_bot, registry, match_service, programs
+):
+    season = registry.create_season(matches=MEADOW)
+    alice, pacer = season.register("alice"), season.register("pacer")
+    bot = start_bot(programs, alice.env)
+    pacer.play_until(1)
+    _newer = alice.play_until(1)
+    assert bot.wait() == 0
+    assert "replaced" in bot.stderr
+
+    stranger = start_bot(programs, season.env | {"DARKFOREST_TOKEN": "0" * 64})
+    assert stranger.wait() == 1
+    assert "unknown_token" in stranger.stderr
+
+
+def test_the_python_bot_joins_as_a_guest_without_a_token(registry, match_service, programs):
+    season = registry.create_season(matches=MEADOW | {"min_players": 1, "round_break_ms": 100})
+    name = start_example_bot(programs, season.env).wait_for(r"registered as (\S+)")[1]
+    assert [seat.name for seat in season.await_scored().seats] == [name]
