@@ -54,5 +54,16 @@ inline constexpr int64_t kTreasury = 1'000'000'000'000'000;
 
 // Practice.
 inline constexpr uint32_t kPracticeSeats = 4096;
+inline constexpr size_t kPracticeBytes = size_t{2} << 30;
+// On a contest server: one player's streams and memory, and everyone's memory.
+inline constexpr int kPracticeStreamsPerPlayer = 4;
+inline constexpr size_t kPracticeBytesPerPlayer = 64 << 20;
+inline constexpr size_t kPracticeBytesPerServer = 512 << 20;
+
+// Live matches.
+inline constexpr uint32_t kRefusalsPerTick = 16;
+inline constexpr size_t kUnreadPlayMessages = 256;
+// Of one match, besides spectators and the admin.
+inline constexpr int kPublicWatchers = 256;
 
 }  // namespace darkforest::limits

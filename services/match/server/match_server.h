@@ -4,19 +4,21 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "common/serving/listen_options.h"
 
 namespace darkforest {
 
 struct MatchServerOptions {
-  // "host:port". Port 0 picks a free one.
-  std::string listen = "127.0.0.1:7411";
-  // The "host[:port]" at which bots reach this server, if that is not where it listens.
-  std::string advertise;
+  ListenOptions listen = {.listen = "127.0.0.1:7411"};
   // The registry's "host:port". Without one the server hosts no matches, and serves Practice to
   // anyone, with no token and no quota.
   std::string registry;
   // What the registry knows its hosts by.
   std::string host_token;
+  // For a registry's local_address(), which takes no TLS whatever the environment says.
+  bool registry_is_plaintext = false;
+  // Adds a plaintext port on loopback, for clients in the same process.
+  bool local_port = false;
 };
 
 // A running match service, on threads of its own.
@@ -29,8 +31,10 @@ class MatchServer {
   // it before a registry in the same process.
   virtual ~MatchServer() = default;
 
-  // The "host:port" on which it listens.
+  // Each as "host:port": where it listens, what bots are told, and the port of `local_port`.
   virtual std::string address() const = 0;
+  virtual std::string advertised_address() const = 0;
+  virtual std::string local_address() const = 0;
 };
 
 }  // namespace darkforest

@@ -1,0 +1,129 @@
+#include "services/match/host/audience.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "common/core/limits.h"
+#include "common/core/status.h"
+#include "darkforest/v1/match_service.pb.h"
+#include "services/match/engine/messages.h"
+
+namespace darkforest::host {
+namespace {
+
+// One message may still be on its way when the next is due, as `opened` is before the first.
+constexpr size_t kMostUnsentToWatcher = 1;
+
+SharedBytes Share(const v1::WatchResponse& message) {
+  return std::make_shared<const std::string>(message.SerializeAsString());
+}
+
+SharedBytes FrameOf(const Recording& recording) {
+  v1::WatchResponse message;
+  recording.FillFrame(*message.mutable_frame());
+  return Share(message);
+}
+
+bool IsSpectator(const Stream& stream, const v1::MatchAccess& access) {
+  const std::optional<Bytes32>& hash = stream.caller().token_hash;
+  return hash && absl::c_linear_search(access.watcher_token_hashes(), AsString(*hash));
+}
+
+}  // namespace
+
+void Audience::Admit(std::shared_ptr<Stream> stream, const v1::MatchAccess& access) {
+  std::erase_if(watchers_, [](const Watcher& watcher) { return !watcher.stream->open(); });
+  const bool spectator = IsSpectator(*stream, access);
+  if (!spectator &&
+      std::ranges::count(watchers_, false, &Watcher::spectator) >= limits::kPublicWatchers) {
+    stream->Finish(Refusal(absl::StatusCode::kResourceExhausted, "too_many_watchers",
+                           "this match has its ", limits::kPublicWatchers,
+                           " watchers without a spectator's token; use the web page"));
+    return;
+  }
+  const bool sees_board = spectator || BoardIsPublic();
+  v1::WatchResponse message;
+  v1::WatchOpened& opened = *message.mutable_opened();
+  *opened.mutable_settings() = live_.replay().header.settings();
+  *opened.mutable_seats() = live_.replay().header.seats();
+  opened.set_board_visible(sees_board);
+  stream->Write(message);
+  watchers_.push_back({std::move(stream), spectator, sees_board, tick_});
+  Show(tick_);
+}
+
+void Audience::Revoke(const v1::MatchAccess& access) {
+  if (BoardIsPublic()) return;
+  for (const Watcher& watcher : watchers_) {
+    if (!watcher.spectator || IsSpectator(*watcher.stream, access)) continue;
+    watcher.stream->Finish(Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
+                                   "this token was revoked; ask the organiser for a new one"));
+  }
+}
+
+void Audience::Show(uint32_t tick) {
+  tick_ = tick;
+  std::erase_if(watchers_, [](const Watcher& watcher) { return !watcher.stream->open(); });
+  if (watchers_.empty()) return;
+  v1::WatchResponse progress;
+  progress.mutable_progress()->set_tick(tick);
+  Offer(/*sees_board=*/false, tick, Share(progress));
+  if (BoardIsWatched()) BuildFrame();
+}
+
+void Audience::ShowResult() {
+  const SharedBytes frame = BoardIsWatched() ? FrameOf(live_) : nullptr;
+  v1::WatchResponse message;
+  *message.mutable_result() = ResultOf(live_.match());
+  const SharedBytes result = Share(message);
+  for (const Watcher& watcher : watchers_) {
+    if (watcher.sees_board) watcher.stream->Write(frame);
+    watcher.stream->Write(result);
+  }
+  Dismiss(absl::OkStatus());
+}
+
+void Audience::Dismiss(const absl::Status& status) {
+  for (const Watcher& watcher : watchers_) watcher.stream->Finish(status);
+  watchers_.clear();
+}
+
+bool Audience::BoardIsPublic() const {
+  return live_.replay().header.settings().live_board() == v1::LIVE_BOARD_PUBLIC;
+}
+
+bool Audience::BoardIsWatched() const {
+  return std::ranges::any_of(watchers_, &Watcher::sees_board);
+}
+
+void Audience::BuildFrame() {
+  if (!follower_) {
+    follower_.emplace(
+        scheduler_, live_.replay(),
+        [frame = frame_](const Recording& copy, bool latest) {
+          *frame = latest ? FrameOf(copy) : nullptr;
+        },
+        [this] { OnFrameProgress(); });
+  }
+  if (!follower_->busy()) OnFrameProgress();
+}
+
+void Audience::OnFrameProgress() {
+  if (*frame_) Offer(/*sees_board=*/true, follower_->visited() - 1, *frame_);
+  if (BoardIsWatched()) follower_->HeadFor(tick_);
+}
+
+void Audience::Offer(bool sees_board, uint32_t tick, const SharedBytes& message) {
+  for (Watcher& watcher : watchers_) {
+    if (watcher.sees_board != sees_board || watcher.next_tick > tick ||
+        watcher.stream->unsent() > kMostUnsentToWatcher) {
+      continue;
+    }
+    watcher.stream->Write(message);
+    watcher.next_tick = tick + 1;
+  }
+}
+
+}  // namespace darkforest::host

@@ -1,0 +1,60 @@
+#include "services/match/host/follower.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "common/core/check.h"
+
+namespace darkforest::host {
+namespace {
+
+// Keeps each hand-over between the threads, and each page of a history, small.
+constexpr uint32_t kTicksPerStretch = 64;
+
+}  // namespace
+
+struct Follower::Copy {
+  void Play(uint32_t target) {
+    if (!recording) {
+      absl::StatusOr<Recording> started = Recording::Start(std::move(header));
+      DF_CHECK(started.ok());
+      recording.emplace(*std::move(started));
+      visit(*recording, target == 0);
+    }
+    for (const TickInput& tick : ticks) {
+      recording->Play(tick);
+      visit(*recording, recording->match().tick() == target);
+    }
+  }
+
+  v1::ReplayHeader header;
+  Visit visit;
+  std::optional<Recording> recording;
+  std::vector<TickInput> ticks;
+};
+
+Follower::Follower(Scheduler& scheduler, const Replay& live, Visit visit,
+                   std::function<void()> on_progress)
+    : scheduler_(scheduler),
+      live_(live),
+      copy_(std::make_shared<Copy>(Copy{.header = live.header, .visit = std::move(visit)})),
+      on_progress_(std::move(on_progress)) {}
+
+void Follower::HeadFor(uint32_t tick) {
+  if (busy_ || visited_ > tick) return;
+  const uint32_t from = std::max(visited_, 1U) - 1;
+  const uint32_t to = std::min(tick, from + kTicksPerStretch);
+  copy_->ticks.resize(to - from);
+  for (TickInput& input : copy_->ticks) DF_CHECK(live_.ticks.Read(cursor_, input));
+  busy_ = true;
+  scheduler_.RunAside([copy = copy_, tick] { copy->Play(tick); },
+                      lifeline_.Guard([this, to, on_progress = on_progress_] {
+                        busy_ = false;
+                        visited_ = to + 1;
+                        on_progress();
+                      }));
+}
+
+}  // namespace darkforest::host

@@ -1,0 +1,195 @@
+#include "services/match/host/host.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/core/status.h"
+
+namespace darkforest::host {
+namespace {
+
+using Phase = LiveMatch::Phase;
+
+constexpr uint32_t kClaimWaitMs = 1000;
+constexpr absl::Duration kKeepHouseEvery = absl::Seconds(1);
+// A lease lasts 5 s. Storing a tick renews it, so at the usual pace nothing else has to.
+constexpr absl::Duration kRenewAfter = absl::Milliseconds(1500);
+// A match that cannot be loaded is held until its lease has lapsed, which counts against it.
+constexpr absl::Duration kHoldUnloadableFor = absl::Seconds(6);
+constexpr absl::Duration kHandBackEvery = absl::Milliseconds(20);
+
+}  // namespace
+
+Host::Host(const Environment& environment, std::string address, const Bytes32& seed)
+    : environment_(environment),
+      entropy_(seed),
+      id_(ToHex(AsView(entropy_.NextBytes32()).substr(0, 16))),
+      address_(std::move(address)),
+      store_(environment),
+      pacer_(environment, store_, entropy_),
+      lobby_(environment.scheduler, store_, [this](const MatchKey& key) { return Find(key); }),
+      claim_again_(environment.scheduler.NewAlarm([this] { Claim(); })),
+      keep_house_(environment.scheduler.NewAlarm([this] { KeepHouse(); })),
+      hand_back_(environment.scheduler.NewAlarm([this] { HandBack(); })) {
+  Claim();
+  KeepHouse();
+}
+
+void Host::Play(const v1::PlayRequest& first, std::shared_ptr<Stream> stream) {
+  if (!first.has_join()) {
+    return stream->Finish(Refusal(absl::StatusCode::kInvalidArgument, "join_first",
+                                  "the first message of Play must be a join"));
+  }
+  const MatchKey key = {first.join().season(), first.join().match()};
+  if (leave_by_ && !Find(key)) return stream->Finish(MatchMoved());
+  lobby_.Enter(key, first.join(), std::move(stream));
+}
+
+void Host::Watch(const v1::WatchRequest& request, std::shared_ptr<Stream> stream) {
+  lobby_.Enter({request.season(), request.match()}, std::nullopt, std::move(stream));
+}
+
+void Host::Leave(std::function<void()> done) {
+  leave_by_ = environment_.scheduler.Now() + kLeaveWithin;
+  on_left_ = std::move(done);
+  claim_again_->Cancel();
+  pacer_.Halt();
+  Release({});
+  HandBack();
+}
+
+void Host::Claim() {
+  v1::ClaimMatchesRequest request;
+  request.set_host_id(id_);
+  request.set_address(address_);
+  request.set_wait_ms(kClaimWaitMs);
+  for (const auto& [key, holding] : holdings_) {
+    if (!holding.match || Find(key)) *request.add_held() = holding.lease;
+  }
+  environment_.registry.Call(
+      request, lifeline_.Guard([this](absl::StatusOr<v1::ClaimMatchesResponse> response) {
+        OnClaimed(std::move(response));
+      }));
+}
+
+void Host::OnClaimed(absl::StatusOr<v1::ClaimMatchesResponse> response) {
+  if (response.ok()) {
+    if (std::exchange(claims_failing_, false)) environment_.monitor.Note("reached the registry");
+    for (v1::ClaimedMatch& claim : *response->mutable_matches()) Take(std::move(claim));
+    if (!leave_by_) Claim();
+  } else if (!leave_by_) {
+    if (!std::exchange(claims_failing_, true)) {
+      environment_.monitor.Warn(
+          absl::StrCat("cannot claim matches from the registry, and will "
+                       "keep trying: ",
+                       response.status().message()));
+    }
+    claim_again_->SetAt(environment_.scheduler.Now() + kRetryAfter);
+  }
+}
+
+void Host::Take(v1::ClaimedMatch claim) {
+  const MatchKey key = {claim.lease().season(), claim.lease().match()};
+  Holding& holding = holdings_[key];
+  if (holding.lease.fence() == claim.lease().fence() && holding.lease.match() != 0) return;
+  if (holding.match) holding.match->End(MatchMoved());
+  if (claim.stored_ticks() > 0) {
+    environment_.monitor.TookOver();
+    environment_.monitor.Note(
+        absl::StrCat("taking over ", NameOf(claim.lease()), " at tick ", claim.stored_ticks()));
+  }
+  holding = {.lease = claim.lease(), .claimed_at = environment_.scheduler.Now()};
+  holding.loader = std::make_unique<MatchLoader>(
+      environment_, std::move(claim),
+      [this, key](absl::StatusOr<LoadedMatch> loaded) { OnLoaded(key, std::move(loaded)); });
+}
+
+void Host::OnLoaded(const MatchKey& key, absl::StatusOr<LoadedMatch> loaded) {
+  Holding& holding = holdings_.at(key);
+  holding.loader.reset();
+  if (!loaded.ok()) {
+    return environment_.monitor.Warn(
+        absl::StrCat("cannot run ", NameOf(holding.lease), ": ", loaded.status().message()));
+  }
+  holding.match = std::make_shared<LiveMatch>(environment_, *std::move(loaded), [this, key] {
+    if (std::shared_ptr<LiveMatch> match = Find(key)) pacer_.Add(std::move(match));
+  });
+  lobby_.Recheck();
+}
+
+std::shared_ptr<LiveMatch> Host::Find(const MatchKey& key) const {
+  const auto found = holdings_.find(key);
+  if (found == holdings_.end()) return nullptr;
+  const std::shared_ptr<LiveMatch>& match = found->second.match;
+  return match && match->phase() != Phase::kEnded ? match : nullptr;
+}
+
+void Host::KeepHouse() {
+  const absl::Time now = environment_.scheduler.Now();
+  keep_house_->SetAt(now + kKeepHouseEvery);
+  absl::erase_if(holdings_, [now](const auto& entry) {
+    const Holding& holding = entry.second;
+    return holding.match ? holding.match->phase() == Phase::kEnded
+                         : !holding.loader && now - holding.claimed_at > kHoldUnloadableFor;
+  });
+  lobby_.Sweep();
+  RenewLeases();
+
+  Players::Count total;
+  for (const auto& [key, holding] : holdings_) {
+    if (!holding.match) continue;
+    const Players::Count count = holding.match->players().count();
+    total.seats += count.seats;
+    total.connected += count.connected;
+  }
+  environment_.monitor.Holding(holdings_.size(), total.seats, total.connected);
+}
+
+// A match whose tick is refused again and again is left to lapse, and so to be voided in the end.
+void Host::RenewLeases() {
+  const absl::Time now = environment_.scheduler.Now();
+  LiveMatches due;
+  for (const auto& [key, holding] : holdings_) {
+    if (holding.match && now - holding.match->renewed_at() >= kRenewAfter &&
+        !holding.match->stuck()) {
+      due.push_back(holding.match);
+    }
+  }
+  if (!due.empty()) store_.Renew(due, [](bool /*renewed*/) {});
+}
+
+void Host::HandBack() {
+  const absl::Time now = environment_.scheduler.Now();
+  std::vector<MatchKey> due;
+  for (const auto& [key, holding] : holdings_) {
+    const bool worth_waiting =
+        now < *leave_by_ && holding.match && holding.match->ClosesTickBy(*leave_by_);
+    if (!holding.released && !worth_waiting) due.push_back(key);
+  }
+  if (!due.empty()) Release(due);
+  if (holdings_.empty() && releases_in_flight_ == 0) return on_left_();
+  hand_back_->SetAt(now + kHandBackEvery);
+}
+
+void Host::Release(const std::vector<MatchKey>& keys) {
+  v1::ReleaseMatchesRequest request;
+  request.set_host_id(id_);
+  request.set_leaving(true);
+  for (const MatchKey& key : keys) {
+    Holding& holding = holdings_.at(key);
+    holding.released = true;
+    *request.add_leases() = holding.lease;
+  }
+  ++releases_in_flight_;
+  // The bots are told only afterwards, or AwaitSeat would send them straight back here. If the call
+  // fails, the leases lapse.
+  environment_.registry.Call(request, lifeline_.Guard([this, keys](const auto& /*response*/) {
+    --releases_in_flight_;
+    for (const MatchKey& key : keys) {
+      if (const std::shared_ptr<LiveMatch> match = Find(key)) match->End(MatchMoved());
+      holdings_.erase(key);
+    }
+  }));
+}
+
+}  // namespace darkforest::host

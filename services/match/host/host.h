@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/btree_map.h"
+#include "absl/time/time.h"
+#include "common/core/bytes.h"
+#include "common/core/random.h"
+#include "common/serving/calls.h"
+#include "services/match/host/environment.h"
+#include "services/match/host/lifeline.h"
+#include "services/match/host/live_match.h"
+#include "services/match/host/lobby.h"
+#include "services/match/host/match_loader.h"
+#include "services/match/host/pacer.h"
+#include "services/match/host/tick_store.h"
+
+namespace darkforest::host {
+
+// How long a host that is leaving waits for a tick to close and be stored.
+inline constexpr absl::Duration kLeaveWithin = absl::Seconds(2);
+
+// Runs the live matches of one process: claims them, keeps their leases and hands them back. It
+// stores nothing itself, so destroying it is the same as a crash. For one thread.
+class Host {
+ public:
+  // Starts claiming. `address` is where bots reach it, and `seed` must be fresh in each process.
+  Host(const Environment& environment, std::string address, const Bytes32& seed);
+
+  // Each takes over a stream whose first message has come.
+  void Play(const v1::PlayRequest& first, std::shared_ptr<Stream> stream);
+  void Watch(const v1::WatchRequest& request, std::shared_ptr<Stream> stream);
+
+  // Stops claiming, and hands each match back once its current tick is stored. A tick that would
+  // take longer than kLeaveWithin is left for the next host to play. `done` runs when all are back,
+  // or the registry has failed to take them. Call it once.
+  void Leave(std::function<void()> done);
+
+ private:
+  // A lease, with its match loading or live. With neither, the match could not be loaded.
+  struct Holding {
+    v1::Lease lease;
+    absl::Time claimed_at;
+    std::unique_ptr<MatchLoader> loader;
+    std::shared_ptr<LiveMatch> match;
+    bool released = false;
+  };
+
+  void Claim();
+  void OnClaimed(absl::StatusOr<v1::ClaimMatchesResponse> response);
+  void Take(v1::ClaimedMatch claim);
+  void OnLoaded(const MatchKey& key, absl::StatusOr<LoadedMatch> loaded);
+  std::shared_ptr<LiveMatch> Find(const MatchKey& key) const;
+  void KeepHouse();
+  void RenewLeases();
+  void HandBack();
+  void Release(const std::vector<MatchKey>& keys);
+
+  Environment environment_;
+  Random entropy_;
+  std::string id_;
+  std::string address_;
+  TickStore store_;
+  Pacer pacer_;
+  Lobby lobby_;
+  absl::btree_map<MatchKey, Holding> holdings_;
+  std::unique_ptr<Alarm> claim_again_;
+  std::unique_ptr<Alarm> keep_house_;
+  std::unique_ptr<Alarm> hand_back_;
+  bool claims_failing_ = false;
+  // Set by Leave.
+  std::optional<absl::Time> leave_by_;
+  std::function<void()> on_left_;
+  int releases_in_flight_ = 0;
+  Lifeline lifeline_;
+};
+
+}  // namespace darkforest::host

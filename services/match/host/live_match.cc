@@ -1,0 +1,137 @@
+#include "services/match/host/live_match.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/core/status.h"
+#include "services/match/engine/messages.h"
+
+namespace darkforest::host {
+
+std::string NameOf(const v1::Lease& lease) {
+  return absl::StrCat("season ", lease.season(), ", match ", lease.match());
+}
+
+absl::Status MatchMoved() {
+  return Refusal(absl::StatusCode::kUnavailable, "match_moved",
+                 "this host no longer runs the match; ask the registry where it is");
+}
+
+absl::Status RegistryAway() {
+  return Refusal(absl::StatusCode::kUnavailable, "registry_away",
+                 "this host cannot reach the registry; try again, starting there");
+}
+
+LiveMatch::LiveMatch(const Environment& environment, LoadedMatch loaded,
+                     std::function<void()> on_gathered)
+    : environment_(environment),
+      lease_(std::move(loaded.lease)),
+      access_(std::move(loaded.access)),
+      renewed_at_(environment.scheduler.Now()),
+      recording_(std::move(loaded.recording)),
+      players_(environment, recording_, [this] { OnChange(); }),
+      house_(environment.scheduler, replay(), std::move(loaded.house_bots), [this] { OnChange(); }),
+      audience_(environment.scheduler, recording_),
+      gathered_(environment.scheduler.NewAlarm([this, on_gathered = std::move(on_gathered)] {
+        phase_ = Phase::kBetweenTicks;
+        on_gathered();
+      })) {
+  const uint32_t tick = recording_.match().tick();
+  players_.SetAccess(access_);
+  house_.Prepare(tick);
+  audience_.Show(tick);
+  Gather(tick == 0 ? kWaitAtStart : kWaitToReturn);
+}
+
+void LiveMatch::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
+  players_.Join(join, std::move(stream));
+}
+
+void LiveMatch::OpenTick(Random& entropy, std::function<void()> on_answered) {
+  phase_ = Phase::kOpen;
+  on_answered_ = std::move(on_answered);
+  players_.OpenTick(entropy);
+}
+
+v1::TickWrite LiveMatch::CloseTick() {
+  phase_ = Phase::kStoring;
+  TickInput input = players_.CloseTick();
+  // Last, since they would otherwise beat every player across the network.
+  house_.AppendMoves(input.moves);
+  recording_.Play(input);
+  v1::TickWrite write = Renewal();
+  *write.mutable_tick() = recording_.StoredTick();
+  if (recording_.match().over()) *write.mutable_result() = ResultOf(recording_.match());
+  return write;
+}
+
+v1::TickWrite LiveMatch::Renewal() const {
+  v1::TickWrite write;
+  *write.mutable_lease() = lease_;
+  write.set_access_revision(access_.revision());
+  return write;
+}
+
+void LiveMatch::Acknowledge(const v1::TickAck& ack, uint64_t call) {
+  if (phase_ == Phase::kEnded) return;
+  if (ack.outcome() == v1::WRITE_OUTCOME_VOIDED) {
+    environment_.monitor.Note(absl::StrCat(NameOf(lease_), " was voided"));
+    return End(Refusal(absl::StatusCode::kFailedPrecondition, "match_voided",
+                       "the match was voided and scores nothing; wait for the next"));
+  }
+  if (ack.outcome() != v1::WRITE_OUTCOME_STORED) {
+    environment_.monitor.Warn(absl::StrCat("lost the lease on ", NameOf(lease_)));
+    return End(MatchMoved());
+  }
+  renewed_at_ = environment_.scheduler.Now();
+  // An answer that was overtaken must not bring an old token back.
+  if (call < access_call_) return;
+  access_call_ = call;
+  if (!ack.has_access()) return;
+  access_ = ack.access();
+  players_.SetAccess(access_);
+  audience_.Revoke(access_);
+  OnChange();
+}
+
+void LiveMatch::TickStored() {
+  if (phase_ != Phase::kStoring) return;
+  players_.Announce();
+  if (recording_.match().over()) {
+    audience_.ShowResult();
+    return End(absl::OkStatus());
+  }
+  house_.Prepare(recording_.match().tick());
+  audience_.Show(recording_.match().tick());
+  phase_ = Phase::kBetweenTicks;
+  if (std::exchange(players_sent_away_, false)) Gather(kWaitAtStart);
+}
+
+void LiveMatch::SendPlayersAway() {
+  if (std::exchange(players_sent_away_, true)) return;
+  players_.Dismiss(RegistryAway());
+  audience_.Dismiss(RegistryAway());
+}
+
+void LiveMatch::End(const absl::Status& status) {
+  phase_ = Phase::kEnded;
+  gathered_->Cancel();
+  players_.Dismiss(status);
+  audience_.Dismiss(status);
+}
+
+void LiveMatch::Gather(absl::Duration patience) {
+  phase_ = Phase::kGathering;
+  gathered_->SetAt(environment_.scheduler.Now() + patience);
+  OnChange();
+}
+
+void LiveMatch::OnChange() {
+  if (phase_ == Phase::kGathering && house_.ready() && players_.AllConnected()) {
+    gathered_->SetAt(environment_.scheduler.Now());
+  } else if (phase_ == Phase::kOpen && settings().lockstep() && AllAnswered()) {
+    on_answered_();
+  }
+}
+
+}  // namespace darkforest::host

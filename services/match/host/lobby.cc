@@ -1,0 +1,83 @@
+#include "services/match/host/lobby.h"
+
+#include <algorithm>
+
+#include "absl/container/btree_set.h"
+#include "common/core/status.h"
+
+namespace darkforest::host {
+namespace {
+
+// However many come, they cost the registry one call in this time.
+constexpr absl::Duration kBetweenChecks = absl::Milliseconds(10);
+
+}  // namespace
+
+Lobby::Lobby(Scheduler& scheduler, TickStore& store, Find find)
+    : scheduler_(scheduler),
+      store_(store),
+      find_(std::move(find)),
+      check_(scheduler.NewAlarm([this] { Check(); })) {}
+
+void Lobby::Enter(const MatchKey& key, std::optional<v1::Join> join,
+                  std::shared_ptr<Stream> stream) {
+  visitors_.push_back({key, std::move(join), std::move(stream), scheduler_.Now()});
+  Recheck();
+}
+
+void Lobby::Recheck() {
+  if (!checking_ && !visitors_.empty()) check_->SetAt(std::max(scheduler_.Now(), next_check_));
+}
+
+void Lobby::Sweep() {
+  for (const Visitor& visitor : visitors_) {
+    if (scheduler_.Now() - visitor.came_at < kLobbyPatience) continue;
+    visitor.stream->Finish(find_(visitor.key)
+                               ? RegistryAway()
+                               : Refusal(absl::StatusCode::kNotFound, "unknown_match", "match ",
+                                         visitor.key.second, " of season ", visitor.key.first,
+                                         " is not running here; ask the registry where it is"));
+  }
+  std::erase_if(visitors_, [](const Visitor& visitor) { return !visitor.stream->open(); });
+}
+
+void Lobby::Check() {
+  next_check_ = scheduler_.Now() + kBetweenChecks;
+  LiveMatches matches;
+  absl::btree_set<MatchKey> listed;
+  for (Visitor& visitor : visitors_) {
+    const std::shared_ptr<LiveMatch> match = find_(visitor.key);
+    if (!match) continue;
+    if (!visitor.stream->caller().token_hash) {
+      Admit(visitor, *match);
+      continue;
+    }
+    visitor.checking = match;
+    if (listed.insert(visitor.key).second) matches.push_back(match);
+  }
+  std::erase_if(visitors_, [](const Visitor& visitor) { return visitor.stream == nullptr; });
+  if (matches.empty()) return;
+  checking_ = true;
+  store_.Renew(matches, [this](bool fresh) { OnChecked(fresh); });
+}
+
+void Lobby::OnChecked(bool fresh) {
+  checking_ = false;
+  if (!fresh) next_check_ = scheduler_.Now() + kRetryAfter;
+  for (Visitor& visitor : visitors_) {
+    const std::shared_ptr<LiveMatch> match = std::exchange(visitor.checking, nullptr);
+    if (fresh && match) Admit(visitor, *match);
+  }
+  std::erase_if(visitors_, [](const Visitor& visitor) { return visitor.stream == nullptr; });
+  Recheck();
+}
+
+void Lobby::Admit(Visitor& visitor, LiveMatch& match) {
+  std::shared_ptr<Stream> stream = std::move(visitor.stream);
+  // A caller who has given up must not take the seat from their own later stream.
+  if (!stream->open()) return;
+  if (match.phase() == LiveMatch::Phase::kEnded) return stream->Finish(MatchMoved());
+  visitor.join ? match.Join(*visitor.join, std::move(stream)) : match.Watch(std::move(stream));
+}
+
+}  // namespace darkforest::host

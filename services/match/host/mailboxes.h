@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "darkforest/v1/match_service.pb.h"
+#include "services/match/engine/match.h"
+#include "services/match/replay/tick_log.h"
+
+namespace darkforest::host {
+
+// What the players of one match have sent for the tick in hand. Streams fill it, and the tick
+// empties it: a seat's mailbox holds one chain and three counts, whatever is sent.
+class Mailboxes {
+ public:
+  // For the next tick of `match`, which is not yet open. The earlier ones count as closed at `now`.
+  Mailboxes(const Match& match, absl::Time now);
+
+  void Open() { open_ = true; }
+
+  // Accepts the chain in `request`, or counts it as refused and says why.
+  std::optional<v1::Verdict> Deliver(uint32_t seat, const v1::PlayRequest& request, absl::Time now);
+
+  // Takes back the seat's accepted chain, if it has one.
+  void Withdraw(uint32_t seat);
+
+  // Gives the chains in order of arrival, and the refusals. The next tick is then in hand.
+  TickInput Close(absl::Time now);
+
+  bool open() const { return open_; }
+  bool answered(uint32_t seat) const { return boxes_[seat].answered; }
+  // How many of the seat's chains were refused since a tick last closed.
+  uint32_t refused(uint32_t seat) const;
+
+ private:
+  struct Box {
+    bool answered = false;
+    RefusalCounts refusals;
+  };
+
+  uint32_t tick() const { return closed_at_.size(); }
+
+  uint32_t max_steps_;
+  std::vector<Box> boxes_;
+  std::vector<Move> moves_;
+  // By tick.
+  std::vector<absl::Time> closed_at_;
+  bool open_ = false;
+};
+
+}  // namespace darkforest::host

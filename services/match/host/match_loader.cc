@@ -1,0 +1,79 @@
+#include "services/match/host/match_loader.h"
+
+#include <optional>
+#include <utility>
+
+#include "common/core/status.h"
+#include "services/match/host/tick_store.h"
+
+namespace darkforest::host {
+
+struct MatchLoader::Progress {
+  absl::Status Start() {
+    v1::ReplayHeader header;
+    header.set_season(claim.lease().season());
+    header.set_match(claim.lease().match());
+    header.set_round(claim.round());
+    *header.mutable_settings() = claim.settings();
+    header.set_seed(claim.seed());
+    *header.mutable_seats() = claim.seats();
+    DF_ASSIGN_OR_RETURN(Recording recording, Recording::Start(std::move(header)));
+    DF_ASSIGN_OR_RETURN(std::vector<SeatedBot> bots, MakeHouseBots(recording));
+    loaded.emplace(
+        LoadedMatch{claim.lease(), claim.access(), std::move(recording), std::move(bots)});
+    return absl::OkStatus();
+  }
+
+  absl::Status Play(const v1::ListTicksResponse& page) {
+    if (!loaded) DF_RETURN_IF_ERROR(Start());
+    for (const v1::StoredTick& tick : page.ticks()) {
+      DF_RETURN_IF_ERROR(loaded->recording.Redo(tick));
+    }
+    if (!loaded->recording.match().over()) return absl::OkStatus();
+    return absl::DataLossError("its last tick is stored, but not its result");
+  }
+
+  uint32_t played() const { return loaded->recording.match().tick(); }
+
+  v1::ClaimedMatch claim;
+  std::optional<LoadedMatch> loaded;
+  absl::Status status;
+};
+
+MatchLoader::MatchLoader(const Environment& environment, v1::ClaimedMatch claim, Done done)
+    : environment_(environment),
+      progress_(std::make_shared<Progress>(Progress{.claim = std::move(claim)})),
+      done_(std::move(done)),
+      retry_(environment.scheduler.NewAlarm([this] { Fetch(); })) {
+  Play({});
+}
+
+void MatchLoader::Play(v1::ListTicksResponse page) {
+  environment_.scheduler.RunAside(
+      [progress = progress_, page = std::move(page)] { progress->status = progress->Play(page); },
+      lifeline_.Guard([this] { CarryOn(); }));
+}
+
+void MatchLoader::CarryOn() {
+  if (!progress_->status.ok()) return std::exchange(done_, {})(progress_->status);
+  if (progress_->played() < progress_->claim.stored_ticks()) return Fetch();
+  std::exchange(done_, {})(*std::move(progress_->loaded));
+}
+
+void MatchLoader::Fetch() {
+  v1::ListTicksRequest request;
+  *request.mutable_lease() = progress_->claim.lease();
+  request.set_from_tick(progress_->played());
+  environment_.registry.Call(
+      request, lifeline_.Guard([this](absl::StatusOr<v1::ListTicksResponse> page) {
+        if (absl::IsUnavailable(page.status()) || absl::IsDeadlineExceeded(page.status())) {
+          return retry_->SetAt(environment_.scheduler.Now() + kRetryAfter);
+        }
+        if (page.ok() && !page->ticks().empty()) return Play(*std::move(page));
+        progress_->status =
+            page.ok() ? absl::DataLossError("a stored tick is missing") : page.status();
+        CarryOn();
+      }));
+}
+
+}  // namespace darkforest::host

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "darkforest/v1/hosting_service.pb.h"
+#include "services/match/host/environment.h"
+#include "services/match/host/lifeline.h"
+#include "services/match/host/live_match.h"
+
+namespace darkforest::host {
+
+// Builds a claimed match: fetches its stored ticks and plays them, off the host's thread.
+class MatchLoader {
+ public:
+  using Done = std::function<void(absl::StatusOr<LoadedMatch>)>;
+
+  // `done` runs once, later, and may destroy the loader. A registry that is away is waited for.
+  MatchLoader(const Environment& environment, v1::ClaimedMatch claim, Done done);
+
+ private:
+  struct Progress;
+
+  void Play(v1::ListTicksResponse page);
+  void CarryOn();
+  void Fetch();
+
+  Environment environment_;
+  std::shared_ptr<Progress> progress_;
+  Done done_;
+  std::unique_ptr<Alarm> retry_;
+  Lifeline lifeline_;
+};
+
+}  // namespace darkforest::host

@@ -1,0 +1,208 @@
+#include "services/match/host/players.h"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "common/core/limits.h"
+#include "common/core/status.h"
+#include "services/match/engine/messages.h"
+
+namespace darkforest::host {
+
+Players::Players(const Environment& environment, const Recording& live,
+                 std::function<void()> on_change)
+    : environment_(environment),
+      live_(live),
+      on_change_(std::move(on_change)),
+      seats_(match().seats()),
+      sending_order_(match().seats()),
+      mailboxes_(match(), environment.scheduler.Now()),
+      stored_ticks_(match().tick()) {
+  std::iota(sending_order_.begin(), sending_order_.end(), 0);
+}
+
+// The streams' callbacks point here.
+Players::~Players() { Dismiss(absl::UnavailableError("the host is gone")); }
+
+void Players::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
+  const std::optional<Bytes32>& hash = stream->caller().token_hash;
+  const auto found =
+      hash ? std::ranges::find(seats_, AsString(*hash), &Seat::token_hash) : seats_.end();
+  if (found == seats_.end()) {
+    stream->Finish(Refusal(absl::StatusCode::kPermissionDenied, "not_seated",
+                           "this token has no seat in match ", join.match(),
+                           "; call AwaitSeat with a player's token"));
+    return;
+  }
+  const uint32_t seat = found - seats_.begin();
+  Disconnect(seat, Refusal(absl::StatusCode::kAborted, "replaced",
+                           "a newer Play has your seat; run one bot for each token"));
+  found->stream = std::move(stream);
+
+  v1::PlayResponse message;
+  *message.mutable_seated()->mutable_settings() = live_.replay().header.settings();
+  message.mutable_seated()->set_seats(match().seats());
+  Send(seat, message);
+  if (!HasPlayerAlive(seat)) return SendEnding(seat);
+
+  if (join.resend_history()) {
+    const auto carry_on = [this, seat] {
+      if (seats_[seat].history) BringUpToDate(seat);
+    };
+    found->history =
+        std::make_unique<HistoryFeed>(environment_.scheduler, live_.replay(), seat, carry_on);
+    found->stream->OnDrained(carry_on);
+  }
+  found->stream->OnMessage<v1::PlayRequest>(
+      [this, seat](const v1::PlayRequest& request) { Receive(seat, request); });
+  found->stream->Read();
+  BringUpToDate(seat);
+  on_change_();
+}
+
+void Players::SetAccess(const v1::MatchAccess& access) {
+  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
+    seats_[seat].removed = absl::c_linear_search(access.removed_seats(), seat);
+    const std::string hash =
+        std::cmp_less(seat, access.seat_token_hashes_size()) ? access.seat_token_hashes(seat) : "";
+    if (hash == seats_[seat].token_hash) continue;
+    seats_[seat].token_hash = hash;
+    mailboxes_.Withdraw(seat);
+    Disconnect(seat, Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
+                             "this token was reset; ask the organiser for the new one"));
+  }
+}
+
+void Players::OpenTick(Random& entropy) {
+  mailboxes_.Open();
+  entropy.Shuffle(sending_order_);
+  const absl::Duration window = absl::Milliseconds(live_.replay().header.settings().tick_ms());
+  for (const uint32_t seat : sending_order_) {
+    if (seats_[seat].connected()) SendView(seat, window);
+  }
+}
+
+TickInput Players::CloseTick() {
+  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
+    const bool held_back = mailboxes_.refused(seat) >= limits::kRefusalsPerTick;
+    if (held_back && seats_[seat].connected()) seats_[seat].stream->Read();
+  }
+  TickInput input = mailboxes_.Close(environment_.scheduler.Now());
+  environment_.monitor.ChainsAccepted(input.moves.size());
+  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
+    if (seats_[seat].removed) input.removed.push_back(seat);
+  }
+  return input;
+}
+
+void Players::Announce() {
+  stored_ticks_ = match().tick();
+  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
+    if (seats_[seat].stream && (match().over() || !match().alive(seat))) SendEnding(seat);
+  }
+}
+
+void Players::Dismiss(const absl::Status& status) {
+  for (uint32_t seat = 0; seat < seats_.size(); ++seat) Disconnect(seat, status);
+}
+
+Players::Count Players::count() const {
+  Count count;
+  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
+    if (!HasPlayerAlive(seat)) continue;
+    ++count.seats;
+    if (seats_[seat].connected()) ++count.connected;
+  }
+  return count;
+}
+
+bool Players::AllConnected() const {
+  return std::ranges::all_of(sending_order_, [this](uint32_t seat) {
+    return seats_[seat].connected() || seats_[seat].removed || !HasPlayerAlive(seat);
+  });
+}
+
+bool Players::AllAnswered() const {
+  return std::ranges::all_of(sending_order_, [this](uint32_t seat) {
+    return mailboxes_.answered(seat) || seats_[seat].removed || !HasPlayerAlive(seat);
+  });
+}
+
+// As far as the stored ticks go.
+bool Players::HasPlayerAlive(uint32_t seat) const {
+  const std::optional<Death>& death = match().fighter(seat).death;
+  return live_.replay().header.seats(seat).player() != 0 &&
+         (!death || death->tick >= stored_ticks_);
+}
+
+void Players::Receive(uint32_t seat, const v1::PlayRequest& request) {
+  std::optional<v1::Verdict> verdict =
+      mailboxes_.Deliver(seat, request, environment_.scheduler.Now());
+  // A flood is left in the socket, where flow control holds its sender back.
+  const bool flooding = mailboxes_.refused(seat) >= limits::kRefusalsPerTick;
+  if (!flooding) seats_[seat].stream->Read();
+  if (!verdict) return on_change_();
+
+  environment_.monitor.ChainRefused(verdict->kind());
+  if (flooding) {
+    absl::StrAppend(verdict->mutable_reason(), "; after ", limits::kRefusalsPerTick,
+                    " refusals in one tick, your next chain waits until it closes");
+  }
+  v1::PlayResponse message;
+  *message.mutable_refused() = *std::move(verdict);
+  Send(seat, message);
+}
+
+void Players::BringUpToDate(uint32_t seat) {
+  if (mailboxes_.open()) {
+    SendView(seat, std::max(closes_at_ - environment_.scheduler.Now(), absl::ZeroDuration()));
+  } else if (seats_[seat].history) {
+    seats_[seat].history->Feed(*seats_[seat].stream, stored_ticks_);
+  }
+}
+
+void Players::SendView(uint32_t seat, absl::Duration answer_within) {
+  Seat& to = seats_[seat];
+  if (to.history && !to.history->Feed(*to.stream, stored_ticks_)) return;
+  to.history.reset();
+  FillView(match().ViewOf(seat), *view_.mutable_view());
+  view_.mutable_view()->set_answer_within_ms(absl::ToInt64Milliseconds(answer_within));
+  Send(seat, view_);
+}
+
+void Players::SendEnding(uint32_t seat) {
+  const Fighter& fighter = match().fighter(seat);
+  v1::PlayResponse message;
+  if (const std::optional<Death>& death = fighter.death) {
+    v1::Died& died = *message.mutable_died();
+    died.set_tick(death->tick);
+    died.set_cause(death->cause);
+    if (death->killer) died.set_killer(live_.replay().header.seats(*death->killer).name());
+    died.set_last_chain(fighter.last_chain.ToText());
+  } else {
+    v1::Finished& finished = *message.mutable_finished();
+    finished.set_score(match().score(seat));
+    finished.set_kills(fighter.kills);
+    finished.set_last_chain(fighter.last_chain.ToText());
+  }
+  seats_[seat].stream->Write(message);
+  Disconnect(seat, absl::OkStatus());
+}
+
+void Players::Send(uint32_t seat, const v1::PlayResponse& message) {
+  Stream& stream = *seats_[seat].stream;
+  if (stream.unsent() < limits::kUnreadPlayMessages) return stream.Write(message);
+  stream.Finish(Refusal(absl::StatusCode::kResourceExhausted, "slow_reader", "you left ",
+                        limits::kUnreadPlayMessages, " messages unread; join again and read them"));
+}
+
+void Players::Disconnect(uint32_t seat, const absl::Status& status) {
+  if (const auto stream = std::exchange(seats_[seat].stream, nullptr)) stream->Finish(status);
+  seats_[seat].history.reset();
+}
+
+}  // namespace darkforest::host

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "common/core/random.h"
+#include "common/serving/calls.h"
+#include "darkforest/v1/hosting_service.pb.h"
+#include "darkforest/v1/match_service.pb.h"
+#include "services/match/host/environment.h"
+#include "services/match/host/history_feed.h"
+#include "services/match/host/mailboxes.h"
+#include "services/match/replay/recording.h"
+
+namespace darkforest::host {
+
+// The Play streams of one match, a seat each. Between CloseTick and Announce the live match is a
+// tick ahead of what is stored, and nothing of that tick is told.
+class Players {
+ public:
+  struct Count {
+    // Living players, and those of them who have a stream.
+    int seats = 0;
+    int connected = 0;
+  };
+
+  // Every tick of `live` is stored. `on_change` runs when a player has joined or answered.
+  Players(const Environment& environment, const Recording& live, std::function<void()> on_change);
+  ~Players();
+
+  // Seats the caller by their token, in place of any older stream.
+  void Join(const v1::Join& join, std::shared_ptr<Stream> stream);
+
+  // Ends the streams of tokens that were reset, and marks removals for the next tick to close.
+  void SetAccess(const v1::MatchAccess& access);
+
+  // Sends the views, in a shuffled order.
+  void OpenTick(Random& entropy);
+
+  // What a player who joins in mid-tick is told of the time left.
+  void set_closes_at(absl::Time closes_at) { closes_at_ = closes_at; }
+  absl::Time closes_at() const { return closes_at_; }
+
+  // The players' part of the tick, removals included.
+  TickInput CloseTick();
+
+  // The closed tick is stored: tells the dead and, if it was the last, the survivors.
+  void Announce();
+
+  void Dismiss(const absl::Status& status);
+
+  Count count() const;
+  // Of the living players who are not being removed.
+  bool AllConnected() const;
+  bool AllAnswered() const;
+
+ private:
+  struct Seat {
+    bool connected() const { return stream != nullptr && stream->open(); }
+
+    std::string token_hash;
+    bool removed = false;
+    std::shared_ptr<Stream> stream;
+    // Present until the stream has had its earlier views.
+    std::unique_ptr<HistoryFeed> history;
+  };
+
+  const Match& match() const { return live_.match(); }
+  bool HasPlayerAlive(uint32_t seat) const;
+  void Receive(uint32_t seat, const v1::PlayRequest& request);
+  void BringUpToDate(uint32_t seat);
+  void SendView(uint32_t seat, absl::Duration answer_within);
+  void SendEnding(uint32_t seat);
+  void Send(uint32_t seat, const v1::PlayResponse& message);
+  void Disconnect(uint32_t seat, const absl::Status& status);
+
+  Environment environment_;
+  const Recording& live_;
+  std::function<void()> on_change_;
+  std::vector<Seat> seats_;
+  std::vector<uint32_t> sending_order_;
+  Mailboxes mailboxes_;
+  uint32_t stored_ticks_;
+  absl::Time closes_at_;
+  // Used again for every view, so that one costs no allocation.
+  v1::PlayResponse view_;
+};
+
+}  // namespace darkforest::host

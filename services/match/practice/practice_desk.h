@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "absl/container/flat_hash_map.h"
+#include "common/serving/calls.h"
+#include "darkforest/v1/practice.pb.h"
+#include "services/match/host/environment.h"
+#include "services/match/practice/practice_quota.h"
+
+namespace darkforest {
+
+// Serves Practice streams. The scheduler's own thread only passes messages along, one at a time for
+// each stream: matches are built, played, serialized and freed aside.
+class PracticeDesk {
+ public:
+  explicit PracticeDesk(host::Scheduler& scheduler);
+  ~PracticeDesk();
+
+  // Takes over a stream whose first message has come. With a `player`, it comes under the quota.
+  void Serve(v1::PracticeRequest first, std::shared_ptr<Stream> stream,
+             std::optional<PlayerKey> player);
+
+ private:
+  class Session;
+
+  host::Scheduler& scheduler_;
+  PracticeQuota quota_;
+  absl::flat_hash_map<const Session*, std::unique_ptr<Session>> sessions_;
+};
+
+}  // namespace darkforest

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "darkforest/v1/practice.pb.h"
+#include "services/match/bots/house_bot.h"
+#include "services/match/engine/match.h"
+#include "services/match/practice/practice_plan.h"
+
+namespace darkforest {
+
+// The matches of one Practice stream, played side by side in lockstep. Each depends only on the
+// plan's seed, its own place in the row, how often it was reset, and its chains.
+class PracticeMatches {
+ public:
+  explicit PracticeMatches(PracticePlan plan);
+
+  // Plays one tick of every match. Refuses, and plays nothing, with `invalid_step` unless `chains`
+  // has a line for each own seat.
+  absl::Status Step(absl::string_view chains);
+
+  // The answer to the setup, or to the last step.
+  const v1::PracticeResponse& response() const { return response_; }
+
+ private:
+  struct Table {
+    Match match;
+    std::vector<std::unique_ptr<HouseBot>> house_bots;
+    uint64_t resets = 0;
+    // Whether any own seat can go on.
+    bool running = true;
+  };
+
+  Table Deal(uint32_t place, uint64_t resets) const;
+  absl::Status SplitLines(absl::string_view chains);
+  void Play(uint32_t place);
+  void GatherMoves(uint32_t place);
+  void AddEnding(uint32_t place, uint32_t seat);
+  void AddViews(const Table& table);
+
+  PracticePlan plan_;
+  std::vector<Table> tables_;
+  v1::PracticeResponse response_;
+  // Kept between steps for their memory.
+  std::vector<absl::string_view> lines_;
+  std::vector<Move> moves_;
+};
+
+}  // namespace darkforest

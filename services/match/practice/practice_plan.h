@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "darkforest/v1/practice.pb.h"
+#include "services/match/engine/match_setup.h"
+
+namespace darkforest {
+
+// A Practice setup that has been checked, and so can be priced before it is built.
+struct PracticePlan {
+  // Refuses with `invalid_setup`, `invalid_setting`, `invalid_map` or `unknown_bot`.
+  static absl::StatusOr<PracticePlan> From(const v1::PracticeSetup& request);
+
+  // An estimate, on the high side, of the memory that its matches take. The work of a step grows no
+  // faster.
+  size_t Bytes() const;
+
+  // In each match the player's own seats come first, and then the house bots.
+  MatchSetup setup;
+  uint64_t seed = 0;
+  uint32_t matches = 0;
+  uint32_t own_seats = 0;
+  std::vector<std::string> house_bots;
+  bool auto_reset = false;
+};
+
+}  // namespace darkforest

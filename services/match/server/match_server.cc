@@ -1,0 +1,137 @@
+#include "services/match/server/match_server.h"
+
+#include <algorithm>
+#include <future>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "common/core/status.h"
+#include "common/serving/rpc_server.h"
+#include "common/system/entropy.h"
+#include "services/match/host/host.h"
+#include "services/match/practice/practice_desk.h"
+#include "services/match/server/host_metrics.h"
+#include "services/match/server/loop_scheduler.h"
+#include "services/match/server/registry_client.h"
+
+namespace darkforest {
+namespace {
+
+// So that one long job, such as a replay to compress, does not hold up the house bots.
+constexpr unsigned kThreadsBesideHost = 2;
+
+// What a server has only if it has a registry.
+struct Contest {
+  Contest(RpcServer& server, std::unique_ptr<RpcClient> client)
+      : scheduler(server.loop(), kThreadsBesideHost, LoopScheduler::Priority::kNormal),
+        registry(std::move(client)),
+        metrics(server.metrics()) {}
+
+  LoopScheduler scheduler;
+  RegistryClient registry;
+  HostMetrics metrics;
+  // Absent until the server knows its address.
+  std::optional<host::Host> host;
+};
+
+LoopScheduler PracticeScheduler(EventLoop& loop, bool beside_live_matches) {
+  if (beside_live_matches) return {loop, 1, LoopScheduler::Priority::kLow};
+  return {loop, std::max(std::thread::hardware_concurrency(), 1U),
+          LoopScheduler::Priority::kNormal};
+}
+
+class RunningMatchServer : public MatchServer {
+ public:
+  // Without a `registry` it serves only Practice.
+  RunningMatchServer(std::unique_ptr<RpcServer> server, std::unique_ptr<RpcClient> registry)
+      : server_(std::move(server)),
+        practice_scheduler_(PracticeScheduler(server_->loop(), registry != nullptr)),
+        practice_(practice_scheduler_) {
+    if (registry) contest_.emplace(*server_, std::move(registry));
+    ServeWithHost(&host::Host::Play);
+    ServeWithHost(&host::Host::Watch);
+    server_->OnStream<v1::PracticeRequest>(
+        [this](v1::PracticeRequest& first, std::shared_ptr<Stream> stream) {
+          Practice(std::move(first), std::move(stream));
+        });
+  }
+
+  ~RunningMatchServer() override {
+    if (contest_ && contest_->host) {
+      server_->SetReady(false);
+      std::promise<void> left;
+      server_->loop().PostAndWait([&] { contest_->host->Leave([&] { left.set_value(); }); });
+      left.get_future().wait();
+    }
+    server_->Stop();
+  }
+
+  absl::Status Listen() {
+    DF_RETURN_IF_ERROR(server_->Start());
+    if (!contest_) return absl::OkStatus();
+    server_->loop().PostAndWait([this] {
+      contest_->host.emplace(
+          host::Environment{contest_->scheduler, contest_->registry, contest_->metrics},
+          server_->advertised_address(), SystemSeed());
+    });
+    return absl::OkStatus();
+  }
+
+  std::string address() const override { return server_->address(); }
+  std::string advertised_address() const override { return server_->advertised_address(); }
+  std::string local_address() const override { return server_->local_address(); }
+
+ private:
+  template <typename Request>
+  void ServeWithHost(void (host::Host::*take)(const Request&, std::shared_ptr<Stream>)) {
+    server_->OnStream<Request>([this, take](Request& first, std::shared_ptr<Stream> stream) {
+      if (!contest_) {
+        return stream->Finish(Refusal(absl::StatusCode::kFailedPrecondition, "practice_only",
+                                      "this server has no live matches; call Practice"));
+      }
+      if (!contest_->host) return stream->Finish(host::MatchMoved());
+      std::invoke(take, *contest_->host, first, std::move(stream));
+    });
+  }
+
+  void Practice(v1::PracticeRequest first, std::shared_ptr<Stream> stream) {
+    if (!contest_) return practice_.Serve(std::move(first), std::move(stream), std::nullopt);
+    v1::IdentifyTokenRequest request;
+    request.set_token_hash(AsString(*stream->caller().token_hash));
+    contest_->registry.Call(
+        request, [this, first = std::move(first), stream = std::move(stream)](
+                     const absl::StatusOr<v1::IdentifyTokenResponse>& holder) mutable {
+          const absl::Status allowed =
+              holder.ok() ? stream->caller().Permit(holder->role()) : host::RegistryAway();
+          if (!allowed.ok()) return stream->Finish(allowed);
+          practice_.Serve(std::move(first), stream, PlayerKey(holder->season(), holder->player()));
+        });
+  }
+
+  std::unique_ptr<RpcServer> server_;
+  LoopScheduler practice_scheduler_;
+  PracticeDesk practice_;
+  std::optional<Contest> contest_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<MatchServer>> MatchServer::Start(const MatchServerOptions& options) {
+  const bool practice_only = options.registry.empty();
+  DF_ASSIGN_OR_RETURN(std::unique_ptr<RpcServer> rpc_server,
+                      RpcServer::Create({.listen = options.listen,
+                                         .players_need_no_token = practice_only,
+                                         .local_port = options.local_port}));
+  std::unique_ptr<RpcClient> registry;
+  if (!practice_only) {
+    DF_ASSIGN_OR_RETURN(registry,
+                        RpcClient::Create(rpc_server->loop(), options.registry, options.host_token,
+                                          {.plaintext = options.registry_is_plaintext}));
+  }
+  auto server = std::make_unique<RunningMatchServer>(std::move(rpc_server), std::move(registry));
+  DF_RETURN_IF_ERROR(server->Listen());
+  return server;
+}
+
+}  // namespace darkforest

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "absl/time/time.h"
+#include "common/serving/rpc_client.h"
+#include "services/match/host/environment.h"
+
+namespace darkforest {
+
+// The HostingService over gRPC. For the loop's thread.
+class RegistryClient : public host::RegistryLink {
+ public:
+  explicit RegistryClient(std::unique_ptr<RpcClient> client) : client_(std::move(client)) {}
+
+  void Call(const v1::ClaimMatchesRequest& request, Done<v1::ClaimMatchesResponse> done) override {
+    client_->Call(request, kTimeout, std::move(done));
+  }
+  void Call(const v1::ListTicksRequest& request, Done<v1::ListTicksResponse> done) override {
+    client_->Call(request, kTimeout, std::move(done));
+  }
+  void Call(const v1::StoreTicksRequest& request, Done<v1::StoreTicksResponse> done) override {
+    client_->Call(request, kTimeout, std::move(done));
+  }
+  void Call(const v1::ReleaseMatchesRequest& request,
+            Done<v1::ReleaseMatchesResponse> done) override {
+    client_->Call(request, kReleaseTimeout, std::move(done));
+  }
+  void Call(const v1::IdentifyTokenRequest& request, Done<v1::IdentifyTokenResponse> done) {
+    client_->Call(request, kTimeout, std::move(done));
+  }
+
+ private:
+  // Leaves time for another try before a lease of 5 s lapses.
+  static constexpr absl::Duration kTimeout = absl::Seconds(3);
+  // A stop must not take more than 5 s in all.
+  static constexpr absl::Duration kReleaseTimeout = absl::Seconds(1);
+
+  std::unique_ptr<RpcClient> client_;
+};
+
+}  // namespace darkforest
