@@ -17,5 +17,6 @@ function(darkforest_test name)
 endfunction()
 
 add_subdirectory(common/core)
+add_subdirectory(common/serving)
 add_subdirectory(clients/organiser)
 add_subdirectory(e2e)

@@ -1,0 +1,152 @@
+#include "common/serving/gate.h"
+
+#include "absl/strings/str_format.h"
+#include "darkforest/v1/admin_service.pb.h"
+#include "darkforest/v1/hosting_service.pb.h"
+#include "darkforest/v1/match_service.pb.h"
+#include "darkforest/v1/registry_service.pb.h"
+#include "tests/common/serving/served.h"
+
+namespace darkforest {
+namespace {
+
+struct Attempt {
+  std::string method = "RegistryService.Heartbeat";
+  std::string token;
+  std::string peer = "192.0.2.1";
+  std::string forwarded_for;
+};
+
+class GateTest : public testing::Test {
+ protected:
+  absl::StatusOr<Gate::StreamTicket> Try(const Attempt& attempt, bool stream = false) {
+    const std::string authorization = attempt.token.empty() ? "" : "bearer " + attempt.token;
+    const auto peer = [&] { return *IpAddress::Parse(attempt.peer); };
+    const Gate::Arrival arrival = {authorization, attempt.forwarded_for, peer, now_};
+    DF_ASSIGN_OR_RETURN(const Caller caller, gate_.Admit(*FindAccessRule(attempt.method), arrival));
+    return stream ? gate_.OpenStream(caller, arrival) : Gate::StreamTicket{};
+  }
+
+  // How many of `attempt` get in, of more than any limit allows.
+  int Admitted(const Attempt& attempt) {
+    int admitted = 0;
+    while (admitted < kUnlimited && Try(attempt).ok()) ++admitted;
+    return admitted;
+  }
+
+  static std::string TokenOf(int player) { return absl::StrFormat("%064x", player); }
+
+  static constexpr int kUnlimited = limits::kCallBurstPerPeer + 1;
+  absl::Time now_ = absl::FromUnixSeconds(1000);
+  Gate gate_{
+      {*HashToken(kAdminToken), *HashToken(kHostToken), *TrustedProxies::Parse({"10.0.0.0/8"})}};
+};
+
+TEST(AccessRuleTest, EveryRpcHasOne) {
+  for (const auto* message : {v1::CheckInRequest::descriptor(), v1::SetRandomRequest::descriptor(),
+                              v1::Lease::descriptor(), v1::PlayRequest::descriptor()}) {
+    const google::protobuf::ServiceDescriptor& service = *message->file()->service(0);
+    for (int i = 0; i < service.method_count(); ++i) {
+      const std::string method = absl::StrCat(service.name(), ".", service.method(i)->name());
+      EXPECT_TRUE(FindAccessRule(method)) << method;
+    }
+  }
+  EXPECT_FALSE(FindAccessRule("AdminService.SomethingNew"));
+}
+
+TEST(AccessRuleTest, PermitsOnlyItsRole) {
+  const Caller caller = {.rule = *FindAccessRule("AdminService.SetRandom")};
+  EXPECT_THAT(caller.Permit(v1::ROLE_SEQUENCER), IsOk());
+  EXPECT_THAT(caller.Permit(v1::ROLE_PLAYER), IsRefusal("wrong_role", "sequencer"));
+  EXPECT_THAT(caller.Permit(v1::ROLE_UNSPECIFIED), IsRefusal("unknown_token"));
+}
+
+TEST_F(GateTest, KnowsTheAdminAndTheHost) {
+  EXPECT_THAT(Try({"AdminService.EndSeason", kAdminToken}), IsOk());
+  EXPECT_THAT(Try({"AdminService.EndSeason", kHostToken}), IsRefusal("wrong_role"));
+  EXPECT_THAT(Try({"AdminService.EndSeason", kPlayerToken}), IsRefusal("wrong_role"));
+  EXPECT_THAT(Try({"AdminService.EndSeason", ""}), IsRefusal("missing_token"));
+  EXPECT_THAT(Try({"AdminService.EndSeason", "abc"}), IsRefusal("invalid_token"));
+  EXPECT_THAT(Try({"RegistryService.CheckIn", kAdminToken}), IsRefusal("wrong_role"));
+  EXPECT_EQ(Admitted({"HostingService.StoreTicks", kHostToken}), kUnlimited);
+}
+
+TEST_F(GateTest, ATokenHasABurstAndThenARate) {
+  const Attempt check_in = {"RegistryService.CheckIn", kPlayerToken};
+  EXPECT_EQ(Admitted(check_in), limits::kCallBurstPerToken);
+  EXPECT_THAT(Try(check_in), IsRefusal("too_many_calls", "one token"));
+  now_ += absl::Seconds(1);
+  EXPECT_EQ(Admitted(check_in), limits::kCallRatePerToken);
+}
+
+TEST_F(GateTest, ANoisyPeerCannotStopItsNeighboursCheckIns) {
+  EXPECT_EQ(Admitted({}), limits::kCallBurstPerPeer);
+  EXPECT_THAT(Try({"RegistryService.CheckIn", kPlayerToken}), IsOk());
+}
+
+TEST_F(GateTest, APeerGainsNothingByMadeUpTokensHeadersOrAddressesInItsPrefix) {
+  Admitted({.peer = "2001:db8::1"});
+  EXPECT_THAT(Try({.token = kPlayerToken, .peer = "2001:db8::2", .forwarded_for = "192.0.2.7"}),
+              IsRefusal("too_many_calls", "one address"));
+}
+
+TEST_F(GateTest, ATrustedProxysClientsAreLimitedAndItIsNot) {
+  EXPECT_EQ(Admitted({.peer = "10.0.0.1", .forwarded_for = "192.0.2.7, 192.0.2.1, 10.0.0.2"}),
+            limits::kCallBurstPerPeer);
+  EXPECT_THAT(Try({.peer = "192.0.2.1"}), IsRefusal("too_many_calls"));
+  EXPECT_EQ(Admitted({.peer = "10.0.0.1"}), kUnlimited);
+}
+
+TEST_F(GateTest, RegistrationsHaveTheirOwnLimit) {
+  EXPECT_EQ(Admitted({"RegistryService.Register"}), limits::kRegistrationBurstPerPeer);
+  EXPECT_THAT(Try({"RegistryService.Register"}), IsRefusal("too_many_registrations"));
+  EXPECT_THAT(Try({}), IsOk());
+}
+
+TEST_F(GateTest, AClosedStreamMakesRoomForAnother) {
+  const Attempt play = {"MatchService.Play", kPlayerToken};
+  Gate::StreamTicket last;
+  for (int i = 0; i < limits::kStreamsPerToken; ++i) last = Try(play, true).value();
+  EXPECT_THAT(Try(play, true), IsRefusal("too_many_streams", "one token"));
+  gate_.CloseStream(last);
+  EXPECT_THAT(Try(play, true), IsOk());
+}
+
+TEST_F(GateTest, APeersWaitingStreamsAreLimitedWhateverTheirTokens) {
+  Gate::StreamTicket last;
+  for (int i = 0; i < limits::kWaitingStreamsPerPeer; ++i) {
+    last = Try({"MatchService.Play", TokenOf(i)}, true).value();
+  }
+  EXPECT_THAT(Try({"MatchService.Play", kPlayerToken}, true), IsRefusal("too_many_streams", "yet"));
+  gate_.EndWait(last);
+  EXPECT_THAT(Try({"MatchService.Play", kPlayerToken}, true), IsOk());
+}
+
+TEST_F(GateTest, APeersPublicStreamsAreLimited) {
+  for (int i = 0; i < limits::kPublicStreamsPerPeer; ++i) {
+    Gate::StreamTicket ticket = Try({"MatchService.Watch"}, true).value();
+    gate_.EndWait(ticket);
+  }
+  EXPECT_THAT(Try({"MatchService.Watch"}, true), IsRefusal("too_many_streams", "public"));
+}
+
+TEST_F(GateTest, HonestCrowdsTripNothing) {
+  const auto join = [this](int player, const std::string& peer, const std::string& forwarded_for) {
+    for (const char* call : {"Register", "GetSeason", "GetPlayer", "ListStandings", "CheckIn"}) {
+      ASSERT_THAT(
+          Try({absl::StrCat("RegistryService.", call), TokenOf(player), peer, forwarded_for}),
+          IsOk());
+    }
+    for (const char* stream : {"RegistryService.AwaitSeat", "RegistryService.WatchEvents",
+                               "MatchService.Play", "MatchService.Watch"}) {
+      ASSERT_THAT(Try({stream, TokenOf(player), peer, forwarded_for}, true), IsOk());
+    }
+  };
+  for (int player = 0; player < 200; ++player) join(player, "192.0.2.1", "");
+  for (int player = 200; player < 5200; ++player) {
+    join(player, "10.0.0.1", absl::StrCat("198.18.", player / 256, ".", player % 256));
+  }
+}
+
+}  // namespace
+}  // namespace darkforest
