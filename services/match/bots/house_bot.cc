@@ -1,8 +1,10 @@
 #include "services/match/bots/house_bot.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "common/core/check.h"
 #include "common/core/names.h"
 #include "common/core/random.h"
 #include "common/core/settings.h"
@@ -14,17 +16,23 @@
 
 namespace darkforest {
 
+absl::Status CheckHouseBotName(absl::string_view name) {
+  if (std::ranges::count(kHouseBotNames, name) > 0) return absl::OkStatus();
+  return Refusal(absl::StatusCode::kInvalidArgument, "unknown_bot", "\"", Printable(name),
+                 "\" is not a house bot; use ", absl::StrJoin(kHouseBotNames, ", "));
+}
+
 absl::StatusOr<std::unique_ptr<HouseBot>> MakeHouseBot(absl::string_view name,
                                                        const MatchRules& rules, const Bytes32& seed,
                                                        uint32_t seat) {
+  DF_RETURN_IF_ERROR(CheckHouseBotName(name));
   Random random(seed, kFirstHouseBotStream + seat);
   if (name == "idle") return std::make_unique<bots::Idle>();
   if (name == "wanderer") return std::make_unique<bots::Wanderer>(rules, std::move(random));
   if (name == "gunner") return std::make_unique<bots::Gunner>(rules, std::move(random));
   if (name == "gatherer") return std::make_unique<bots::Gatherer>(rules);
-  if (name == "hunter") return std::make_unique<bots::Hunter>(rules);
-  return Refusal(absl::StatusCode::kInvalidArgument, "unknown_bot", "\"", Printable(name),
-                 "\" is not a house bot; use ", absl::StrJoin(kHouseBotNames, ", "));
+  DF_CHECK(name == "hunter");
+  return std::make_unique<bots::Hunter>(rules);
 }
 
 }  // namespace darkforest

@@ -23,7 +23,10 @@ class HouseBot {
   virtual Chain Act(const View& view) = 0;
 };
 
-// The bot with one of kHouseBotNames; any other name is refused with `unknown_bot`. The same seed,
+// Refuses a name that is not one of kHouseBotNames with `unknown_bot`.
+absl::Status CheckHouseBotName(absl::string_view name);
+
+// The bot with that name, if CheckHouseBotName accepts it. The same seed,
 // seat and views give the same chains. `seed` may be the match's: the bot gets only a stream of it
 // that tells nothing of the board.
 absl::StatusOr<std::unique_ptr<HouseBot>> MakeHouseBot(absl::string_view name,

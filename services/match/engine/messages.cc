@@ -6,11 +6,6 @@
 namespace darkforest {
 namespace {
 
-void FillPosition(Position cell, v1::Position& message) {
-  message.set_row(cell.row);
-  message.set_col(cell.col);
-}
-
 void FillSeatFrame(const Match& match, uint32_t seat, v1::SeatFrame& message) {
   const Fighter& fighter = match.fighter(seat);
   FillPosition(fighter.position, *message.mutable_position());
@@ -43,6 +38,11 @@ v1::Death ToProto(const Death& death) {
   return message;
 }
 
+void FillPosition(Position cell, v1::Position& message) {
+  message.set_row(cell.row);
+  message.set_col(cell.col);
+}
+
 void FillView(const View& view, v1::View& message) {
   message.set_tick(view.tick);
   message.set_hp(view.hp);
@@ -64,7 +64,7 @@ absl::StatusOr<View> ReadView(const v1::View& message) {
   View view = {.tick = message.tick(),
                .hp = message.hp(),
                .armor = message.armor(),
-               .facing = kDirections[message.facing() - v1::DIRECTION_UP],
+               .facing = DirectionOf(message.facing()),
                .bag = message.bag(),
                .left = message.left(),
                .center = message.center(),

@@ -14,7 +14,10 @@
 namespace darkforest {
 
 inline v1::Direction ToProto(Direction way) { return static_cast<v1::Direction>(IndexOf(way) + 1); }
+// `way` must be one of the four.
+inline Direction DirectionOf(v1::Direction way) { return kDirections[way - v1::DIRECTION_UP]; }
 v1::Death ToProto(const Death& death);
+void FillPosition(Position cell, v1::Position& message);
 
 // Sets all but `answer_within_ms`. A message that is used again keeps its memory.
 void FillView(const View& view, v1::View& message);

@@ -108,7 +108,7 @@ absl::Status WriteTranscript(const Replay& replay, TranscriptExtent extent,
   DF_RETURN_IF_ERROR(VerifyReplay(replay));
   DF_ASSIGN_OR_RETURN(Playback playback, Playback::Start(replay));
   const v1::Transcript start = TranscribeStart(playback.match());
-  write("{");
+  write("{\n");
   if (extent == TranscriptExtent::kWithSettingsAndSeats) {
     write(absl::StrCat("\"settings\":", ToJson(replay.header.settings()), ",\n",
                        JsonField("seats", replay.header.seats()), ",\n"));

@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <cstdint>
+#include <string>
+
+#include "absl/strings/str_format.h"
+#include "clients/cli/analysis/commands.h"
+#include "clients/cli/analysis/inputs.h"
+#include "clients/cli/frame/context.h"
+#include "clients/cli/frame/output.h"
+#include "clients/cli/frame/progress_bar.h"
+#include "clients/maps/generator.h"
+#include "clients/maps/survey.h"
+#include "clients/text/wording.h"
+#include "common/core/names.h"
+#include "common/core/settings.h"
+#include "common/core/status.h"
+#include "common/system/files.h"
+
+namespace darkforest::cli {
+namespace {
+
+// Ground is a dot, so that the rest stands out.
+std::string DrawMap(const v1::MapReport& report) {
+  std::string text;
+  for (int row = 0; row < report.rows_size(); ++row) {
+    absl::StrAppendFormat(&text, "%3d ", row);
+    for (const char letter : report.rows(row)) text += {' ', letter == kGround ? '.' : letter};
+    text += '\n';
+  }
+  return text;
+}
+
+std::string DescribeSealed(const v1::MapReport& report) {
+  constexpr int kListed = 10;
+  if (report.sealed().empty()) return "All ground can be reached.\n";
+  std::string text = absl::StrCat("Sealed-off ground, which traps what starts there, in ",
+                                  Counted(report.sealed_size(), "place"), ":\n");
+  for (int i = 0; i < std::min(report.sealed_size(), kListed); ++i) {
+    const v1::SealedGround& sealed = report.sealed(i);
+    absl::StrAppend(&text, "  ", Counted(sealed.cells(), "cell"), " at row ", sealed.position().row(),
+                    ", column ", sealed.position().col(), "\n");
+  }
+  if (report.sealed_size() > kListed) text += "  and more, which --json lists\n";
+  return text;
+}
+
+std::string DescribeArea(const v1::StartArea& area) {
+  return absl::StrFormat("%.2f points from rows %d to %d, columns %d to %d (%s)", area.mean_points(),
+                         area.first().row(), area.last().row(), area.first().col(),
+                         area.last().col(), Counted(area.starts(), "start"));
+}
+
+std::string DescribeStartEffect(const v1::StartEffect& effect, absl::string_view bots) {
+  const auto [worst, best] =
+      std::ranges::minmax_element(effect.areas(), {}, &v1::StartArea::mean_points);
+  const std::string verdict =
+      effect.has_explained()
+          ? absl::StrFormat("the starting cell explains %.1f%% of the variance in scores",
+                            100 * effect.explained())
+          : "scores say too little about the starting cell; play more with --matches";
+  return absl::StrFormat("Over %s of %s, %s.\n  mean   %.2f points\n  best   %s\n  worst  %s\n",
+                         Counted(effect.matches(), "match", "matches"), bots, verdict,
+                         effect.mean_points(), DescribeArea(*best), DescribeArea(*worst));
+}
+
+class MapCheckCommand : public Command {
+  Usage Describe() override {
+    return {.summary = "Draw a map, and see how fair it is",
+            .details = "Rows and columns count from 0, the ring of void included.",
+            .examples = {"darkforest map check forest.txt"},
+            .parameters = {
+                {"FILE", &path_, "The map", kRequired},
+                {"--season FILE", &season_file_, "Play by this season file's [matches]"},
+                {"--matches N", &simulation_.matches, "How many matches to simulate; may be 0"},
+                {"--bot NAME", &bot_, "The house bot that plays them", kOptional,
+                 {kHouseBotNames.begin(), kHouseBotNames.end()}},
+                {"--players N", &players_, "How many play each, if the map has room"},
+                {"--seed S", &simulation_.seed, "The number that they are drawn from"}}};
+  }
+
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(simulation_.settings, ReadMatchSettings(season_file_, path_));
+    absl::StatusOr<v1::MapReport> report = SurveyMap(simulation_.settings);
+    DF_RETURN_IF_ERROR(At(Printable(path_), report.status()));
+    std::string text = absl::StrCat(
+        DrawMap(*report), "\n", report->rows_size() - 2, "×", report->rows(0).size() - 2, " with ",
+        Counted(report->ground(), "ground cell"), ": room for ", Counted(report->items(), "item"),
+        " and ", Counted(report->capacity(), "player"), " a match.\n", DescribeSealed(*report));
+    if (simulation_.matches > 0) {
+      simulation_.lineup.assign(std::min(players_, report->capacity()), bot_);
+      ProgressBar progress("matches", simulation_.matches);
+      DF_ASSIGN_OR_RETURN(*report->mutable_start_effect(),
+                          MeasureStartEffect(simulation_, [&] { progress.Advance(); }));
+      text += DescribeStartEffect(report->start_effect(), Counted(simulation_.lineup.size(), bot_));
+    }
+    context.Print(*report, text);
+    return absl::OkStatus();
+  }
+
+  std::string path_;
+  std::string season_file_;
+  Simulation simulation_ = {.matches = 1000};
+  std::string bot_ = "wanderer";
+  uint32_t players_ = 10;
+};
+
+class MapGenerateCommand : public Command {
+  Usage Describe() override {
+    return {.summary = "Draw a new map on which all ground can be reached",
+            .examples = {"darkforest map generate --seed 7 --size 25x40 -o forest.txt"},
+            .parameters = {{"--seed S", &seed_, "The same seed and size give the same map"},
+                           {"--size RxC", &size_, "Rows and columns, inside the ring of void"},
+                           {"-o,--output FILE", &output_, "Write it there, instead of printing it"}}};
+  }
+
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(const MapSize size, ParseMapSize(size_));
+    v1::MatchSettings settings;
+    settings.set_map(GenerateMap(seed_, size).ToText());
+    const uint32_t seats = DefaultSettings().matches().max_seats();
+    if (const auto fit = CompleteMatchSettings(settings, seats); !fit.ok()) {
+      PrintNote(absl::StrCat("With the default settings, ", SentenceOf(fit.status()), "."));
+    }
+    if (!output_.empty()) DF_RETURN_IF_ERROR(WriteFile(output_, settings.map()));
+    context.Print(settings, output_.empty() ? settings.map()
+                                            : absl::StrCat("Wrote ", Printable(output_), "."));
+    return absl::OkStatus();
+  }
+
+  uint64_t seed_ = 1;
+  std::string size_ = "25x25";
+  std::string output_;
+};
+
+}  // namespace
+
+void AddMapCommands(CommandList& commands) {
+  commands.Add<MapCheckCommand>("map check");
+  commands.Add<MapGenerateCommand>("map generate");
+}
+
+}  // namespace darkforest::cli

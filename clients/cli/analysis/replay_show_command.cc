@@ -1,0 +1,89 @@
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "clients/cli/analysis/commands.h"
+#include "clients/cli/analysis/inputs.h"
+#include "clients/cli/frame/context.h"
+#include "clients/cli/frame/output.h"
+#include "common/core/names.h"
+#include "common/core/status.h"
+#include "services/match/engine/messages.h"
+#include "services/match/replay/seat_tick.h"
+
+namespace darkforest::cli {
+namespace {
+
+// A name wins over a number, since a player may be called "7". "#7" is always seat 7.
+absl::StatusOr<uint32_t> FindSeat(const v1::ReplayHeader& header, absl::string_view text) {
+  std::vector<uint32_t> named;
+  for (int seat = 0; seat < header.seats_size(); ++seat) {
+    if (NameKey(header.seats(seat).name()) == NameKey(text)) named.push_back(seat);
+  }
+  uint32_t number = 0;
+  const bool is_seat = absl::SimpleAtoi(absl::StripPrefix(text, "#"), &number) &&
+                       number < static_cast<uint32_t>(header.seats_size());
+  if (is_seat && (named.empty() || text.front() == '#')) return number;
+  if (named.size() == 1) return named.front();
+  if (named.empty()) {
+    return Refusal(absl::StatusCode::kNotFound, "unknown_seat", "\"", Printable(text),
+                   "\" is no seat of this match; `darkforest replay verify` lists them");
+  }
+  return Refusal(absl::StatusCode::kInvalidArgument, "ambiguous_seat", "\"", Printable(text),
+                 "\" sits in seats ", absl::StrJoin(named, ", "), "; give one of those numbers");
+}
+
+std::string DescribeSeatTick(const v1::SeatTick& shown) {
+  const v1::View& view = shown.view();
+  const v1::Refusals& refusals = shown.refusals();
+  std::string text = FormatFields({
+      {"seat", absl::StrCat(shown.seat(), " (", shown.name(), ")")},
+      {"tick", absl::StrCat(view.tick())},
+      {"cell", absl::StrCat("row ", shown.position().row(), ", column ", shown.position().col(),
+                            " (not part of the view)")},
+      {"hp", absl::StrCat(view.hp())},
+      {"armor", absl::StrCat(view.armor())},
+      {"facing", std::string(NameOf(DirectionOf(view.facing())))},
+      {"bag", view.bag().empty() ? "empty" : view.bag()},
+      {"left", view.left()},
+      {"center", view.center()},
+      {"right", view.right()},
+      {"chain", shown.chain().empty() ? "none" : shown.chain()},
+      {"refused", absl::StrCat(refusals.late(), " late, ", refusals.invalid(), " invalid, ",
+                               refusals.not_first(), " not first")},
+  });
+  for (const std::string& sentence : shown.outcome()) absl::StrAppend(&text, "\n", sentence);
+  return text;
+}
+
+class ReplayShowCommand : public Command {
+  Usage Describe() override {
+    return {.summary = "Show what one seat saw in one tick, and what its chain did",
+            .examples = {"darkforest replay show last.replay --seat alice --tick 42"},
+            .parameters = {
+                {"FILE", &path_, "The replay", kRequired},
+                {"--seat NAME", &seat_, "A player's name, or a seat's number from 0", kRequired},
+                {"--tick N", &tick_, "Which tick, from 0"}}};
+  }
+
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(const Replay replay, ReadReplayFile(path_));
+    DF_ASSIGN_OR_RETURN(const uint32_t seat, FindSeat(replay.header, seat_));
+    DF_ASSIGN_OR_RETURN(const v1::SeatTick shown, SeatTickOf(replay, seat, tick_));
+    context.Print(shown, DescribeSeatTick(shown));
+    return absl::OkStatus();
+  }
+
+  std::string path_;
+  std::string seat_;
+  uint32_t tick_ = 0;
+};
+
+}  // namespace
+
+void AddReplayShowCommand(CommandList& commands) { commands.Add<ReplayShowCommand>("replay show"); }
+
+}  // namespace darkforest::cli
