@@ -1,3 +1,4 @@
+#include "clients/cli/analysis/commands.h"
 #include "clients/cli/authoring/commands.h"
 #include "clients/cli/frame/program.h"
 #include "clients/cli/operating/commands.h"
@@ -19,9 +20,13 @@ CommandList AllCommands() {
   AddHistoryCommands(commands);
 
   commands.StartSection("Write a bot");
+  AddSimCommand(commands);
   commands.AddGroup("replay", "Fetch, check and study the replays of matches");
   AddReplayGetCommand(commands);
+  AddReplayFileCommands(commands);
+  AddReplayShowCommand(commands);
   commands.AddGroup("map", "Check and draw maps");
+  AddMapCommands(commands);
 
   commands.StartSection("Organise");
   commands.AddGroup("season", "Create, show and change seasons");
@@ -29,6 +34,7 @@ CommandList AllCommands() {
   commands.AddGroup("invite", "Invite players");
   commands.AddGroup("token", "Issue, revoke and reset tokens");
   commands.AddGroup("match", "Step into a running match");
+  AddReportCommand(commands);
   commands.AddGroup("export", "Take a season's history or points elsewhere");
 
   commands.StartSection("Operate");
