@@ -25,6 +25,10 @@ inline constexpr int kCallRatePerPeer = 2000;
 inline constexpr int kRegistrationBurstPerPeer = 2000;
 inline constexpr int kRegistrationRatePerPeer = 1;
 
+// Calls that may be waiting at once in one registry, for its database or for a CTFd site.
+inline constexpr size_t kQueuedCalls = 50'000;
+inline constexpr size_t kQueuedCtfdLookups = 256;
+
 // Streams. One is waiting until its first message comes.
 inline constexpr int kStreamsPerToken = 32;
 inline constexpr int kPublicStreamsPerPeer = 1000;

@@ -73,7 +73,8 @@ v1::Player DescribePlayer(const Season& season, PlayerNumber player, absl::Time 
   return view;
 }
 
-v1::Match DescribeMatch(const Season& season, const v1::Event& opened, const v1::Event* closed) {
+v1::Match DescribeMatch(const MatchRecord& record, const v1::Event& opened,
+                        const v1::Event* closed) {
   const v1::MatchOpened& match = opened.match_opened();
   v1::Match view;
   view.set_number(match.match());
@@ -89,7 +90,7 @@ v1::Match DescribeMatch(const Season& season, const v1::Event& opened, const v1:
     view.set_state(v1::MATCH_STATE_SCORED);
     *view.mutable_result() = closed->match_scored().result();
     *view.mutable_awards() = closed->match_scored().awards();
-    view.set_has_replay(season.matches()[match.match() - 1].has_replay != 0);
+    view.set_has_replay(record.has_replay != 0);
   } else {
     view.set_state(v1::MATCH_STATE_VOIDED);
     view.set_void_reason(closed->match_voided().reason());

@@ -26,7 +26,8 @@ v1::Player DescribePlayer(const Season& season, PlayerNumber player, absl::Time 
 
 // From the two events that a MatchRecord names; `closed` is null while the match runs. The caller
 // adds the host's address.
-v1::Match DescribeMatch(const Season& season, const v1::Event& opened, const v1::Event* closed);
+v1::Match DescribeMatch(const MatchRecord& record, const v1::Event& opened,
+                        const v1::Event* closed);
 
 // Any page costs the same, and a search one pass over the names.
 absl::StatusOr<v1::ListStandingsResponse> ListStandings(const Season& season,

@@ -1,0 +1,1 @@
+darkforest_library(ledger season_rules absl::any_invocable absl::cleanup)

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "common/core/bytes.h"
+#include "services/registry/ledger/log_rows.h"
+#include "services/registry/ledger/store.h"
+#include "services/registry/rules/turn.h"
+#include "services/registry/rules/views.h"
+
+namespace darkforest::registry {
+
+class CheckInWaits;
+class MatchBook;
+class SeatWaits;
+
+// Takes the answer to a call, once.
+template <typename Response>
+using Done = std::function<void(absl::StatusOr<Response>)>;
+
+// Runs a read of old events or replays on a store of its own, so that it delays no batch. It may
+// refuse, if too many are waiting.
+using ReadAside = std::function<absl::Status(std::function<void(Store&)>)>;
+
+// Who made a call.
+struct Credentials {
+  std::optional<Bytes32> token_hash;
+  // Admin or host, if the token is that one. Any other token is looked up in the season.
+  v1::Role role = v1::ROLE_UNSPECIFIED;
+  // Whether someone in a role may make the call.
+  std::function<absl::Status(v1::Role)> permit = [](v1::Role) { return absl::OkStatus(); };
+};
+
+// What the ledger needs to find a call's season and let it in.
+struct Route {
+  // As the request names it, so it may be 0.
+  uint32_t season = 0;
+  Credentials credentials;
+  // A token that the call would bring into use, which no other season may have.
+  std::string new_token;
+};
+
+// A settled season, as one call finds it.
+struct Reading {
+  v1::Receipt Receipt() const { return ReceiptFor(season.id(), tip); }
+  v1::Season Describe() const {
+    v1::Season described = DescribeSeason(season, now);
+    *described.mutable_head() = Receipt();
+    return described;
+  }
+
+  const Season& season;
+  const absl::Time now;
+  const Tip& tip;
+  TokenHolder caller;
+};
+
+// The same under the season's lock, with the means to change it.
+struct Batch : Reading {
+  Turn& turn;
+  MatchBook& matches;
+  SeatWaits& seat_waits;
+  CheckInWaits& check_in_waits;
+};
+
+// A call on one season. It is decided at most once. Then, when all that the decision saw is
+// committed, it is answered; or else it is refused. calls.h makes one for each RPC.
+class Call {
+ public:
+  virtual ~Call() = default;
+
+  virtual bool writes() const { return true; }
+  // Only for a call that does not write, which can be decided without the lock.
+  virtual absl::Status Read(const Reading& /*reading*/) { return absl::OkStatus(); }
+  virtual absl::Status Decide(Batch& batch) = 0;
+
+  virtual void Answer(const ReadAside& read_aside) = 0;
+  virtual void Refuse(const absl::Status& status) = 0;
+
+  Route route;
+};
+
+}  // namespace darkforest::registry

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "common/core/random.h"
+#include "services/registry/ledger/call.h"
+#include "services/registry/ledger/check_in_waits.h"
+#include "services/registry/ledger/observer.h"
+#include "services/registry/ledger/season_log.h"
+#include "services/registry/ledger/seat_waits.h"
+#include "services/registry/ledger/transaction.h"
+
+namespace darkforest::registry {
+
+struct LedgerOptions {
+  // Of the tokens that belong to no season.
+  Bytes32 admin_token_hash{};
+  Bytes32 host_token_hash{};
+  // Every secret, seating and match seed is drawn from it.
+  Bytes32 seed{};
+  ReadAside read_aside;
+  // A batch takes on no more once it has this many events.
+  size_t batch_events = 10'000;
+  // The fewest events between a season's snapshots.
+  uint64_t snapshot_events = 10'000;
+};
+
+// What settling recorded.
+struct Settled {
+  uint32_t lapses = 0;
+  bool ended = false;
+};
+
+// Runs one season on one replica: decides its calls in batches, and does what falls due with time.
+class Keeper {
+ public:
+  Keeper(Store& store, Observer& observer, const LedgerOptions& options, uint32_t id,
+         const Bytes32& seed);
+
+  // Brings the season up to `row`, which was read just before the database's `clock`. Call it
+  // before each use of the rest.
+  void Follow(const SeasonRow& row, absl::Time clock);
+
+  // Why the season cannot be used just now, if it cannot.
+  const absl::Status& status() const { return status_; }
+  // Only while status() is OK.
+  Reading reading() const { return {log_.season(), now_, log_.tip()}; }
+
+  void Submit(std::unique_ptr<Call> call) { calls_.push_back(std::move(call)); }
+
+  // Answers every call submitted. It takes the lock only if one writes or something is due.
+  void Work();
+
+  // Records what is due.
+  absl::StatusOr<Settled> Settle();
+
+  // Notes that the registry is running, opens a round that is due and voids hopeless matches. It
+  // settles only a season in which someone waits for the outcome.
+  void Poll();
+
+  // Ends the calls that wait for a sequencer or a seat.
+  void RefuseWaits(const absl::Status& status);
+
+ private:
+  struct Decided {
+    std::unique_ptr<Call> call;
+    absl::Status verdict;
+  };
+  // What one batch is to do, and what it did.
+  struct Pass {
+    bool settles = true;
+    bool finished = false;
+    bool opened_round = false;
+    std::vector<Decided> decided;
+    SeasonRow row;
+    Tip tip;
+  };
+
+  void SetClock(const SeasonRow& row, absl::Time clock);
+  bool IsAnythingToSettle() const;
+  void VoidHopelessMatches();
+
+  // Runs batches until all is recorded and no call is left. After a failure, refuses them all.
+  absl::Status RunBatches(bool settles);
+  absl::StatusOr<Ending> RunBatch(Pass& pass);
+  bool RecordWhatIsDue(Turn& turn, Pass& pass);
+  void DecideCalls(Batch& batch, Pass& pass);
+  void Answer(Decided& decided);
+  void TellWaits();
+
+  Store& store_;
+  Observer& observer_;
+  const LedgerOptions& options_;
+  // Rounds draw apart from secrets, so that a seeded season's matches do not depend on check-ins.
+  Random secret_entropy_;
+  Random round_entropy_;
+  SeasonLog log_;
+  absl::Status status_;
+  SeasonRow row_;
+  absl::Time clock_;
+  // The season's time.
+  absl::Time now_;
+  // When a batch or a load last failed, on the database's clock.
+  absl::Time failed_at_ = absl::InfinitePast();
+  absl::Time tended_at_ = absl::InfinitePast();
+  Settled settled_;
+  std::deque<std::unique_ptr<Call>> calls_;
+  SeatWaits seat_waits_;
+  CheckInWaits check_in_waits_;
+};
+
+}  // namespace darkforest::registry

@@ -1,0 +1,93 @@
+#include "services/registry/server/event_feeds.h"
+
+#include <string>
+#include <utility>
+
+#include "common/core/status.h"
+#include "services/registry/ledger/archive.h"
+
+namespace darkforest::registry {
+
+void EventFeeds::Add(const v1::WatchEventsRequest& request, const v1::Receipt& head,
+                     std::shared_ptr<Stream> stream) {
+  if (!stream->open()) return;
+  const auto watcher = std::make_shared<Watcher>(Watcher{.stream = std::move(stream),
+                                                         .season = head.season(),
+                                                         .after_event = request.after_event(),
+                                                         .as_stored = request.as_stored()});
+  if (!request.follow()) watcher->until_event = head.event();
+  feeds_[watcher->season].watchers.insert(watcher);
+  const std::weak_ptr<Watcher> weak = watcher;
+  watcher->stream->OnDrained([this, weak] { Advance(weak.lock()); });
+  watcher->stream->OnClosed([this, weak] {
+    const WatcherPtr closed = weak.lock();
+    feeds_[closed->season].watchers.erase(closed);
+  });
+  Advance(watcher);
+}
+
+void EventFeeds::LogGrew(uint32_t season, uint64_t last_event) {
+  Feed& feed = feeds_[season];
+  feed.last_event = last_event;
+  // Advancing can end a watcher, and so change the set.
+  for (const WatcherPtr& watcher : std::vector(feed.watchers.begin(), feed.watchers.end())) {
+    Advance(watcher);
+  }
+}
+
+void EventFeeds::LogRewound(uint32_t season) {
+  for (const WatcherPtr& watcher : std::exchange(feeds_[season], {}).watchers) {
+    watcher->stream->Finish(Refusal(
+        absl::StatusCode::kDataLoss, "log_rewound",
+        "the database went back, and events that you saw may be gone; watch from the start"));
+  }
+}
+
+absl::StatusOr<EventFeeds::Chunk> EventFeeds::ReadChunk(Store& store, const Place& place) {
+  const auto [season, after_event, as_stored] = place;
+  DF_ASSIGN_OR_RETURN(const v1::WatchEventsResponse response,
+                      Archive(store, season).EventsAfter(after_event, as_stored));
+  return Chunk{std::make_shared<const std::string>(response.SerializeAsString()),
+               response.receipt().event()};
+}
+
+void EventFeeds::Advance(const WatcherPtr& watcher) {
+  if (watcher->until_event && watcher->after_event >= *watcher->until_event) {
+    return End(watcher, absl::OkStatus());
+  }
+  if (watcher->reading || watcher->stream->unsent() > 0 ||
+      watcher->after_event >= feeds_[watcher->season].last_event) {
+    return;
+  }
+  watcher->reading = true;
+  const Place place = {watcher->season, watcher->after_event, watcher->as_stored};
+  std::vector<WatcherPtr>& readers = reads_[place];
+  readers.push_back(watcher);
+  if (readers.size() > 1) return;
+  const absl::Status queued = read_aside_([this, place](Store& store) {
+    loop_.Post([this, place, chunk = ReadChunk(store, place)] { Deliver(place, chunk); });
+  });
+  if (!queued.ok()) Deliver(place, queued);
+}
+
+void EventFeeds::Deliver(const Place& place, const absl::StatusOr<Chunk>& chunk) {
+  const std::vector<WatcherPtr> readers = std::move(reads_.extract(place).mapped());
+  for (const WatcherPtr& watcher : readers) {
+    if (!watcher->stream->open()) continue;
+    if (!chunk.ok()) {
+      End(watcher, chunk.status());
+      continue;
+    }
+    watcher->reading = false;
+    watcher->after_event = chunk->last_event;
+    watcher->stream->Write(chunk->message);
+    Advance(watcher);
+  }
+}
+
+void EventFeeds::End(const WatcherPtr& watcher, const absl::Status& status) {
+  watcher->stream->Finish(status);
+  feeds_[watcher->season].watchers.erase(watcher);
+}
+
+}  // namespace darkforest::registry

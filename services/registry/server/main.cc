@@ -1,0 +1,33 @@
+#include <memory>
+#include <string>
+
+#include "common/core/status.h"
+#include "common/serving/program.h"
+#include "services/registry/server/registry_server.h"
+
+int main(int argc, char** argv) {
+  using darkforest::LoadToken;
+  darkforest::RegistryServerOptions options;
+  std::string admin_token_file;
+  std::string host_token_file;
+  const auto start = [&]() -> absl::StatusOr<std::shared_ptr<void>> {
+    DF_ASSIGN_OR_RETURN(options.admin_token, LoadToken(admin_token_file, "--admin-token-file",
+                                                       "DARKFOREST_ADMIN_TOKEN"));
+    DF_ASSIGN_OR_RETURN(options.host_token,
+                        LoadToken(host_token_file, "--host-token-file", "DARKFOREST_HOST_TOKEN"));
+    return darkforest::RegistryServer::Start(options);
+  };
+  return darkforest::RunServerProgram(
+      argc, argv,
+      {.name = "darkforest-registry",
+       .description = "Runs seasons: registration, check-ins, rounds and the public log.",
+       .listen = &options.listen,
+       .flags = {{"--database", &options.database,
+                  "An SQLite file, which is created if it is missing, or a postgresql:// URL",
+                  "DARKFOREST_DATABASE"},
+                 {"--admin-token-file", &admin_token_file,
+                  "Holds the admin's token; without it, DARKFOREST_ADMIN_TOKEN does"},
+                 {"--host-token-file", &host_token_file,
+                  "Holds the match services' token; without it, DARKFOREST_HOST_TOKEN does"}},
+       .start = start});
+}

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+
+#include "absl/time/time.h"
+#include "common/serving/metrics.h"
+#include "common/serving/rpc_server.h"
+#include "services/registry/ledger/observer.h"
+#include "services/registry/server/event_feeds.h"
+#include "services/registry/server/worker.h"
+
+namespace darkforest::registry {
+
+// Turns what happens on the log's thread or the ticks' into metrics, log lines and wake-ups.
+class Monitor : public Observer {
+ public:
+  // `writes` names what this thread commits, and `other` is the other of the two threads.
+  Monitor(RpcServer& server, EventFeeds& feeds, const std::string& writes, Worker& other);
+
+  void CommitBegan() override { commit_began_ = EventLoop::Now(); }
+  void CommitEnded(const absl::Status& status) override;
+  void Polled(const absl::Status& status) override;
+  void Warn(absl::string_view sentence) override;
+  void LogGrew(uint32_t season, uint64_t last_event) override;
+  void LogRewound(uint32_t season) override;
+  void LeasesChanged() override { other_.PollNow(); }
+  void TookOver(MatchId match) override;
+
+ private:
+  RpcServer& server_;
+  EventFeeds& feeds_;
+  Worker& other_;
+  prometheus::Histogram& commit_seconds_;
+  prometheus::Counter& commit_failures_;
+  prometheus::Counter& warnings_;
+  prometheus::Counter& takeovers_;
+  prometheus::Gauge& database_up_;
+  absl::Time commit_began_;
+  // So that a failure is logged when it begins and when it ends, not each time.
+  bool commits_fail_ = false;
+  bool polls_fail_ = false;
+};
+
+}  // namespace darkforest::registry

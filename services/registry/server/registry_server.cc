@@ -1,0 +1,67 @@
+#include "services/registry/server/registry_server.h"
+
+#include <utility>
+
+#include "common/core/status.h"
+#include "common/core/token.h"
+#include "common/serving/rpc_server.h"
+#include "common/system/entropy.h"
+#include "services/registry/server/replica.h"
+#include "services/registry/server/rpcs.h"
+#include "services/registry/store/database.h"
+
+namespace darkforest {
+namespace {
+
+class RunningRegistry : public RegistryServer {
+ public:
+  RunningRegistry(std::unique_ptr<RpcServer> server, std::unique_ptr<registry::Database> database,
+                  const registry::LedgerOptions& options)
+      : server_(std::move(server)),
+        database_(std::move(database)),
+        replica_(*server_, {database_->Connect(), database_->Connect(), database_->Connect()},
+                 options) {
+    registry::AddRpcs(*server_, replica_);
+  }
+  ~RunningRegistry() override { server_->Stop(); }
+
+  absl::Status Listen() { return server_->Start(); }
+
+  std::string address() const override { return server_->address(); }
+  std::string advertised_address() const override { return server_->advertised_address(); }
+  std::string local_address() const override { return server_->local_address(); }
+
+ private:
+  const std::unique_ptr<RpcServer> server_;
+  const std::unique_ptr<registry::Database> database_;
+  registry::Replica replica_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<RegistryServer>> RegistryServer::Start(
+    const RegistryServerOptions& options) {
+  registry::LedgerOptions ledger = {.seed = options.seed.value_or(SystemSeed())};
+  DF_ASSIGN_OR_RETURN(ledger.admin_token_hash, HashToken(options.admin_token));
+  DF_ASSIGN_OR_RETURN(ledger.host_token_hash, HashToken(options.host_token));
+  if (ledger.admin_token_hash == ledger.host_token_hash) {
+    return Refusal(absl::StatusCode::kInvalidArgument, "invalid_token",
+                   "the admin's token and the hosts' are the same; draw one for each");
+  }
+  if (options.database.empty()) {
+    return Refusal(absl::StatusCode::kInvalidArgument, "missing_database",
+                   "give --database or DARKFOREST_DATABASE an SQLite file or a postgresql:// URL");
+  }
+  DF_ASSIGN_OR_RETURN(std::unique_ptr<RpcServer> server,
+                      RpcServer::Create({.listen = options.listen,
+                                         .admin_token_hash = ledger.admin_token_hash,
+                                         .host_token_hash = ledger.host_token_hash,
+                                         .local_port = options.local_port}));
+  DF_ASSIGN_OR_RETURN(std::unique_ptr<registry::Database> database,
+                      registry::Database::Open(options.database));
+  auto running = std::make_unique<RunningRegistry>(std::move(server), std::move(database), ledger);
+  DF_RETURN_IF_ERROR(running->Listen());
+  return running;
+}
+
+}  // namespace darkforest

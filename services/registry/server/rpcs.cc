@@ -1,0 +1,205 @@
+#include "services/registry/server/rpcs.h"
+
+#include <atomic>
+#include <memory>
+#include <utility>
+
+#include "common/serving/metrics.h"
+#include "services/registry/ledger/calls.h"
+
+namespace darkforest::registry {
+namespace {
+
+Credentials CredentialsOf(const Caller& caller) {
+  return {caller.token_hash, caller.role, [caller](v1::Role role) { return caller.Permit(role); }};
+}
+
+template <typename Response>
+Done<Response> SendTo(Reply<Response> reply) {
+  return [reply = std::move(reply)](const absl::StatusOr<Response>& result) { reply.Send(result); };
+}
+
+// Carries the ledger's news to an AwaitSeat stream, which only the loop may touch.
+class SeatRelay : public SeatStream {
+ public:
+  SeatRelay(EventLoop& loop, const std::shared_ptr<Stream>& stream) : loop_(loop), stream_(stream) {
+    stream->OnClosed([gone = gone_] { *gone = true; });
+  }
+
+  void Tell(absl::StatusOr<v1::AwaitSeatResponse> news) override {
+    if (!news.ok() || news->has_seat()) *gone_ = true;
+    loop_.Post([weak = stream_, news = std::move(news)] {
+      const std::shared_ptr<Stream> stream = weak.lock();
+      if (stream == nullptr) return;
+      if (news.ok()) stream->Write(*news);
+      if (!news.ok() || news->has_seat()) stream->Finish(news.status());
+    });
+  }
+
+  bool gone() const override { return *gone_; }
+
+ private:
+  EventLoop& loop_;
+  const std::weak_ptr<Stream> stream_;
+  const std::shared_ptr<std::atomic<bool>> gone_ = std::make_shared<std::atomic<bool>>(false);
+};
+
+// Each method adds one RPC, or one of a kind.
+class RpcTable {
+ public:
+  RpcTable(RpcServer& server, Replica& replica) : server_(server), replica_(replica) {}
+
+  template <typename Request, typename Response>
+  void OnSeason() {
+    server_.OnUnary<Request, Response>(
+        [&replica = replica_](Request& request, Reply<Response> reply) {
+          Credentials credentials = CredentialsOf(reply.caller());
+          replica.Submit(
+              MakeCall(std::move(credentials), std::move(request), SendTo(std::move(reply))));
+        });
+  }
+
+  template <typename Request, typename Response>
+  void AcrossSeasons() {
+    server_.OnUnary<Request, Response>(
+        [&replica = replica_](Request& request, Reply<Response> reply) {
+          replica.SubmitToLedger(std::move(request), SendTo(std::move(reply)));
+        });
+  }
+
+  template <typename Request, typename Response>
+  void OnLeases() {
+    server_.OnUnary<Request, Response>(
+        [&replica = replica_](Request& request, Reply<Response> reply) {
+          replica.SubmitToHosting(std::move(request), SendTo(std::move(reply)));
+        });
+  }
+
+  void Register();
+  void Heartbeat();
+  void AwaitSeat();
+  void WatchEvents();
+
+ private:
+  RpcServer& server_;
+  Replica& replica_;
+};
+
+// Finds the season's CTFd site, asks it who holds the token, and registers them.
+void RegisterThroughCtfd(Replica& replica, const v1::RegisterRequest& request,
+                         const Credentials& credentials, const Done<v1::RegisterResponse>& done) {
+  v1::GetSeasonRequest lookup;
+  lookup.set_season(request.season());
+  const auto with_season = [=, &replica](const absl::StatusOr<v1::GetSeasonResponse>& found) {
+    if (!found.ok()) return done(found.status());
+    const v1::SeasonSettings& settings = found->season().settings();
+    if (settings.registration() != v1::REGISTRATION_CTFD) {
+      return replica.Submit(MakeCall(credentials, request, done));
+    }
+    const auto with_identity =
+        [=, &replica, season = found->season().id()](const absl::StatusOr<CtfdIdentity>& identity) {
+          if (!identity.ok()) return done(identity.status());
+          v1::RegisterRequest vouched = request;
+          vouched.set_season(season);
+          vouched.set_name(identity->name);
+          replica.Submit(MakeCall(credentials, std::move(vouched), done, identity->account));
+        };
+    replica.ctfd().Identify(settings.ctfd_url(), request.ctfd_token(), with_identity);
+  };
+  replica.Submit(MakeCall(credentials, lookup, Done<v1::GetSeasonResponse>(with_season)));
+}
+
+void RpcTable::Register() {
+  server_.OnUnary<v1::RegisterRequest, v1::RegisterResponse>(
+      [&replica = replica_](v1::RegisterRequest& request,
+                            const Reply<v1::RegisterResponse>& reply) {
+        if (request.ctfd_token().empty()) {
+          replica.Submit(
+              MakeCall(CredentialsOf(reply.caller()), std::move(request), SendTo(reply)));
+        } else {
+          RegisterThroughCtfd(replica, request, CredentialsOf(reply.caller()), SendTo(reply));
+        }
+      });
+}
+
+void RpcTable::Heartbeat() {
+  prometheus::Gauge& last =
+      server_.metrics().Gauge("darkforest_last_heartbeat_timestamp_seconds",
+                              "When this replica last answered a heartbeat; 0 if it has not.");
+  server_.OnUnary<v1::HeartbeatRequest, v1::HeartbeatResponse>(
+      [&replica = replica_, &last](v1::HeartbeatRequest& request,
+                                   const Reply<v1::HeartbeatResponse>& reply) {
+        const auto done = [&last, reply](const absl::StatusOr<v1::HeartbeatResponse>& result) {
+          if (result.ok()) last.SetToCurrentTime();
+          reply.Send(result);
+        };
+        replica.SubmitToLedger(std::move(request), Done<v1::HeartbeatResponse>(done));
+      });
+}
+
+void RpcTable::AwaitSeat() {
+  server_.OnStream<v1::AwaitSeatRequest>(
+      [&replica = replica_, &loop = server_.loop()](const v1::AwaitSeatRequest& request,
+                                                    const std::shared_ptr<Stream>& stream) {
+        replica.Submit(MakeCall(CredentialsOf(stream->caller()), request,
+                                std::make_shared<SeatRelay>(loop, stream)));
+      });
+}
+
+void RpcTable::WatchEvents() {
+  server_.OnStream<v1::WatchEventsRequest>([&replica = replica_, &loop = server_.loop()](
+                                               const v1::WatchEventsRequest& request,
+                                               const std::shared_ptr<Stream>& stream) {
+    const auto let_in = [&replica, &loop, request,
+                         weak = std::weak_ptr(stream)](absl::StatusOr<v1::Receipt> head) {
+      loop.Post([&replica, request, weak, head = std::move(head)] {
+        const std::shared_ptr<Stream> open = weak.lock();
+        if (open == nullptr) return;
+        head.ok() ? replica.feeds().Add(request, *head, open) : open->Finish(head.status());
+      });
+    };
+    replica.Submit(MakeCall(CredentialsOf(stream->caller()), request, Done<v1::Receipt>(let_in)));
+  });
+}
+
+}  // namespace
+
+void AddRpcs(RpcServer& server, Replica& replica) {
+  RpcTable rpcs(server, replica);
+  rpcs.Register();
+  rpcs.OnSeason<v1::CheckInRequest, v1::CheckInResponse>();
+  rpcs.OnSeason<v1::GetPlayerRequest, v1::GetPlayerResponse>();
+  rpcs.OnSeason<v1::GetSeasonRequest, v1::GetSeasonResponse>();
+  rpcs.AcrossSeasons<v1::ListSeasonsRequest, v1::ListSeasonsResponse>();
+  rpcs.OnSeason<v1::ListStandingsRequest, v1::ListStandingsResponse>();
+  rpcs.OnSeason<v1::ListMatchesRequest, v1::ListMatchesResponse>();
+  rpcs.OnSeason<v1::GetReplayRequest, v1::GetReplayResponse>();
+  rpcs.Heartbeat();
+  rpcs.OnSeason<v1::DisqualifyInactivePlayerRequest, v1::DisqualifyInactivePlayerResponse>();
+  rpcs.AwaitSeat();
+  rpcs.WatchEvents();
+
+  rpcs.AcrossSeasons<v1::CreateSeasonRequest, v1::CreateSeasonResponse>();
+  rpcs.OnSeason<v1::UpdateSeasonRequest, v1::UpdateSeasonResponse>();
+  rpcs.OnSeason<v1::FundTreasuryRequest, v1::FundTreasuryResponse>();
+  rpcs.OnSeason<v1::EndSeasonRequest, v1::EndSeasonResponse>();
+  rpcs.OnSeason<v1::GrantOutageRequest, v1::GrantOutageResponse>();
+  rpcs.OnSeason<v1::HoldRoundsRequest, v1::HoldRoundsResponse>();
+  rpcs.OnSeason<v1::VoidMatchRequest, v1::VoidMatchResponse>();
+  rpcs.OnSeason<v1::BanPlayerRequest, v1::BanPlayerResponse>();
+  rpcs.OnSeason<v1::CreateInvitesRequest, v1::CreateInvitesResponse>();
+  rpcs.OnSeason<v1::ResetTokenRequest, v1::ResetTokenResponse>();
+  rpcs.OnSeason<v1::IssueTokenRequest, v1::IssueTokenResponse>();
+  rpcs.OnSeason<v1::RevokeTokenRequest, v1::RevokeTokenResponse>();
+  rpcs.OnSeason<v1::ListTokensRequest, v1::ListTokensResponse>();
+  rpcs.OnSeason<v1::PruneReplaysRequest, v1::PruneReplaysResponse>();
+  rpcs.OnSeason<v1::SetRandomRequest, v1::SetRandomResponse>();
+
+  rpcs.OnLeases<v1::ClaimMatchesRequest, v1::ClaimMatchesResponse>();
+  rpcs.OnLeases<v1::ListTicksRequest, v1::ListTicksResponse>();
+  rpcs.OnLeases<v1::StoreTicksRequest, v1::StoreTicksResponse>();
+  rpcs.OnLeases<v1::ReleaseMatchesRequest, v1::ReleaseMatchesResponse>();
+  rpcs.AcrossSeasons<v1::IdentifyTokenRequest, v1::IdentifyTokenResponse>();
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "common/serving/rpc_server.h"
+#include "services/registry/server/replica.h"
+
+namespace darkforest::registry {
+
+// Has `server` pass every call of RegistryService, AdminService and HostingService to `replica`.
+void AddRpcs(RpcServer& server, Replica& replica);
+
+}  // namespace darkforest::registry

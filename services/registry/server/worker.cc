@@ -1,0 +1,84 @@
+#include "services/registry/server/worker.h"
+
+#include <chrono>
+#include <utility>
+
+#include "common/core/limits.h"
+#include "common/core/status.h"
+
+namespace darkforest::registry {
+namespace {
+
+// Streams must see another replica's write within 100 ms.
+constexpr std::chrono::milliseconds kPollEvery(40);
+
+}  // namespace
+
+void Worker::Start(Routine routine) {
+  thread_ = std::thread([this, routine = std::move(routine)] { Run(routine); });
+}
+
+void Worker::Stop() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  wake_up_.notify_one();
+  if (thread_.joinable()) thread_.join();
+}
+
+void Worker::Post(Task task) {
+  ++backlog_;
+  {
+    const std::lock_guard lock(mutex_);
+    tasks_.push_back(std::move(task));
+  }
+  wake_up_.notify_one();
+}
+
+void Worker::PollNow() {
+  {
+    const std::lock_guard lock(mutex_);
+    poll_now_ = true;
+  }
+  wake_up_.notify_one();
+}
+
+absl::Status Worker::CheckRoom() const {
+  if (backlog_ < limits::kQueuedCalls) return absl::OkStatus();
+  return Refusal(absl::StatusCode::kUnavailable, "overloaded", limits::kQueuedCalls,
+                 " calls are already waiting for the database; try again shortly");
+}
+
+void Worker::Run(const Routine& routine) {
+  using Clock = std::chrono::steady_clock;
+  const auto has_work = [this] { return stopping_ || poll_now_ || !tasks_.empty(); };
+  Clock::time_point next_poll = Clock::now();
+  std::vector<Task> tasks;
+  for (;;) {
+    {
+      std::unique_lock lock(mutex_);
+      if (routine.poll) {
+        wake_up_.wait_until(lock, next_poll, has_work);
+      } else {
+        wake_up_.wait(lock, has_work);
+      }
+      if (std::exchange(poll_now_, false)) next_poll = Clock::now();
+      tasks.swap(tasks_);
+    }
+    for (Task& task : tasks) {
+      if (stopping_) return;
+      task();
+      --backlog_;
+    }
+    tasks.clear();
+    if (stopping_) return;
+    if (routine.work) routine.work();
+    if (routine.poll && Clock::now() >= next_poll) {
+      routine.poll();
+      next_poll = Clock::now() + kPollEvery;
+    }
+  }
+}
+
+}  // namespace darkforest::registry
