@@ -18,6 +18,8 @@ endfunction()
 
 add_subdirectory(common/core)
 add_subdirectory(common/serving)
+add_subdirectory(services/match/host)
+add_subdirectory(services/match/practice)
 add_subdirectory(clients/organiser)
 add_subdirectory(e2e)
 add_subdirectory(bench)
