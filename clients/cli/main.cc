@@ -18,6 +18,7 @@ CommandList AllCommands() {
   commands.StartSection("Follow a season");
   AddStandingsCommand(commands);
   AddHistoryCommands(commands);
+  AddWebCommands(commands);
 
   commands.StartSection("Write a bot");
   AddSimCommand(commands);

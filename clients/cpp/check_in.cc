@@ -35,21 +35,25 @@ absl::Duration Situation::UntilCheckIn() const {
   return std::max(due, absl::FromUnixSeconds(season.settings().start())) - now;
 }
 
+absl::Status VerifyCheckIn(const v1::CheckInRequest& request, const v1::CheckedIn& roll,
+                           const v1::Player& before, const v1::SeasonSettings& settings) {
+  const std::optional<Address> address = ParseAddress(before.address());
+  if (!address || roll.nonce() != request.nonce() || roll.entropy() != request.entropy()) {
+    return Refusal(absl::StatusCode::kDataLoss, "bad_roll",
+                   "the registry rolled with another nonce, entropy or address than yours; keep "
+                   "your receipts and tell the organiser");
+  }
+  return VerifyRoll(roll, before.commitment(), *address, settings.check_in());
+}
+
 absl::StatusOr<v1::CheckInResponse> CheckInAndVerify(const RegistryClient& registry,
                                                      const Situation& before) {
   v1::CheckInRequest request;
   request.set_nonce(before.player.nonce());
   request.set_entropy(AsString(SystemSeed()));
   DF_ASSIGN_OR_RETURN(v1::CheckInResponse response, registry.CheckIn(request));
-  const v1::CheckedIn& roll = response.check_in();
-  const std::optional<Address> address = ParseAddress(before.player.address());
-  if (!address || roll.nonce() != request.nonce() || roll.entropy() != request.entropy()) {
-    return Refusal(absl::StatusCode::kDataLoss, "bad_roll",
-                   "the registry rolled with another nonce, entropy or address than yours; keep "
-                   "your receipts and tell the organiser");
-  }
   DF_RETURN_IF_ERROR(
-      VerifyRoll(roll, before.player.commitment(), *address, before.season.settings().check_in()));
+      VerifyCheckIn(request, response.check_in(), before.player, before.season.settings()));
   return response;
 }
 

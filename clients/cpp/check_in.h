@@ -26,8 +26,12 @@ struct Situation {
   absl::Time now;
 };
 
-// Checks in with fresh entropy. A roll that does not follow from the commitment in `before` and
-// that entropy fails with `bad_roll`.
+// Fails with `bad_roll` unless `roll` follows from `request`, and from the address and commitment
+// that the player had before it.
+absl::Status VerifyCheckIn(const v1::CheckInRequest& request, const v1::CheckedIn& roll,
+                           const v1::Player& before, const v1::SeasonSettings& settings);
+
+// Checks in with fresh entropy, and verifies the roll.
 absl::StatusOr<v1::CheckInResponse> CheckInAndVerify(const RegistryClient& registry,
                                                      const Situation& before);
 

@@ -17,6 +17,8 @@ struct Options {
   // The "host:port" that the page tells authors to point their bots at; empty means the one that
   // this server calls.
   std::string public_registry;
+  // Whether they reach it without TLS, which the page then tells them too.
+  bool registry_is_plaintext = false;
 };
 
 class Server {
@@ -31,8 +33,8 @@ class Server {
   virtual std::string url() const = 0;
 };
 
-// Serves the seasons of `registry`, which need not be up yet. Its options, token included, are not
-// used. Refuses what CheckListen and http::Server::Start do.
+// Serves the seasons of `registry`, which need not be up yet. Of its options only the shortcuts
+// are used. Refuses what CheckListen and http::Server::Start do.
 absl::StatusOr<std::unique_ptr<Server>> Start(const Options& options,
                                               const RegistryClient& registry);
 

@@ -70,4 +70,9 @@ inline constexpr size_t kUnreadPlayMessages = 256;
 // Of one match, besides spectators and the admin.
 inline constexpr int kPublicWatchers = 256;
 
+// The web page's server.
+inline constexpr size_t kWebJsonBytes = 8 << 10;
+inline constexpr size_t kWebReplayBytes = 4 << 20;
+inline constexpr uint32_t kCtftimeLines = 100'000;
+
 }  // namespace darkforest::limits

@@ -1,1 +1,1 @@
-darkforest_library(cli_spectator cli_frame organiser)
+darkforest_library(cli_spectator cli_frame organiser web)

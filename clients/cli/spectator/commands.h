@@ -7,5 +7,6 @@ namespace darkforest::cli {
 
 void AddStandingsCommand(CommandList& commands);
 void AddHistoryCommands(CommandList& commands);
+void AddWebCommands(CommandList& commands);
 
 }  // namespace darkforest::cli

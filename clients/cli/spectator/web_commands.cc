@@ -1,0 +1,105 @@
+#include <spawn.h>
+#include <unistd.h>
+
+#include <memory>
+#include <string>
+
+#include "clients/cli/frame/context.h"
+#include "clients/cli/frame/listen_parameters.h"
+#include "clients/cli/spectator/commands.h"
+#include "clients/web/web_server.h"
+#include "common/core/status.h"
+#include "common/serving/log.h"
+#include "common/serving/program.h"
+#include "common/system/files.h"
+#include "darkforest/v1/web.pb.h"
+#include "services/match/replay/replay.h"
+
+namespace darkforest::cli {
+namespace {
+
+void Announce(const Context& context, const web::Server& server, absl::string_view what) {
+  v1::WebAddress address;
+  address.set_url(server.url());
+  context.Print(address, absl::StrCat(what, " is at ", server.url(), " until you press Ctrl-C."));
+}
+
+// If there is no desktop to do so, the printed address serves.
+void OpenInBrowser(std::string url) {
+  std::string program = "xdg-open";
+  char* const arguments[] = {program.data(), url.data(), nullptr};
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  // The browser is to outlive Ctrl-C, and not to inherit the signals that we hold back.
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+  posix_spawnp(nullptr, program.c_str(), nullptr, &attributes, arguments, environ);
+  posix_spawnattr_destroy(&attributes);
+}
+
+class WebCommand : public Command {
+  Usage Describe() override {
+    return {.summary = "Serve the web page for spectators and human players",
+            .details =
+                "It has no token and keeps nothing, so any number may run. Name its address to "
+                "the registry with --trusted-proxy, so that each viewer has their own limits.",
+            .examples = {"darkforest web",
+                         "darkforest web --registry contest.example.org:7410 --listen 0.0.0.0:443 "
+                         "--tls-cert cert.pem --tls-key key.pem"},
+            .reach = Reach::kRegistry,
+            .parameters = WithListenParameters(
+                {{"--listen HOST:PORT", &options_.listen.listen, "Where to serve the page"},
+                 {"--public-registry HOST:PORT", &options_.public_registry,
+                  "The registry's address for bots, if it is not the one called here"},
+                 {"--log-format FORMAT", &log_format_, "How to log", kOptional, {"text", "json"}}},
+                options_.listen)};
+  }
+
+  absl::Status Run(Context& context) override {
+    PrepareToServe();
+    SetUpLog(log_format_ == "json" ? LogFormat::kJson : LogFormat::kText);
+    options_.registry_is_plaintext = FromEnvironment("DARKFOREST_PLAINTEXT") == "1";
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Stranger());
+    DF_ASSIGN_OR_RETURN(const std::unique_ptr<web::Server> server, web::Start(options_, registry));
+    LogInfo("listening on ", server->address());
+    Announce(context, *server, "The page");
+    AwaitStopSignal();
+    return absl::OkStatus();
+  }
+
+  web::Options options_ = {.listen = {.listen = "127.0.0.1:7412"}};
+  std::string log_format_ = "text";
+};
+
+class ReplayOpenCommand : public Command {
+  Usage Describe() override {
+    return {.summary = "Watch a replay in the browser, with no server running",
+            .examples = {"darkforest replay open final.replay"},
+            .parameters = {{"FILE", &file_, "The replay", kRequired},
+                           {"--port N", &port_, "The port on loopback; 0 picks a free one"},
+                           {"--no-browser", &no_browser_, "Only print the address"}}};
+  }
+
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(const std::string file, ReadFile(file_, kMostReplayBytes));
+    PrepareToServe();
+    const auto server = web::StartWithReplay({.listen = absl::StrCat("127.0.0.1:", port_)}, file);
+    DF_RETURN_IF_ERROR(server.status());
+    Announce(context, **server, "The replay");
+    if (!no_browser_) OpenInBrowser((*server)->url());
+    AwaitStopSignal();
+    return absl::OkStatus();
+  }
+
+  std::string file_;
+  uint32_t port_ = 0;
+  bool no_browser_ = false;
+};
+
+}  // namespace
+
+void AddWebCommands(CommandList& commands) {
+  commands.Add<WebCommand>("web");
+  commands.Add<ReplayOpenCommand>("replay open");
+}
+
+}  // namespace darkforest::cli

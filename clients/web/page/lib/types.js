@@ -1,0 +1,89 @@
+// The parts of the API's messages that the page reads, as Protobuf's JSON spells them: a 64-bit
+// number is a string, bytes are base64, and an enum is its name. The .proto files describe them.
+
+/**
+ * @typedef {{damage: number, range: number}} Weapon
+ * @typedef {{
+ *   flag: {points: number}, usp: Weapon, ak47: Weapon, awp: Weapon, droplet: Weapon,
+ *   armor: {amount: number}, medkit: {amount: number}, foil: {period: number},
+ * }} ItemSettings
+ * @typedef {{
+ *   enabled: boolean, map: string, tick_ms: number, ticks: number, max_steps: number,
+ *   min_players: number, live_board: string, items: ItemSettings,
+ *   player: {hp: number, sight: number, punch_damage: number},
+ * }} MatchSettings
+ * @typedef {{
+ *   interval_seconds: string, grace_seconds: string, early_cap_seconds: string,
+ *   outcome_unit_seconds: string, outcome_range: number, disqualification_chance: number,
+ *   precision: number,
+ * }} CheckInSettings
+ * @typedef {{
+ *   name: string, start: string, end?: string, mode: string, registration: string,
+ *   check_in: CheckInSettings, matches: MatchSettings,
+ * }} SeasonSettings
+ */
+
+/**
+ * @typedef {{season: number, event: string, head: string}} Receipt
+ * @typedef {{
+ *   id: number, settings: SeasonSettings, state: string, players: number, active_players: number,
+ *   ended_at: string, winner: string, paused: boolean, rounds: number, matches: number,
+ *   next_deadline: string, now: string,
+ * }} Season
+ * @typedef {{
+ *   name: string, address: string, active: boolean, deadline: string, grace_opens_at: string,
+ *   nonce: string, commitment: string, early_streak: number, reward: string, points: string,
+ *   survived_seconds: string, out_at: string, out_cause: string,
+ * }} Player
+ * @typedef {{
+ *   standings: {rank: number, player: Player}[], total: number, next_page_token: string,
+ * }} Standings
+ * @typedef {{
+ *   nonce: string, secret: string, entropy: string, sequencer_value: string, outcome: number,
+ *   shift_seconds: string, deadline: string, early_streak: number, out_cause: string,
+ * }} CheckedIn
+ * @typedef {{time: string, checked_in: CheckedIn}} RollEvent
+ * @typedef {{player: Player, check_ins: RollEvent[], now_ms: string}} PlayerReply
+ */
+
+/**
+ * @typedef {{player: number, name: string}} Seat
+ * @typedef {{
+ *   number: number, round: number, state: string, seats: Seat[], opened_at: string,
+ *   awards: {name: string, points: number}[], void_reason: string, has_replay: boolean,
+ * }} Match
+ * @typedef {{matches: Match[], next_page_token: string}} Matches
+ * @typedef {{row: number, col: number}} Position
+ * @typedef {{seat: number, tick: number, cause: string, killer_seat?: number}} Death
+ * @typedef {{
+ *   hp: number, armor: number, facing: string, bag: string, left: string, center: string,
+ *   right: string, last_chain: string,
+ * }} View
+ * @typedef {{
+ *   position: Position, view: View, kills: number, score: number, death?: Death,
+ *   refusals?: {late: number, invalid: number, not_first: number},
+ * }} SeatFrame
+ * @typedef {{seat: number, weapon: string, from: Position, to: Position, hit_seats: number[]}} Shot
+ * @typedef {{center: Position, radius: number, next_tick: number}} Collapse
+ * @typedef {{
+ *   tick: number, seats: SeatFrame[], items: {position: Position, letter: string}[],
+ *   shots: Shot[], deaths: Death[], collapse?: Collapse,
+ * }} Frame
+ * @typedef {{settings: MatchSettings, seats: Seat[]}} Lineup
+ * @typedef {Lineup & {board_visible: boolean}} WatchOpened
+ * @typedef {Lineup & {season: number, match: number, result: {ticks: number}}} ReplayHeader
+ */
+
+/**
+ * @typedef {{
+ *   registry: string, plaintext: boolean, downloads: string[], one_replay: boolean,
+ *   most_upload_bytes: number,
+ * }} Site
+ * @typedef {{time: string, kind: string, text: string, match: number}} FeedLine
+ * @typedef {{
+ *   season: Season, points: Standings, survival: Standings, matches: Matches, feed: FeedLine[],
+ * }} Overview
+ * @typedef {{times: string[], lines: {name: string, points: string[]}[]}} PointsChart
+ */
+
+export {};

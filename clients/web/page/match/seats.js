@@ -1,0 +1,48 @@
+// How a seat, its bag and its death are shown in the lists beside the board.
+
+import { itemIcon } from "../board/items.js";
+import { colourOf } from "../board/players.js";
+import { html, nameOf } from "../lib/dom.js";
+
+/** @import {Death, Seat} from "../lib/types.js" */
+
+/** @type {Record<string, string>} */
+const ENDS = {
+  DEATH_CAUSE_MINE: "stepped on a mine",
+  DEATH_CAUSE_WATER: "drowned",
+  DEATH_CAUSE_VOID: "fell into the void",
+  DEATH_CAUSE_FOIL: "was flattened by the collapse",
+  DEATH_CAUSE_REMOVED: "went out of the season",
+};
+
+/**
+ * The numbered disc that stands for a seat on the board.
+ * @param {number} seat
+ */
+export function seatDisc(seat) {
+  const disc = html("span", { class: "disc" }, seat);
+  disc.style.background = colourOf(seat);
+  return disc;
+}
+
+/**
+ * Each kind of thing in a bag once, with how many there are.
+ * @param {string} bag
+ */
+export function bagSummary(bag) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const letter of bag) counts.set(letter, (counts.get(letter) ?? 0) + 1);
+  return [...counts].map(([letter, count]) =>
+    html("span", {}, itemIcon(letter), count > 1 && count),
+  );
+}
+
+/**
+ * What follows the name of a player who died.
+ * @param {Death} death
+ * @param {Seat[]} seats
+ */
+export function fate({ cause, killer_seat: killer }, seats) {
+  return killer === undefined ? ENDS[cause] : ["was killed by ", nameOf(seats[killer].name)];
+}

@@ -1,0 +1,92 @@
+// One match: live while it runs, and its replay from then on.
+
+import { keepAsking } from "../lib/api.js";
+import { fill, html, nameOf } from "../lib/dom.js";
+import { badge, loading, notice } from "../lib/parts.js";
+import { Scenes } from "../lib/scenes.js";
+import { sentence } from "../lib/words.js";
+import { ReplayFrames } from "../match/frames.js";
+import { theatre } from "../match/theatre.js";
+import { spectatorForm, watch } from "../match/watch.js";
+
+/** @import {Match, WatchOpened} from "../lib/types.js" */
+/** @import {SeasonVisit} from "../main.js" */
+/** @import {Playhead} from "../match/playhead.js" */
+
+/**
+ * @param {SeasonVisit} visit
+ * @param {number} number
+ */
+export async function matchPage({ root, season, signal }, number) {
+  const path = `seasons/${season.id}/matches/${number}`;
+  const scenes = new Scenes(signal);
+  /** @type {Match | undefined} */
+  let match = await keepAsking(path, { signal });
+  const heading = (/** @type {import("../lib/dom.js").Child} */ state) => [
+    html("p", { class: "eyebrow" }, nameOf(season.settings.name), ` · round ${match?.round}`),
+    html("h1", {}, `Match ${number}`, state),
+  ];
+
+  /** @type {Playhead | undefined} */
+  let live;
+  if (match?.state === "MATCH_STATE_RUNNING") {
+    const progress = html("progress", { value: 0, "aria-label": "Ticks played" });
+    fill(root, loading("Finding the match"));
+    match = await watch(season.id, number, signal, {
+      visible(frames) {
+        const shown = theatre(frames, heading(badge("live", "Live")), scenes.next());
+        live = shown.playhead;
+        fill(root, shown.element);
+      },
+      hidden(opened) {
+        scenes.next();
+        live = undefined;
+        fill(root, hiddenBoard(season.id, number, opened, progress));
+      },
+      progress: (tick) => (progress.value = tick),
+    });
+  }
+  if (!match) return;
+  const replaySignal = scenes.next();
+  if (!match.has_replay) return fill(root, noReplay(match));
+
+  if (!live) fill(root, loading("Loading the replay"));
+  const frames = await ReplayFrames.open(`${path}/replay`, { signal });
+  const file = html("a", { href: `api/${path}/replay`, download: true }, "Save file");
+  const { element, playhead } = theatre(
+    frames,
+    heading([badge("plain", "Replay"), file]),
+    replaySignal,
+  );
+  if (live) playhead.pauseAt(live.playing ? frames.last : live.tick);
+  return fill(root, element);
+}
+
+/**
+ * @param {number} season
+ * @param {number} number
+ * @param {WatchOpened} opened
+ * @param {HTMLProgressElement} progress
+ */
+function hiddenBoard(season, number, { settings, seats }, progress) {
+  progress.max = settings.ticks;
+  return notice(
+    `Match ${number} is being played in the dark`,
+    "The board stays hidden until the match ends, so that no player can see through the fog. " +
+      "The replay will start here by itself.",
+    progress,
+    html(
+      "ul",
+      { class: "chips" },
+      seats.map(({ name }) => html("li", {}, nameOf(name))),
+    ),
+    spectatorForm(season, () => location.reload()),
+  );
+}
+
+/** @param {Match} match */
+function noReplay({ number, state, void_reason: reason }) {
+  return state === "MATCH_STATE_VOIDED"
+    ? notice(`Match ${number} was voided`, sentence(reason), "Nobody scored, and it has no replay.")
+    : notice(`Match ${number} has no replay`, "The organiser has deleted it. Its points stand.");
+}

@@ -1,0 +1,78 @@
+// A player's rolls, each with all that is needed to check it.
+
+import { html } from "../lib/dom.js";
+import { badge } from "../lib/parts.js";
+import { toHex } from "../lib/tokens.js";
+import { instant, OUT_CAUSES, sentence, span } from "../lib/words.js";
+
+/** @import {CheckedIn, Player, RollEvent} from "../lib/types.js" */
+/** @import {Proof} from "./account.js" */
+
+/** @param {CheckedIn} roll */
+export function die({ outcome }) {
+  const face = `${["−", "", "+"][Math.sign(outcome) + 1]}${Math.abs(outcome)}`;
+  return html("span", { class: `die ${outcome > 0 ? "good" : "bad"}` }, face);
+}
+
+/** @param {CheckedIn} roll */
+export function effectOf({ out_cause: cause, shift_seconds: shift, early_streak: streak }) {
+  if (cause in OUT_CAUSES) return `You went out: you ${OUT_CAUSES[cause]}.`;
+  const early = streak > 0 ? ` Early check-in ${streak} in a row.` : "";
+  return `Your deadline moved ${span(shift, 4)} ${Number(shift) < 0 ? "sooner" : "later"}.${early}`;
+}
+
+/** @param {Proof | undefined} proof */
+export function verdictOf(proof) {
+  if (!proof) return badge("plain", "made elsewhere");
+  return proof.fault ? badge("bad", "✕ does not add up") : badge("good", "✓ adds up");
+}
+
+/**
+ * @param {Player} player
+ * @param {RollEvent} event
+ * @param {Proof | undefined} proof
+ */
+export function rollEntry(player, { time, checked_in: roll }, proof) {
+  const inputs = Object.entries({
+    Commitment: proof && toHex(proof.commitment),
+    Secret: toHex(roll.secret),
+    "Your entropy": toHex(roll.entropy),
+    Sequencer: toHex(roll.sequencer_value),
+    Nonce: roll.nonce,
+    Address: player.address,
+    Receipt: proof && `event ${proof.receipt.event}, head ${toHex(proof.receipt.head)}`,
+  }).map(([label, value]) => value && [html("dt", {}, label), html("dd", {}, value)]);
+  const words = html("span", {}, effectOf(roll), html("small", {}, instant(time)));
+  return html(
+    "details",
+    { class: "roll" },
+    html("summary", {}, die(roll), words, verdictOf(proof)),
+    proof?.fault && html("p", { class: "problem" }, sentence(proof.fault)),
+    html("dl", { class: "proof" }, inputs),
+  );
+}
+
+export function howToCheck() {
+  return html(
+    "div",
+    { class: "aside" },
+    html(
+      "p",
+      {},
+      "The registry commits to a secret before you add your entropy, so neither of you picks the roll:",
+    ),
+    html(
+      "pre",
+      {},
+      "commitment = keccak256(secret)\n" +
+        "random     = keccak256(secret ‖ entropy ‖ sequencer)\n" +
+        "roll       = keccak256(random ‖ nonce ‖ address)",
+    ),
+    html(
+      "p",
+      {},
+      "This page's server checks each roll made here. To trust nobody, save your receipts and run ",
+      [html("code", {}, "darkforest audit"), "."],
+    ),
+  );
+}

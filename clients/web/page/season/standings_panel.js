@@ -1,0 +1,107 @@
+import { keepAsking } from "../lib/api.js";
+import { html, refresh } from "../lib/dom.js";
+import { button, empty, panel } from "../lib/parts.js";
+import { Scenes } from "../lib/scenes.js";
+import { figure, sentence } from "../lib/words.js";
+import { standingsTable } from "./standings_table.js";
+
+/** @import {Overview, Season, Standings} from "../lib/types.js" */
+
+/**
+ * The standings, with search and pages. The first page comes with the overview that all viewers
+ * share, so only a viewer who has searched or turned the page makes calls of their own.
+ */
+export class StandingsPanel {
+  /** @type {"points" | "survival"} */
+  #ranking;
+  /** @type {string[]} The token of each page after the first, up to the one shown. */
+  #pages = [];
+  #nextPage = "";
+  /** @type {Overview | undefined} */
+  #overview;
+  #loads;
+  #table = html("div", {}, empty("Loading…"));
+  #count = html("span");
+  #back = button("← Previous", () => this.#turnTo(this.#pages.slice(0, -1)));
+  #forward = button("Next →", () => this.#turnTo([...this.#pages, this.#nextPage]));
+  #pager = html("div", { class: "pager", hidden: true }, this.#back, this.#count, this.#forward);
+  #search = html("input", {
+    type: "search",
+    placeholder: "Find a player",
+    "aria-label": "Find a player",
+    maxlength: 64,
+    input: () => this.#turnTo([]),
+  });
+
+  /**
+   * @param {Season} season
+   * @param {AbortSignal} signal
+   */
+  constructor({ settings }, signal) {
+    this.#loads = new Scenes(signal);
+    this.#ranking = settings.mode === "MODE_ARENA_ONLY" ? "points" : "survival";
+    const twoTables = this.#ranking === "survival" && settings.matches.enabled;
+    const tools = html("div", { class: "tools" }, twoTables && this.#rankingChoice(), this.#search);
+    this.element = panel("Standings", { class: "with-tools" }, tools, this.#table, this.#pager);
+  }
+
+  /** @param {Overview} overview */
+  update(overview) {
+    this.#overview = overview;
+    void this.#load();
+  }
+
+  #rankingChoice() {
+    const choose = () => {
+      this.#ranking = choice.value === "points" ? "points" : "survival";
+      this.#turnTo([]);
+    };
+    const choice = html(
+      "select",
+      { "aria-label": "Ranking", change: choose },
+      html("option", { value: "survival" }, "By survival"),
+      html("option", { value: "points" }, "By points"),
+    );
+    return choice;
+  }
+
+  /** @param {string[]} pages */
+  #turnTo(pages) {
+    this.#pages = pages;
+    this.#forward.disabled = true;
+    void this.#load();
+  }
+
+  async #load() {
+    if (!this.#overview) return;
+    const signal = this.#loads.next();
+    const { season, [this.#ranking]: firstPage } = this.#overview;
+    const search = this.#search.value.trim();
+    if (!search && this.#pages.length === 0) return this.#show(season, firstPage);
+    const query = {
+      ranking: this.#ranking,
+      search,
+      page_size: firstPage.standings.length,
+      page_token: this.#pages.at(-1) ?? "",
+    };
+    try {
+      this.#show(season, await keepAsking(`seasons/${season.id}/standings`, { query, signal }));
+    } catch (error) {
+      if (!signal.aborted) refresh(this.#table, empty(sentence(error)));
+    }
+  }
+
+  /**
+   * @param {Season} season
+   * @param {Standings} page
+   */
+  #show(season, { standings, total, next_page_token: next }) {
+    const nobody = this.#search.value ? "No player has such a name." : "Nobody has joined yet.";
+    refresh(this.#table, standings.length ? standingsTable(season, standings) : empty(nobody));
+    this.#nextPage = next;
+    this.#pager.hidden = !next && this.#pages.length === 0;
+    this.#back.disabled = this.#pages.length === 0;
+    this.#forward.disabled = !next;
+    this.#count.textContent = `Page ${this.#pages.length + 1} · ${figure(total)} players`;
+  }
+}

@@ -1,0 +1,44 @@
+import { countdown } from "../lib/clock.js";
+import { html, nameOf } from "../lib/dom.js";
+import { figure, OUT_CAUSES, span } from "../lib/words.js";
+
+/** @import {Player, Season, Standings} from "../lib/types.js" */
+
+/**
+ * @param {Season} season
+ * @param {Standings["standings"]} lines
+ */
+export function standingsTable(season, lines) {
+  const timed = season.settings.mode !== "MODE_ARENA_ONLY";
+  const scored = season.settings.matches.enabled || season.matches > 0;
+  const headings = [
+    html("th", { class: "rank" }, "#"),
+    html("th", {}, "Player"),
+    timed && html("th", { class: "deadline" }, "Deadline"),
+    timed && html("th", { class: "number survived" }, "Survived"),
+    scored && html("th", { class: "number points" }, "Points"),
+  ];
+  const rows = lines.map(({ rank, player }) =>
+    html(
+      "tr",
+      { class: player.active ? "" : "out" },
+      html("td", { class: "rank" }, figure(rank)),
+      html("td", {}, nameOf(player.name)),
+      timed && html("td", { class: "deadline" }, deadlineOf(season, player)),
+      timed && html("td", { class: "number survived" }, span(player.survived_seconds)),
+      scored && html("td", { class: "number points" }, figure(player.points)),
+    ),
+  );
+  const head = html("thead", {}, html("tr", {}, headings));
+  return html("table", { class: "standings" }, head, html("tbody", {}, rows));
+}
+
+/**
+ * @param {Season} season
+ * @param {Player} player
+ */
+function deadlineOf({ state, winner }, { name, active, out_cause: cause, deadline }) {
+  if (name === winner) return "★ winner";
+  if (!active) return `✕ ${OUT_CAUSES[cause]}`;
+  return state === "SEASON_STATE_ENDED" ? "still in" : countdown(deadline);
+}

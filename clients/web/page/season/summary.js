@@ -1,0 +1,50 @@
+// How a season stands: its state, what it counts down to, who is left and who won.
+
+import { countdown } from "../lib/clock.js";
+import { html, nameOf } from "../lib/dom.js";
+import { badge, hero, stat } from "../lib/parts.js";
+import { counted, figure, instant, MODES } from "../lib/words.js";
+
+/** @import {Season} from "../lib/types.js" */
+
+/** @param {Season} season */
+export function summary(season) {
+  const eyebrow = [stateBadge(season), MODES[season.settings.mode]];
+  return hero(eyebrow, nameOf(season.settings.name), winner(season), figures(season));
+}
+
+/** @param {Season} season */
+export function stateBadge({ state, paused }) {
+  if (state === "SEASON_STATE_UPCOMING") return badge("plain", "Upcoming");
+  if (state === "SEASON_STATE_ENDED") return badge("plain", "Ended");
+  return paused ? badge("plain", "Rounds paused") : badge("good", "Running");
+}
+
+/** @param {Season} season */
+export function winner({ state, winner, settings }) {
+  if (state !== "SEASON_STATE_ENDED" || settings.mode === "MODE_FOREVER") return undefined;
+  const words = winner ? ["★ ", nameOf(winner), " wins"] : "Nobody won";
+  return html("p", { class: "winner" }, words);
+}
+
+/** @param {Season} season */
+export function figures(season) {
+  const { settings, players, active_players: active, rounds, matches } = season;
+  return html(
+    "dl",
+    { class: "figures" },
+    clock(season),
+    settings.mode === "MODE_ARENA_ONLY"
+      ? stat("Players", figure(active))
+      : stat("Still in", figure(active), `of ${figure(players)}`),
+    rounds > 0 && stat("Round", figure(rounds), counted(matches, "match", "matches")),
+  );
+}
+
+/** @param {Season} season */
+function clock({ state, settings, next_deadline: deadline, ended_at: ended }) {
+  if (state === "SEASON_STATE_UPCOMING") return stat("Starts in", countdown(settings.start));
+  if (state === "SEASON_STATE_ENDED") return stat("Ended", instant(ended, { dateStyle: "medium" }));
+  if (Number(settings.end) > 0) return stat("Ends in", countdown(Number(settings.end)));
+  return Number(deadline) > 0 && stat("Next deadline", countdown(deadline));
+}
