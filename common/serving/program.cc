@@ -92,6 +92,7 @@ void PrepareToServe() {
   const sigset_t signals = StopSignals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   // gRPC's own log is not in our format, and any peer can make it write a line.
   setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   if (rlimit files; getrlimit(RLIMIT_NOFILE, &files) == 0) {

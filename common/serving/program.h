@@ -47,8 +47,9 @@ struct ServerProgram {
 // Runs `program` until SIGTERM or SIGINT, and returns the process's exit code.
 int RunServerProgram(int argc, char** argv, const ServerProgram& program);
 
-// Readies a process to serve: holds SIGTERM and SIGINT for AwaitStopSignal, ignores SIGPIPE and
-// raises the limit on open files. Call it before any thread starts.
+// Readies a process to serve: holds SIGTERM and SIGINT for AwaitStopSignal, makes a broken pipe or
+// a limit on file size an error rather than a death, and raises the limit on open files. Call it
+// before any thread starts.
 void PrepareToServe();
 
 // Waits for SIGTERM or SIGINT. Returns false if `timeout` passed first.

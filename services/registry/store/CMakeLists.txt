@@ -1,0 +1,1 @@
+darkforest_library(store system PkgConfig::pq PkgConfig::sqlite)

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <libpq-fe.h>
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace darkforest::registry {
+
+using PostgresResult = std::unique_ptr<PGresult, decltype(&PQclear)>;
+
+// Refuses, with `invalid_database`, a URL that is malformed, or from which libpq might take a part
+// of the password for a host or port and so repeat it in an error. The refusal repeats none of it.
+absl::Status CheckPostgresUrl(const std::string& url);
+
+// One session on a PostgreSQL server, in libpq's pipeline mode. No call waits for ever.
+class PostgresSession {
+ public:
+  static absl::StatusOr<std::unique_ptr<PostgresSession>> Open(const std::string& url);
+
+  PGconn* get() const { return connection_.get(); }
+
+  // Whether the server has ended this session, which must have no statement outstanding.
+  bool WasClosed() const;
+
+  // Sends what is buffered, and waits for PQgetResult's next result, which may be null. If that
+  // takes long because a frozen replica holds a lock, it ends that replica's session.
+  absl::StatusOr<PostgresResult> NextResult();
+
+  // Why the last call to libpq failed.
+  absl::Status LastFailure() const;
+
+ private:
+  PostgresSession(std::string url, PGconn* connection)
+      : url_(std::move(url)), connection_(connection, PQfinish) {}
+
+  absl::Status AwaitSocket(bool has_output);
+  void EvictFrozenLockHolders() const;
+
+  std::string url_;
+  std::unique_ptr<PGconn, decltype(&PQfinish)> connection_;
+};
+
+// Why a statement failed.
+absl::Status FailureOf(const PGresult& result);
+
+}  // namespace darkforest::registry
