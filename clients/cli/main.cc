@@ -19,6 +19,7 @@ CommandList AllCommands() {
   AddStandingsCommand(commands);
   AddHistoryCommands(commands);
   AddWebCommands(commands);
+  AddAuditCommands(commands);
 
   commands.StartSection("Write a bot");
   AddSimCommand(commands);
@@ -32,6 +33,7 @@ CommandList AllCommands() {
   commands.StartSection("Organise");
   commands.AddGroup("season", "Create, show and change seasons");
   AddSeasonViewCommands(commands);
+  AddForecastCommand(commands);
   commands.AddGroup("invite", "Invite players");
   commands.AddGroup("token", "Issue, revoke and reset tokens");
   commands.AddGroup("match", "Step into a running match");

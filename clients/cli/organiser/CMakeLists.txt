@@ -1,1 +1,1 @@
-darkforest_library(cli_organiser cli_frame)
+darkforest_library(cli_organiser cli_frame forecast organiser)

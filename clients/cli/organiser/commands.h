@@ -6,5 +6,6 @@
 namespace darkforest::cli {
 
 void AddSeasonViewCommands(CommandList& commands);
+void AddForecastCommand(CommandList& commands);
 
 }  // namespace darkforest::cli

@@ -1,1 +1,1 @@
-darkforest_library(cli_spectator cli_frame organiser web)
+darkforest_library(cli_spectator audit cli_frame organiser web)

@@ -6,6 +6,7 @@
 namespace darkforest::cli {
 
 void AddStandingsCommand(CommandList& commands);
+void AddAuditCommands(CommandList& commands);
 void AddHistoryCommands(CommandList& commands);
 void AddWebCommands(CommandList& commands);
 

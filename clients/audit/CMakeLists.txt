@@ -1,0 +1,1 @@
+darkforest_library(audit client replay season_rules text)

@@ -1,0 +1,119 @@
+#include <cerrno>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "clients/audit/export_file.h"
+#include "clients/audit/export_season.h"
+#include "clients/audit/receipts.h"
+#include "clients/cli/frame/context.h"
+#include "clients/cli/frame/output.h"
+#include "clients/cli/frame/standings_table.h"
+#include "clients/cli/spectator/commands.h"
+#include "clients/text/wording.h"
+#include "common/core/names.h"
+#include "common/core/status.h"
+
+namespace darkforest::cli {
+namespace {
+
+class ExportSeasonCommand : public Command {
+  Usage Describe() override {
+    return {.summary = "Save a season's public events and replays, for an audit",
+            .details = "Anyone may export a season, while it runs or after its end.",
+            .examples = {"darkforest export season -o spring.dfexport"},
+            .reach = Reach::kRegistry,
+            .parameters = {{"-o,--output FILE", &file_, "Where to write it", kRequired}}};
+  }
+
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Stranger());
+    DF_ASSIGN_OR_RETURN(const v1::ExportSummary summary, audit::ExportSeason(registry, file_));
+    context.Print(summary, absl::StrCat("Wrote ", Counted(summary.head().event(), "event"), " and ",
+                                        Counted(summary.replays(), "replay"), " of season ",
+                                        summary.head().season(),
+                                        ". Check them with: darkforest audit ", Printable(file_)));
+    return absl::OkStatus();
+  }
+
+  std::string file_;
+};
+
+std::string DescribeUnproved(const v1::AuditReport& report) {
+  std::string text;
+  for (const v1::Event& event : report.unproved()) {
+    absl::StrAppend(&text, "  event ", event.number(), ": ", DescribeEvent(event), "\n");
+  }
+  if (report.matches_pruned() > 0) {
+    absl::StrAppend(&text, "  ", Counted(report.matches_pruned(), "match", "matches"),
+                    " could not be played again: the replays were pruned\n");
+  }
+  for (const v1::Receipt& receipt : report.receipts_lost()) {
+    absl::StrAppend(&text, "  the receipt for event ", receipt.event(),
+                    " is from a stretch that a restore lost\n");
+  }
+  if (report.receipts_matched() == 0) {
+    text += "  that this is the history the players saw: only their receipts can show it\n";
+  }
+  return text.empty() ? "" : "\nNot proved:\n" + text;
+}
+
+std::string DescribeAudit(const v1::AuditReport& report) {
+  const v1::Season& season = report.season();
+  v1::ListStandingsResponse leaders;
+  *leaders.mutable_standings() = report.leaders();
+  leaders.set_ranking(season.settings().mode() == v1::MODE_ARENA_ONLY ? v1::RANKING_POINTS
+                                                                      : v1::RANKING_SURVIVAL);
+  return absl::StrCat(
+      "Season ", season.id(), ", ", Printable(season.settings().name()), ", keeps every rule.\n\n",
+      FormatFields({{"State", DescribeState(season)},
+                    {"Events", absl::StrCat(season.head().event())},
+                    {"Head", ToHex(season.head().head())},
+                    {"Rolls checked", absl::StrCat(report.check_ins())},
+                    {"Matches re-run", absl::StrCat(report.matches_rerun())},
+                    {"Receipts that fit", absl::StrCat(report.receipts_matched())},
+                    {"Standings", report.standings_compared() ? "as the registry shows them"
+                                                              : "worked out from the events"}}),
+      "\n", StandingsTable(leaders), DescribeUnproved(report));
+}
+
+class AuditCommand : public Command {
+  Usage Describe() override {
+    return {.summary = "Check offline that an exported season kept every rule",
+            .details =
+                "It decides every event again and plays every match again. It exits with 1, naming "
+                "the first event that is wrong, if there is one. Only receipts catch a history "
+                "that was forged consistently from the start.",
+            .examples = {"darkforest audit spring.dfexport",
+                         "darkforest audit spring.dfexport --receipts ~/.config/darkforest"},
+            .parameters = {{"FILE", &file_, "What `darkforest export season` wrote", kRequired},
+                           {"--receipts DIR", &receipts_,
+                            "Also check the receipts kept in and under this folder"}}};
+  }
+
+  absl::Status Run(Context& context) override {
+    std::ifstream in(file_, std::ios::binary);
+    if (!in) return absl::ErrnoToStatus(errno, absl::StrCat("cannot read ", Printable(file_)));
+    std::vector<audit::KeptReceipts> receipts;
+    if (!receipts_.empty()) {
+      DF_ASSIGN_OR_RETURN(receipts, audit::ReadReceipts(receipts_));
+    }
+    const absl::StatusOr<v1::AuditReport> report = audit::AuditExport(in, std::move(receipts));
+    DF_RETURN_IF_ERROR(At(Printable(file_), report.status()));
+    context.Print(*report, DescribeAudit(*report));
+    return absl::OkStatus();
+  }
+
+  std::string file_;
+  std::string receipts_;
+};
+
+}  // namespace
+
+void AddAuditCommands(CommandList& commands) {
+  commands.Add<ExportSeasonCommand>("export season");
+  commands.Add<AuditCommand>("audit");
+}
+
+}  // namespace darkforest::cli
