@@ -2,9 +2,9 @@ find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 
 # The GoogleTest program <name>_test, of every .cc file in the calling folder, linked to the
-# remaining arguments. LABEL gives it a CTest label.
+# remaining arguments. LABEL gives it a CTest label, and WITH_POSTGRES a server of its own.
 function(darkforest_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" LABEL "")
+  cmake_parse_arguments(PARSE_ARGV 1 test WITH_POSTGRES LABEL "")
   file(GLOB sources CONFIGURE_DEPENDS *.cc)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test
@@ -12,12 +12,17 @@ function(darkforest_test name)
   # Optimising the tests' own code would cost more time than it saves.
   target_compile_options(${name}_test PRIVATE -O0)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  if(test_WITH_POSTGRES)
+    set(launcher /usr/bin/python3 tests/support/postgres.py)
+  endif()
+  add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:${name}_test> --gtest_brief=1
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES LABELS "${test_LABEL}" TIMEOUT 900)
 endfunction()
 
 add_subdirectory(common/core)
 add_subdirectory(common/serving)
+add_subdirectory(services/registry/store)
 add_subdirectory(services/match/host)
 add_subdirectory(services/match/practice)
 add_subdirectory(clients/organiser)

@@ -89,6 +89,11 @@ absl::Status CreateSecretFile(const fs::path& path, absl::string_view contents) 
   return WriteThroughDraft(path, contents, 0600, link);
 }
 
+absl::Status LinkFile(const fs::path& existing, const fs::path& path) {
+  const bool linked = link(existing.c_str(), path.c_str()) == 0 && SyncFolderOf(path);
+  return linked ? absl::OkStatus() : FileError("write", path);
+}
+
 absl::Status CreateFolder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);

@@ -20,6 +20,9 @@ absl::Status WriteFile(const std::filesystem::path& path, absl::string_view cont
 // and the code is kAlreadyExists.
 absl::Status CreateSecretFile(const std::filesystem::path& path, absl::string_view contents);
 
+// Gives the file at `existing` a second name, durably. If `path` is there, it stays.
+absl::Status LinkFile(const std::filesystem::path& existing, const std::filesystem::path& path);
+
 // Creates a folder and its parents, if they are missing.
 absl::Status CreateFolder(const std::filesystem::path& path);
 

@@ -15,7 +15,7 @@ absl::StatusOr<Location> Location::Parse(const std::string& text) {
     DF_RETURN_IF_ERROR(CheckPostgresUrl(text));
     location.name_ = "PostgreSQL";
     location.postgres_url_ = text;
-  } else if (text == ":memory:") {
+  } else if (text == kInMemory) {
     static std::atomic<int> made = 0;
     location.name_ = "memory";
     location.sqlite_ = {.path = absl::StrCat("/darkforest-", ++made), .in_memory = true};

@@ -10,6 +10,8 @@
 
 namespace darkforest::registry {
 
+inline constexpr absl::string_view kInMemory = ":memory:";
+
 // Where a database is.
 class Location {
  public:

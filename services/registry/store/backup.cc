@@ -1,0 +1,118 @@
+#include "services/registry/store/backup.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "absl/cleanup/cleanup.h"
+#include "common/system/files.h"
+#include "services/registry/store/failures.h"
+#include "services/registry/store/location.h"
+#include "services/registry/store/schema.h"
+
+namespace darkforest::registry {
+namespace {
+
+// A connection that sees one moment of a registry's database, and changes nothing in it.
+absl::StatusOr<std::unique_ptr<SqlConnection>> OpenSnapshot(const Location& location) {
+  std::unique_ptr<SqlConnection> sql = location.Connect();
+  if (location.is_file()) {
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(location.name(), error)) {
+      return InvalidDatabase(error ? error.message() : "this is not a file");
+    }
+    DF_ASSIGN_OR_RETURN(const bool holds_a_registry, HoldsARegistry(*sql));
+    if (!holds_a_registry) return InvalidDatabase("this file is empty");
+  }
+  DF_RETURN_IF_ERROR(sql->Begin(SqlConnection::Access::kSnapshot));
+  DF_RETURN_IF_ERROR(CheckSchema(*sql));
+  return sql;
+}
+
+absl::StatusOr<v1::BackupSummary> Summarize(SqlConnection& sql) {
+  v1::BackupSummary summary;
+  DF_RETURN_IF_ERROR(sql.Read("SELECT last_event FROM seasons", {}, [&summary](SqlRow row) {
+    summary.set_seasons(summary.seasons() + 1);
+    summary.set_events(summary.events() + IntOf(row[0]));
+  }));
+  return summary;
+}
+
+absl::Status CopyTable(absl::string_view table, SqlConnection& from, SqlConnection& to) {
+  std::string insert;
+  return from.Read(absl::StrCat("SELECT * FROM ", table), {}, [&](SqlRow row) {
+    if (insert.empty()) {
+      insert = absl::StrCat("INSERT INTO ", table, " VALUES ($1");
+      for (size_t i = 2; i <= row.size(); ++i) absl::StrAppend(&insert, ", $", i);
+      insert += ')';
+    }
+    to.Write(insert, row);
+  });
+}
+
+// Fills `target`, which has the schema and no season, from a snapshot of `source`.
+absl::StatusOr<v1::BackupSummary> CopyDatabase(const Location& source, SqlConnection& from,
+                                               const Location& target) {
+  const std::unique_ptr<SqlConnection> to = target.Connect();
+  DF_RETURN_IF_ERROR(At(target.name(), to->Begin(SqlConnection::Access::kWrite)));
+  DF_ASSIGN_OR_RETURN(const v1::BackupSummary present, Summarize(*to));
+  if (present.seasons() > 0) {
+    return Refusal(absl::StatusCode::kFailedPrecondition, "database_not_empty", target.name(),
+                   " has seasons, which a restore would destroy; restore to a new file or an empty "
+                   "database, and point the registry at that");
+  }
+  // Hosts may have called on a registry that had no season.
+  to->Write("DELETE FROM hosts");
+  for (const absl::string_view table : kTables) {
+    DF_RETURN_IF_ERROR(At(source.name(), CopyTable(table, from, *to)));
+  }
+  to->Write("UPDATE seasons SET from_backup = 1");
+  DF_ASSIGN_OR_RETURN(v1::BackupSummary summary, Summarize(from));
+  DF_RETURN_IF_ERROR(At(target.name(), to->Commit()));
+  return summary;
+}
+
+absl::StatusOr<Location> ParseLasting(const std::string& text) {
+  if (text == kInMemory) return InvalidDatabase("a database in memory belongs to one process");
+  return Location::Parse(text);
+}
+
+}  // namespace
+
+absl::StatusOr<v1::BackupSummary> WriteBackup(const std::string& location,
+                                              const std::string& file) {
+  DF_ASSIGN_OR_RETURN(const Location source, ParseLasting(location));
+  DF_ASSIGN_OR_RETURN(const Location target, ParseLasting(file));
+  if (!target.is_file()) return InvalidDatabase("a backup is a file; restore it to PostgreSQL");
+  if (std::error_code unknown; std::filesystem::exists(file, unknown)) {
+    return Refusal(absl::StatusCode::kAlreadyExists, "file_exists", file,
+                   " exists, and a backup replaces nothing; choose another name");
+  }
+  const auto snapshot = OpenSnapshot(source);
+  DF_RETURN_IF_ERROR(At(source.name(), snapshot.status()));
+
+  const std::string partial = absl::StrCat(file, ".partial-", getpid());
+  DF_RETURN_IF_ERROR(CreateSecretFile(partial, ""));
+  const absl::Cleanup remove_partial = [&partial] { unlink(partial.c_str()); };
+  DF_ASSIGN_OR_RETURN(const Location draft, Location::Parse(partial));
+  DF_RETURN_IF_ERROR(At(file, Migrate(*draft.Connect())));
+  DF_ASSIGN_OR_RETURN(v1::BackupSummary summary, CopyDatabase(source, **snapshot, draft));
+  DF_RETURN_IF_ERROR(LinkFile(partial, file));
+  summary.set_file(file);
+  return summary;
+}
+
+absl::StatusOr<Restored> RestoreBackup(const std::string& file, const std::string& location) {
+  DF_ASSIGN_OR_RETURN(const Location source, ParseLasting(file));
+  DF_ASSIGN_OR_RETURN(const Location target, ParseLasting(location));
+  const auto snapshot = OpenSnapshot(source);
+  DF_RETURN_IF_ERROR(At(source.name(), snapshot.status()));
+
+  Restored restored;
+  DF_ASSIGN_OR_RETURN(restored.database, Database::Open(location));
+  DF_ASSIGN_OR_RETURN(restored.summary, CopyDatabase(source, **snapshot, target));
+  restored.summary.set_file(source.name());
+  return restored;
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,1 @@
+darkforest_test(store store WITH_POSTGRES)
