@@ -31,12 +31,14 @@ void Lobby::Recheck() {
 
 void Lobby::Sweep() {
   for (const Visitor& visitor : visitors_) {
-    if (scheduler_.Now() - visitor.came_at < kLobbyPatience) continue;
-    visitor.stream->Finish(find_(visitor.key)
-                               ? RegistryAway()
-                               : Refusal(absl::StatusCode::kNotFound, "unknown_match", "match ",
-                                         visitor.key.second, " of season ", visitor.key.first,
-                                         " is not running here; ask the registry where it is"));
+    const absl::Duration waited = scheduler_.Now() - visitor.came_at;
+    if (waited >= kLobbyPatience && !find_(visitor.key)) {
+      visitor.stream->Finish(Refusal(absl::StatusCode::kNotFound, "unknown_match", "match ",
+                                     visitor.key.second, " of season ", visitor.key.first,
+                                     " is not running here; ask the registry where it is"));
+    } else if (waited >= kSendAwayAfter) {
+      visitor.stream->Finish(RegistryAway());
+    }
   }
   std::erase_if(visitors_, [](const Visitor& visitor) { return !visitor.stream->open(); });
 }

@@ -16,7 +16,7 @@
 
 namespace darkforest::host {
 
-// How long a caller waits to be let into a match.
+// How long a caller waits for a match that is not running here.
 inline constexpr absl::Duration kLobbyPatience = absl::Seconds(2);
 
 // A season's number and a match's.

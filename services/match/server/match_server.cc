@@ -12,8 +12,8 @@
 #include "services/match/host/host.h"
 #include "services/match/practice/practice_desk.h"
 #include "services/match/server/host_metrics.h"
+#include "services/match/server/hosting_client.h"
 #include "services/match/server/loop_scheduler.h"
-#include "services/match/server/registry_client.h"
 
 namespace darkforest {
 namespace {
@@ -29,7 +29,7 @@ struct Contest {
         metrics(server.metrics()) {}
 
   LoopScheduler scheduler;
-  RegistryClient registry;
+  HostingClient registry;
   HostMetrics metrics;
   // Absent until the server knows its address.
   std::optional<host::Host> host;

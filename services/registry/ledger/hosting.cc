@@ -124,13 +124,6 @@ absl::Status Hosting::Release(const v1::ReleaseMatchesRequest& request) {
   if (request.host_id().empty()) return absl::OkStatus();
   absl::btree_map<MatchId, uint64_t> fences;
   for (const v1::Lease& lease : request.leases()) fences[IdOf(lease)] = lease.fence();
-  if (request.leaving()) {
-    // It may also hold matches whose claim it never heard back from.
-    DF_ASSIGN_OR_RETURN(const std::vector<LeaseRow> leases, store_.ListLeases());
-    for (const LeaseRow& lease : leases) {
-      if (lease.host_id == request.host_id()) fences[lease.id] = lease.fence;
-    }
-  }
   std::vector<MatchId> matches;
   for (const auto& [id, fence] : fences) matches.push_back(id);
 

@@ -10,9 +10,9 @@
 namespace darkforest {
 
 // The HostingService over gRPC. For the loop's thread.
-class RegistryClient : public host::RegistryLink {
+class HostingClient : public host::RegistryLink {
  public:
-  explicit RegistryClient(std::unique_ptr<RpcClient> client) : client_(std::move(client)) {}
+  explicit HostingClient(std::unique_ptr<RpcClient> client) : client_(std::move(client)) {}
 
   void Call(const v1::ClaimMatchesRequest& request, Done<v1::ClaimMatchesResponse> done) override {
     client_->Call(request, kTimeout, std::move(done));
