@@ -1,0 +1,145 @@
+"""The registry as a process: its streams, its waits, its restarts and its replicas."""
+
+import concurrent.futures
+import hashlib
+import itertools
+import secrets
+import time
+
+import grpc
+import pytest
+
+from darkforest.v1.events_pb2 import OUTAGE_CAUSE_REGISTRY, Event
+from harness.calls import refused
+from harness.services import Registry
+from harness.waiting import wait_until
+
+NO_MATCHES = {"enabled": False}
+
+
+def take(stream, count):
+    """The next `count` events of a WatchEvents stream."""
+    return list(itertools.islice((event for reply in stream for event in reply.events), count))
+
+
+def sequencer_of(season, registry):
+    token = secrets.token_hex(32)
+    registry.admin.IssueToken(season=season.id, label="beacon", role="ROLE_SEQUENCER", token=token)
+    return registry.caller(token)
+
+
+def publish(sequencer):
+    value = secrets.token_bytes(32)
+    random = {"value": value, "round": 1, "published_at_ms": int(time.time() * 1000)}
+    assert sequencer.SetRandom(random=random).released == 1
+    return value
+
+
+@pytest.fixture
+def pool():
+    with concurrent.futures.ThreadPoolExecutor(8) as executor:
+        yield executor
+
+
+@pytest.fixture
+def second_replica(database_kind, database, programs, registry):
+    """Another registry on PostgreSQL. SQLite has one at a time, so there it is the same."""
+    return Registry(programs, database) if database_kind == "postgresql" else registry
+
+
+def test_a_watcher_who_keeps_resuming_sees_every_event_once(registry, pool):
+    season = registry.create_season(matches=NO_MATCHES)
+    joined = pool.map(season.register, [f"player {n}" for n in range(100)])
+    seen = []
+    while len(seen) < 101:
+        stream = registry.anyone.WatchEvents(after_event=len(seen), follow=True)
+        seen += take(stream, min(7, 101 - len(seen)))
+        stream.cancel()
+    assert len(list(joined)) == 100
+    assert [event.number for event in seen] == list(range(1, 102))
+
+
+def test_the_stored_bytes_hash_to_the_receipt(registry):
+    season = registry.create_season(matches=NO_MATCHES)
+    rolled = season.register("alice").check_in()
+    head = bytes(32)
+    for reply in registry.anyone.WatchEvents(as_stored=True):
+        for stored in reply.stored:
+            head = hashlib.sha256(head + stored).digest()
+        assert reply.receipt.head == head
+    assert head == rolled.receipt.head
+    assert Event.FromString(stored).checked_in == rolled.check_in
+
+
+def test_a_watcher_from_beyond_the_log_is_told_so(registry):
+    registry.create_season()
+    with refused("unknown_event", grpc.StatusCode.OUT_OF_RANGE):
+        list(registry.anyone.WatchEvents(after_event=2, follow=True))
+
+
+def test_a_stream_sees_what_another_replica_writes(registry, second_replica):
+    season = registry.create_season(matches=NO_MATCHES)
+    stream = second_replica.anyone.WatchEvents(follow=True)
+    assert take(stream, 1)[0].HasField("season_created")
+    season.register("alice")
+    assert take(stream, 1)[0].registered.name == "alice"
+
+
+def test_the_same_check_in_sent_to_both_replicas_rolls_once(registry, second_replica, pool):
+    season = registry.create_season(matches=NO_MATCHES)
+    token = season.register("alice").token
+    callers = [registry.caller(token), second_replica.caller(token)] * 4
+    for nonce in range(3):
+        calls = [pool.submit(caller.CheckIn, nonce=nonce) for caller in callers]
+        replies = [call.result() for call in calls]
+        assert sum(not reply.repeat for reply in replies) == 1
+        assert len({reply.check_in.secret for reply in replies}) == 1
+    assert len(season.events("checked_in")) == 3
+
+
+def test_a_check_in_waits_for_a_value_that_any_replica_stores(registry, second_replica, pool):
+    season = registry.create_season(matches=NO_MATCHES, check_in={"sequencer": True})
+    sequencer = sequencer_of(season, second_replica)
+    waiting = pool.submit(season.register("alice").check_in)
+    wait_until(lambda: season.events("check_in_queued"))
+    value = publish(sequencer)
+    assert waiting.result().check_in.sequencer_value == value
+
+
+def test_players_who_wait_at_different_replicas_share_a_match(registry, second_replica):
+    season = registry.create_season()
+    alice, bob = season.register("alice"), season.register("bob")
+    waits = [alice.AwaitSeat(), second_replica.caller(bob.token).AwaitSeat()]
+    wait_until(season.matches)
+    claimed = second_replica.host.ClaimMatches(host_id="h", address="localhost:1", wait_ms=1000)
+    assert [seat.name for seat in claimed.matches[0].seats] == ["alice", "bob"]
+    assert [list(wait)[-1].seat.address for wait in waits] == ["localhost:1"] * 2
+
+
+def test_time_for_which_no_registry_ran_is_given_back(registry):
+    season = registry.create_season(matches=NO_MATCHES, check_in={"outage_after_seconds": 5})
+    alice = season.register("alice")
+    deadline = alice.show().deadline
+    registry.kill()
+    time.sleep(7)
+    registry.start()
+    moved = alice.show().deadline - deadline
+    outages = season.events("outage")
+    assert {outage.cause for outage in outages} == {OUTAGE_CAUSE_REGISTRY}
+    assert 7 <= moved <= sum(outage.length_seconds for outage in outages)
+
+
+def test_sigterm_gives_every_open_call_a_status(registry, pool):
+    season = registry.create_season(check_in={"sequencer": True})
+    alice = season.register("alice")
+    streams = [alice.AwaitSeat(), registry.anyone.WatchEvents(follow=True)]
+    for stream in streams:
+        next(stream)
+    waiting = pool.submit(alice.check_in)
+    wait_until(lambda: season.events("check_in_queued"))
+    registry.stop()
+    for stream in streams:
+        with refused("shutting_down", grpc.StatusCode.UNAVAILABLE):
+            list(stream)
+    with refused("shutting_down", grpc.StatusCode.UNAVAILABLE):
+        waiting.result()
