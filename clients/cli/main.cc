@@ -32,16 +32,23 @@ CommandList AllCommands() {
 
   commands.StartSection("Organise");
   commands.AddGroup("season", "Create, show and change seasons");
+  AddSeasonSetupCommands(commands);
   AddSeasonViewCommands(commands);
   AddForecastCommand(commands);
+  AddSeasonControlCommands(commands);
   commands.AddGroup("invite", "Invite players");
+  AddInviteCommand(commands);
   commands.AddGroup("token", "Issue, revoke and reset tokens");
+  AddTokenCommands(commands);
+  AddDisciplineCommands(commands);
   commands.AddGroup("match", "Step into a running match");
   AddReportCommand(commands);
   commands.AddGroup("export", "Take a season's history or points elsewhere");
+  AddExportCtfdCommand(commands);
 
   commands.StartSection("Operate");
   AddHeartbeatCommand(commands);
+  AddSequencerCommand(commands);
 
   return commands;
 }

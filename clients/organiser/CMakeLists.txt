@@ -1,1 +1,1 @@
-darkforest_library(organiser ctfd system tomlplusplus::tomlplusplus)
+darkforest_library(organiser client ctfd tomlplusplus::tomlplusplus)

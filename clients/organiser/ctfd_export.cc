@@ -25,10 +25,11 @@ CtfdBalance& BalanceOf(const v1::CtfdAccount& account, CtfdBalances& balances) {
 }
 
 absl::StatusOr<CtfdBalances> ListBalances(const CtfdSite& site, absl::string_view category,
-                                          const std::vector<v1::Player>& table) {
+                                          const v1::ListStandingsResponse& table) {
   DF_ASSIGN_OR_RETURN(const std::vector<CtfdAward> awards, site.ListAwards(category));
   CtfdBalances balances;
-  for (const v1::Player& player : table) {
+  for (const v1::Standing& standing : table.standings()) {
+    const v1::Player& player = standing.player();
     if (!player.has_ctfd()) continue;
     CtfdBalance& balance = BalanceOf(player.ctfd(), balances);
     balance.player = player.name();
@@ -53,7 +54,7 @@ v1::CtfdExport ChangesNeeded(const CtfdBalances& balances) {
 }  // namespace
 
 absl::StatusOr<v1::CtfdExport> ExportToCtfd(const CtfdSite& site, const v1::Season& season,
-                                            const std::vector<v1::Player>& table) {
+                                            const v1::ListStandingsResponse& table) {
   // Neither part can change once there are points, and the start tells apart two servers' seasons.
   const std::string category =
       absl::StrCat("darkforest-", season.id(), "-", season.settings().start());

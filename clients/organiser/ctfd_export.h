@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "absl/status/statusor.h"
 #include "common/ctfd/ctfd_site.h"
 #include "darkforest/v1/ctfd_export.pb.h"
@@ -13,6 +11,6 @@ namespace darkforest {
 // difference, and to 0 for an account that is not there. It ends only once a fresh listing agrees,
 // so a lost reply or a second run counts nothing twice. `site` needs an admin's token.
 absl::StatusOr<v1::CtfdExport> ExportToCtfd(const CtfdSite& site, const v1::Season& season,
-                                            const std::vector<v1::Player>& table);
+                                            const v1::ListStandingsResponse& table);
 
 }  // namespace darkforest

@@ -1,0 +1,69 @@
+#include <string>
+
+#include "clients/cli/frame/context.h"
+#include "clients/cli/organiser/commands.h"
+#include "clients/text/wording.h"
+#include "common/core/names.h"
+#include "common/core/status.h"
+#include "common/core/time_text.h"
+
+namespace darkforest::cli {
+namespace {
+
+class BanCommand : public Command {
+  Usage Describe() override {
+    return {.summary = "Put a player out and take them off the points table, for good",
+            .examples = {"darkforest ban mallory --reason 'fed flags from a second account'"},
+            .reach = Reach::kRegistry,
+            .parameters = {{"PLAYER", &player_, "A name or an address", kRequired},
+                           {"--reason TEXT", &reason_, "Why, for the public log"}}};
+  }
+
+  absl::Status Run(Context& context) override {
+    v1::BanPlayerRequest request;
+    request.set_player(player_);
+    request.set_reason(reason_);
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const v1::BanPlayerResponse banned, registry.BanPlayer(request));
+    context.Print(banned, Printable(banned.player().name()) + " is banned.");
+    return absl::OkStatus();
+  }
+
+  std::string player_;
+  std::string reason_;
+};
+
+class DisqualifyCommand : public Command {
+  Usage Describe() override {
+    return {
+        .summary = "Record that one player has missed their deadline",
+        .details = "Anyone may ask, and an active player is refused. `ban` removes one of those.",
+        .examples = {"darkforest disqualify alice"},
+        .reach = Reach::kRegistry,
+        .parameters = {{"PLAYER", &player_, "A name or an address", kRequired}}};
+  }
+
+  absl::Status Run(Context& context) override {
+    v1::DisqualifyInactivePlayerRequest request;
+    request.set_player(player_);
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Registry());
+    DF_ASSIGN_OR_RETURN(const v1::DisqualifyInactivePlayerResponse out,
+                        registry.DisqualifyInactivePlayer(request));
+    const v1::Player& player = out.player();
+    context.Print(
+        out, absl::StrCat(Printable(player.name()), " ", DescribeOut(player.out_cause()), " at ",
+                          FormatInstant(absl::FromUnixSeconds(player.out_at())), "."));
+    return absl::OkStatus();
+  }
+
+  std::string player_;
+};
+
+}  // namespace
+
+void AddDisciplineCommands(CommandList& commands) {
+  commands.Add<BanCommand>("ban");
+  commands.Add<DisqualifyCommand>("disqualify");
+}
+
+}  // namespace darkforest::cli

@@ -1,0 +1,60 @@
+#include <string>
+
+#include "clients/cli/frame/context.h"
+#include "clients/cli/frame/output.h"
+#include "clients/cli/organiser/commands.h"
+#include "clients/organiser/ctfd_export.h"
+#include "common/core/status.h"
+#include "common/system/files.h"
+
+namespace darkforest::cli {
+namespace {
+
+class ExportCtfdCommand : public Command {
+  Usage Describe() override {
+    return {.summary = "Post the season's points to CTFd as awards",
+            .details =
+                "For a season with registration = \"ctfd\". It posts only what differs, so run it "
+                "as often as you like. It needs a CTFd admin's access token, from "
+                "--ctfd-token-file or DARKFOREST_CTFD_TOKEN.",
+            .examples = {"darkforest export ctfd --ctfd-token-file ctfd.token"},
+            .reach = Reach::kRegistry,
+            .parameters = {{"--ctfd-token-file FILE", &token_file_, "Holds the CTFd token"}}};
+  }
+
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Registry());
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse found, registry.GetSeason());
+    const v1::Season& season = found.season();
+    if (!season.settings().has_ctfd_url()) {
+      return Refusal(absl::StatusCode::kFailedPrecondition, "no_ctfd_site",
+                     "this season's players did not register through CTFd; use `darkforest "
+                     "standings --format csv`");
+    }
+    std::string token = FromEnvironment("DARKFOREST_CTFD_TOKEN");
+    if (!token_file_.empty()) {
+      DF_ASSIGN_OR_RETURN(token, ReadFile(token_file_, 1024));
+    }
+    v1::ListStandingsRequest by_points;
+    by_points.set_ranking(v1::RANKING_POINTS);
+    DF_ASSIGN_OR_RETURN(const v1::ListStandingsResponse table, registry.AllStandings(by_points));
+    DF_ASSIGN_OR_RETURN(const v1::CtfdExport done,
+                        ExportToCtfd(CtfdSite(season.settings().ctfd_url(), token), season, table));
+
+    Table changes({"Player", ">Before", ">Now"});
+    for (const v1::CtfdChange& change : done.changes()) {
+      changes.AddRow(change.player().empty() ? "(banned)" : change.player(), change.before(),
+                     change.after());
+    }
+    context.Print(done, done.changes().empty() ? "CTFd is up to date." : changes.ToText());
+    return absl::OkStatus();
+  }
+
+  std::string token_file_;
+};
+
+}  // namespace
+
+void AddExportCtfdCommand(CommandList& commands) { commands.Add<ExportCtfdCommand>("export ctfd"); }
+
+}  // namespace darkforest::cli

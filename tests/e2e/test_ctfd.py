@@ -1,0 +1,109 @@
+"""Registration through CTFd, and points posted back to it."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from harness.calls import refused
+from harness.stand_ins import Ctfd
+from harness.waiting import wait_until
+
+# Every cell that nobody stands on has a flag, so whoever has a free neighbour can score.
+OTHER_ITEMS = ["usp", "ak47", "awp", "droplet", "armor", "medkit", "sophon", "mine"]
+FLAG_FIELD = {
+    "map": "GGG\nGGG\nGGG",
+    "max_seats": 1,
+    "min_players": 1,
+    "ticks": 4,
+    "items": {item: {"count": 0} for item in OTHER_ITEMS}
+    | {"flag": {"count": 8}, "foil": {"percent": 0}},
+}
+
+
+@pytest.fixture(params=["teams", "users"])
+def ctfd(request):
+    with Ctfd(teams=request.param == "teams") as site:
+        yield site
+        site.awake.set()
+
+
+@pytest.fixture
+def season(registry, ctfd):
+    return registry.create_season(
+        registration="REGISTRATION_CTFD", ctfd_url=ctfd.url + "/", matches=FLAG_FIELD
+    )
+
+
+def score(season, player):
+    """Plays a match alone, and returns the player's points so far."""
+    [seat] = season.seat(player, after_match=season.show().matches)
+    for turn in ["td", "tl", "tu", "tr"]:
+        view = seat.expect("view")
+        seat.send(view.tick, f"w;{turn}" if view.center[1] == "F" else turn)
+    season.await_scored(seat.assignment.match)
+    return player.show().points
+
+
+def test_each_account_registers_once_under_its_own_name(season, ctfd, registry, tmp_path):
+    name = "森" * 128
+    token = ctfd.add_user(name, team=name)
+    assert season.register("ignored", ctfd_token=token).name == name[:64]
+    with refused("already_registered"):
+        season.register("again", ctfd_token=token)
+    with refused("invalid_ctfd_token"):
+        season.register("forger", ctfd_token="ctfd_wrong")
+    with refused("invalid_ctfd_token"):
+        season.register("forger", ctfd_token=f"{token}\r\nX: y")
+
+    if ctfd.has_teams:
+        with refused("already_registered"):
+            season.register("", ctfd_token=ctfd.add_user("teammate", team=name))
+        with refused("no_ctfd_team"):
+            season.register("", ctfd_token=ctfd.add_user("loner"))
+
+    stored = b"".join(path.read_bytes() for path in tmp_path.glob("registry.db*"))
+    assert token not in f"{stored}{registry.process.stderr}{season.events()}"
+
+
+def test_a_slow_ctfd_delays_nothing_else(season, ctfd):
+    ash = season.register("", ctfd_token=ctfd.add_user("ash", team="ash"))
+    ctfd.awake.clear()
+    asked = ctfd.requests
+    with ThreadPoolExecutor() as pool:
+        elm = pool.submit(season.register, "", ctfd_token=ctfd.add_user("elm", team="elm"))
+        wait_until(lambda: ctfd.requests > asked)
+        assert ash.check_in().check_in.deadline > 0
+        assert not elm.done()
+        ctfd.awake.set()
+        assert elm.result().name == "elm"
+
+
+def test_an_absent_ctfd_is_named(registry, programs):
+    nowhere = f"http://127.0.0.1:{programs.reserve_port()}"
+    season = registry.create_season(registration="REGISTRATION_CTFD", ctfd_url=nowhere)
+    with refused("ctfd_unavailable"):
+        season.register("", ctfd_token="ctfd_token")
+
+
+def test_exporting_again_never_counts_twice(season, ctfd, match_service, admin_cli):
+    ash, elm = (season.register("", ctfd_token=ctfd.add_user(n, team=n)) for n in ["ash", "elm"])
+    organiser = admin_cli.using(DARKFOREST_CTFD_TOKEN=ctfd.admin_token)
+    points = {"ash": score(season, ash), "elm": score(season, elm)}
+    assert all(points.values())
+
+    ctfd.replies_to_lose = 1
+    assert len(organiser.json("export", "ctfd")["changes"]) == 2
+    assert "up to date" in organiser("export", "ctfd")
+    assert (ctfd.scores(), len(ctfd.awards)) == (points, 2)
+
+    # Another season's category contains this one's.
+    other = ctfd.awards[0] | {"category": ctfd.awards[0]["category"] + "0", "value": 1000}
+    ctfd.awards.append(other)
+    more = score(season, ash)
+    organiser("ban", "elm")
+    organiser("export", "ctfd")
+    ctfd.awards.remove(other)
+    assert ctfd.scores() == {"ash": more}
+
+    player = admin_cli.using(DARKFOREST_CTFD_TOKEN=ctfd.add_user("player"))
+    assert "does not allow" in player.fails("export", "ctfd")
