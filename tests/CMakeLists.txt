@@ -20,11 +20,23 @@ function(darkforest_test name)
   set_tests_properties(${name} PROPERTIES LABELS "${test_LABEL}" TIMEOUT 900)
 endfunction()
 
+# Makes each test_<name>.py in the calling folder the test <prefix>/<name>, labelled e2e.
+function(darkforest_pytests prefix)
+  file(GLOB files CONFIGURE_DEPENDS test_*.py)
+  foreach(file IN LISTS files)
+    string(REGEX REPLACE ".*/test_(.*)\\.py$" "${prefix}/\\1" name ${file})
+    add_test(NAME ${name} COMMAND /usr/bin/python3 -m pytest ${file})
+    set_tests_properties(${name} PROPERTIES
+      LABELS e2e TIMEOUT 900 ENVIRONMENT DARKFOREST_BUILD=${PROJECT_BINARY_DIR})
+  endforeach()
+endfunction()
+
 add_subdirectory(common/core)
 add_subdirectory(common/serving)
 add_subdirectory(services/registry/store)
 add_subdirectory(services/match/host)
 add_subdirectory(services/match/practice)
 add_subdirectory(clients/organiser)
+add_subdirectory(clients/python)
 add_subdirectory(e2e)
 add_subdirectory(bench)

@@ -10,11 +10,4 @@ add_custom_command(
   DEPENDS ${protos})
 add_custom_target(python_stubs ALL DEPENDS ${out}/darkforest/v1/game_pb2.py)
 
-# Each test_<name>.py is the test e2e/<name>.
-file(GLOB files CONFIGURE_DEPENDS test_*.py)
-foreach(file IN LISTS files)
-  string(REGEX REPLACE ".*/test_(.*)\\.py$" "e2e/\\1" name ${file})
-  add_test(NAME ${name} COMMAND /usr/bin/python3 -m pytest ${file})
-  set_tests_properties(${name} PROPERTIES
-    LABELS e2e TIMEOUT 900 ENVIRONMENT DARKFOREST_BUILD=${PROJECT_BINARY_DIR})
-endforeach()
+darkforest_pytests(e2e)

@@ -5,12 +5,11 @@ import os
 import queue
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Generic, TypeVar
 
 import grpc
 
-from darkforest.errors import DarkforestError
+from darkforest.errors import DarkforestError, read_file
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
@@ -56,7 +55,7 @@ def open_channel(address: str) -> grpc.Channel:
     ca_file = from_environment("CA_FILE")
     if not ca_file and (loopback or from_environment("PLAINTEXT") == "1"):
         return grpc.insecure_channel(address, options)
-    roots = Path(ca_file).read_bytes() if ca_file else None
+    roots = read_file(ca_file) if ca_file else None
     return grpc.secure_channel(address, grpc.ssl_channel_credentials(roots), options)
 
 

@@ -1,6 +1,8 @@
-"""The one exception that this package raises for what is not a bug."""
+"""How this package reports what is not a bug."""
 
+import os
 import re
+from pathlib import Path
 
 
 class DarkforestError(Exception):
@@ -17,6 +19,14 @@ class DarkforestError(Exception):
 
     def __str__(self) -> str:
         return printable(f"{self.reason}: {self.sentence}")
+
+
+def read_file(path: str | os.PathLike[str]) -> bytes:
+    """Reads a file that the user named."""
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise DarkforestError("unreadable_file", f"{path}: {error.strerror}") from None
 
 
 def printable(text: str) -> str:

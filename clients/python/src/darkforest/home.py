@@ -9,6 +9,7 @@ from pathlib import Path
 
 from google.protobuf.json_format import MessageToDict
 
+from darkforest.errors import read_file
 from darkforest.v1.events_pb2 import Receipt
 
 
@@ -36,7 +37,7 @@ class SeasonFolder:
 
 def read_token(path: Path) -> str:
     """Editors and shells on Windows add a byte order mark, and some write UTF-16."""
-    data = path.read_bytes()
+    data = read_file(path)
     encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
     return data.decode(encoding, errors="replace").strip()
 

@@ -2,12 +2,20 @@
 
 from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from darkforest.view import OFFSETS, Cell, Direction, View
 
 TURNS = {direction.turn: direction for direction in Direction}
 # Trees block; water, void and mines kill; the foil starts the collapse.
 UNSAFE = "TW0MV"
+
+
+class _Misfit(NamedTuple):
+    """In how many cells a view differs from the map."""
+
+    impossible: int
+    unusual: int
 
 
 class MapMemory:
@@ -29,15 +37,15 @@ class MapMemory:
             self.position, self.cells = (0, 0), {}
         elif direction := _walk_in(view.last_chain, self._facing):
             self.position = self._after_walking(direction, view)
-        if self._contradictions(view, self.position):
-            # A player out of sight blocked some earlier walk. No map is safer than a wrong one.
+        seen = _cells_in(view, self.position)
+        if self._misfit(seen).impossible:
+            # An unseen player blocked some earlier walk. No map is safer than a wrong one.
             self.cells = {}
-        seen = dict(_cells_in(view, self.position))
         self.enemies = {cell for cell, letter in seen.items() if letter == "E"}
         for cell, letter in seen.items():
             if letter in "XE":
                 self.cells[cell] = "G"
-            elif letter != "G" or self.cells.get(cell) != "M":
+            elif letter != "G" or self.cells.get(cell) != "M":  # A mine looks like ground.
                 self.cells[cell] = letter
         self._facing = view.facing
 
@@ -84,30 +92,23 @@ class MapMemory:
         target = direction.beyond(self.position)
         if self.cells.get(target) == "T":
             return self.position
-        seen_if_blocked = dict(_cells_in(view, self.position)).get(target)
-        blocked = seen_if_blocked == "T" or (seen_if_blocked == "E" and target in self.enemies)
-        likeliest_first = [self.position, target] if blocked else [target, self.position]
-        return min(
-            likeliest_first,
-            key=lambda cell: (self._contradictions(view, cell), self._surprises(view, cell)),
+        if_blocked = _cells_in(view, self.position)
+        stayed, moved = self._misfit(if_blocked), self._misfit(_cells_in(view, target))
+        if stayed != moved:
+            return self.position if stayed < moved else target
+        there = if_blocked.get(target, "E")
+        return (
+            self.position if there == "T" or (there == "E" and target in self.enemies) else target
         )
 
-    def _changes(self, view: View, position: Cell) -> Iterator[tuple[str, str]]:
-        """What was remembered and what is seen, wherever they would differ at `position`."""
-        for cell, letter in _cells_in(view, position):
-            if (remembered := self.cells.get(cell, letter)) != letter:
-                yield remembered, letter
-
-    def _contradictions(self, view: View, position: Cell) -> int:
-        """Counts what cannot happen. Items vanish, packs and void appear, and nothing else."""
-        return sum(
-            new != "0" and (old in "TW0" or new not in "GXEPM")
-            for old, new in self._changes(view, position)
-        )
-
-    def _surprises(self, view: View, position: Cell) -> int:
-        """Counts what can happen in a tick but seldom does."""
-        return sum(new not in "XE" for _, new in self._changes(view, position))
+    def _misfit(self, seen: dict[Cell, str]) -> _Misfit:
+        impossible = unusual = 0
+        for cell, new in seen.items():
+            if (old := self.cells.get(cell, new)) != new:
+                # Items vanish, packs and void appear, a sophon shows mines, and players move.
+                impossible += new != "0" and (old in "TW0" or new not in "GPMXE")
+                unusual += new not in "XE"
+        return _Misfit(impossible, unusual)
 
 
 def _walk_in(chain: str, facing: Direction) -> Direction | None:
@@ -118,8 +119,11 @@ def _walk_in(chain: str, facing: Direction) -> Direction | None:
     return None
 
 
-def _cells_in(view: View, position: Cell) -> Iterator[tuple[Cell, str]]:
-    for side, lane in ((-1, view.left), (0, view.center), (1, view.right)):
-        start = view.facing.clockwise.beyond(position, side)
-        for distance, letter in enumerate(lane):
-            yield view.facing.beyond(start, distance), letter
+def _cells_in(view: View, position: Cell) -> dict[Cell, str]:
+    """What the view shows, if it was seen from `position`."""
+    (row, column), (down, across) = position, OFFSETS[view.facing]
+    return {
+        (row + down * distance + across * side, column + across * distance - down * side): letter
+        for side, lane in ((-1, view.left), (0, view.center), (1, view.right))
+        for distance, letter in enumerate(lane)
+    }

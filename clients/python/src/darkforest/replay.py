@@ -2,10 +2,9 @@
 
 import json
 import os
-from pathlib import Path
 from typing import Any
 
-from darkforest.errors import DarkforestError
+from darkforest.errors import DarkforestError, read_file
 from darkforest.practice import as_settings
 from darkforest.view import Direction, View
 
@@ -15,8 +14,9 @@ def replay_views(path: str | os.PathLike[str], seat: int | str) -> list[View]:
 
     If it was exported with --full, `seat` may be a name, and the views have their `settings`.
     """
+    data = read_file(path)
     try:
-        transcript = json.loads(Path(path).read_bytes())
+        transcript = json.loads(data)
         return _views(transcript, _seat_number(transcript, seat))
     except (KeyError, TypeError, ValueError, AttributeError):
         sentence = f"{path} is not the JSON that `darkforest replay export --full` prints"

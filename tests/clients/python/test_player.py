@@ -1,0 +1,124 @@
+"""Registering, finding a saved player, and checking in."""
+
+import json
+
+import pytest
+
+from darkforest import DarkforestError, Player, roll
+from darkforest.v1.settings_pb2 import CheckInSettings
+from harness import ROOT
+
+ALWAYS_IN_GRACE = {"grace_seconds": 10 * 86400, "outcome_unit_seconds": 60}
+
+
+def refused(reason):
+    return pytest.raises(DarkforestError, match=f"^{reason}: ")
+
+
+@pytest.fixture
+def season(registry, environment):
+    season = registry.create_season(check_in=ALWAYS_IN_GRACE)
+    environment(season.env)
+    return season
+
+
+def test_rolls_agree_with_the_contract():
+    rolls = json.loads((ROOT / "tests/vectors/rolls.json").read_text())["rolls"]
+    assert rolls
+    for case in rolls:
+        keys = ("outcome_range", "disqualification_chance", "precision")
+        settings = CheckInSettings(**{key: case[key] for key in keys})
+        random = bytes.fromhex(case["random"][2:])
+        assert roll.roll(random, int(case["nonce"]), case["address"], settings) == case["outcome"]
+
+
+def test_the_package_and_the_command_share_tokens_and_receipts(season, cli, tmp_path):
+    cli = cli.using(season.env)
+    alice = Player.register("Alice 爱丽丝")
+    assert "Alice 爱丽丝" in cli("status")
+    cli("register", "bob")
+    assert Player.register("bob").token == Player.find("bob").token
+    assert Player.register("Alice 爱丽丝").token == alice.token
+    with refused("several_players"):
+        Player.find()
+
+    alice.check_in()
+    assert [path.stat().st_mode & 0o777 for path in tmp_path.rglob("*.token")] == [0o600] * 2
+    (receipts,) = tmp_path.rglob("receipts.jsonl")
+    assert int(json.loads(receipts.read_text().splitlines()[-1])["event"]) == len(season.events())
+    cli("export", "season", "-o", "season.export")
+    cli("audit", "season.export", "--receipts", receipts.parent)
+
+
+def test_a_refused_registration_leaves_no_token(season, tmp_path):
+    season.register("alice")
+    with refused("name_taken"):
+        Player.register("alice")
+    assert not list(tmp_path.rglob("*.token"))
+    with refused("no_token"):
+        Player.find()
+
+
+def test_a_season_is_chosen_by_name(season, registry):
+    other = registry.create_season(name="Second")
+    assert Player.register("alice", season="Second").status().season == other.id
+    with refused("unknown_season"):
+        Player.register("alice", season="Third")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_token_file_loads_as_editors_save_it(season, environment, tmp_path, encoding):
+    (tmp_path / "token").write_text(season.register("alice").token + "\r\n", encoding)
+    environment({"DARKFOREST_TOKEN_FILE": tmp_path / "token"})
+    assert Player.find().status().player.name == "alice"
+
+
+def test_an_early_check_in_must_be_asked_for(season):
+    season.update(check_in={"grace_seconds": 60})
+    alice = Player.register("alice")
+    with refused("too_early"):
+        alice.check_in()
+    assert alice.check_in(early=True).early_streak == 1
+
+
+def test_a_lost_reply_never_rolls_twice(season, monkeypatch):
+    alice = Player.register("alice")
+    call = alice.registry.call
+
+    def lose_the_reply(request, answer, token=""):
+        reply = call(request, answer, token)
+        if answer.__name__ == "CheckInResponse":
+            monkeypatch.setattr(alice.registry, "call", call)
+            raise DarkforestError("unavailable", "the reply was lost", transient=True)
+        return reply
+
+    monkeypatch.setattr(alice.registry, "call", lose_the_reply)
+    with refused("unavailable"):
+        alice.check_in()
+    assert [alice.check_in()] == season.events("checked_in")
+
+
+@pytest.mark.parametrize(
+    "forgery",
+    [
+        {"outcome": 999},
+        {"secret": bytes(32)},
+        {"entropy": bytes(32)},
+        {"nonce": 7},
+        {"sequencer_value": b"1" * 32},
+    ],
+    ids=lambda forgery: next(iter(forgery)),
+)
+def test_a_forged_roll_is_caught(season, monkeypatch, forgery):
+    alice = Player.register("alice")
+    call = alice.registry.call
+
+    def forge(request, answer, token=""):
+        reply = call(request, answer, token)
+        if answer.__name__ == "CheckInResponse":
+            reply.check_in.MergeFrom(type(reply.check_in)(**forgery))
+        return reply
+
+    monkeypatch.setattr(alice.registry, "call", forge)
+    with refused("bad_roll"):
+        alice.check_in()
