@@ -1,0 +1,1 @@
+darkforest_test(season_vectors season_rules system LABEL vectors)

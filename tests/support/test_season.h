@@ -1,0 +1,170 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "common/core/check.h"
+#include "common/core/hash.h"
+#include "common/core/roll.h"
+#include "common/core/token.h"
+#include "services/registry/rules/commands.h"
+#include "services/registry/rules/views.h"
+#include "tests/support/text_proto.h"
+
+namespace darkforest::registry {
+
+// A season on a fake clock, with its log in memory. It is created at second 1 and, unless its
+// settings say otherwise, is an open `forever` season that starts at 1000 under these small rules.
+class TestSeason : public EventSink {
+ public:
+  struct Entry {
+    v1::Event event;
+    v1::EventSecrets secrets;
+  };
+
+  explicit TestSeason(const std::string& settings = "") {
+    v1::CreateSeasonRequest request;
+    *request.mutable_settings() = TextProto<v1::SeasonSettings>(R"pb(
+      name: "Test"
+      start: 1000
+      mode: MODE_FOREVER
+      registration: REGISTRATION_OPEN
+      check_in {
+        interval_seconds: 100
+        grace_seconds: 10
+        early_cap_seconds: 400
+        outcome_unit_seconds: 5
+      }
+    )pb");
+    request.mutable_settings()->MergeFrom(TextProto<v1::SeasonSettings>(settings));
+    DF_CHECK(CreateSeason(At(1), 1, request).ok());
+  }
+
+  void Append(const v1::Event& event, const v1::EventSecrets& secrets) override {
+    log_.push_back({event, secrets});
+  }
+
+  const Season& season() const { return season_; }
+  const std::vector<Entry>& log() const { return log_; }
+  const v1::Event& last() const { return log_.back().event; }
+
+  // Moves the clock, and gives the turn for that instant.
+  Turn& At(absl::Time now) { return turn_.emplace(season_, now, entropy_, *this); }
+  Turn& At(int64_t second) { return At(absl::FromUnixSeconds(second)); }
+
+  // The token with which Join registers `name`.
+  static std::string TokenOf(const std::string& name) { return ToHex(AsView(Sha256({name}))); }
+
+  absl::StatusOr<v1::RegisterResponse> Join(int64_t now, const std::string& name,
+                                            const std::string& invite = "") {
+    v1::RegisterRequest request;
+    request.set_name(name);
+    request.set_invite(invite);
+    request.set_token(TokenOf(name));
+    return Register(At(now), request);
+  }
+
+  // Registers players before the start.
+  void Enter(const std::vector<std::string>& names) {
+    for (const std::string& name : names) DF_CHECK(Join(2, name).ok());
+  }
+
+  PlayerNumber Number(const std::string& name) const { return season_.roster().WithName(name); }
+
+  // The player as a caller would see them at `now`.
+  v1::Player Show(int64_t now, const std::string& name) {
+    At(now).Settle();
+    return DescribePlayer(season_, Number(name), absl::FromUnixSeconds(now));
+  }
+
+  // A request that will roll `outcome`, found as a player who knew their secret would find it.
+  v1::CheckInRequest Loaded(const std::string& name, int32_t outcome,
+                            const Bytes32& sequencer_value = {}) const {
+    const Player& player = season_.roster()[Number(name)];
+    for (uint64_t attempt = 0;; ++attempt) {
+      const Bytes32 entropy = SeedFromNumber(attempt);
+      if (Roll(MixRandom(player.secret, entropy, sequencer_value), player.nonce, player.address,
+               season_.settings().check_in()) == outcome) {
+        v1::CheckInRequest request;
+        request.set_nonce(player.nonce);
+        request.set_entropy(AsString(entropy));
+        return request;
+      }
+    }
+  }
+
+  absl::StatusOr<CheckInResult> Send(int64_t now, const std::string& name,
+                                     const v1::CheckInRequest& request) {
+    return CheckIn(At(now), Number(name), request);
+  }
+
+  // A check-in that must not be refused.
+  v1::CheckedIn Rolls(int64_t now, const std::string& name, int32_t outcome) {
+    const absl::StatusOr<CheckInResult> result = Send(now, name, Loaded(name, outcome));
+    DF_CHECK(result.ok() && result->rolled.has_value());
+    return result->rolled->checked_in();
+  }
+
+  // The sequencer gives SeedFromNumber(now), published at that very second.
+  absl::StatusOr<uint32_t> Speak(int64_t now) {
+    v1::RandomSet random;
+    random.set_value(AsString(SeedFromNumber(now)));
+    random.set_round(now);
+    random.set_published_at_ms(now * 1000);
+    return SetRandom(At(now), random);
+  }
+
+  absl::Status Update(int64_t now, const std::string& changes) {
+    v1::UpdateSeasonRequest request;
+    *request.mutable_changes() = TextProto<v1::SeasonSettings>(changes);
+    return UpdateSeason(At(now), request);
+  }
+
+  absl::Status Ban(int64_t now, const std::string& name) {
+    v1::BanPlayerRequest request;
+    request.set_player(name);
+    return BanPlayer(At(now), request).status();
+  }
+
+  absl::Status Extend(int64_t now, int64_t seconds) {
+    v1::GrantOutageRequest request;
+    request.set_length_seconds(seconds);
+    return GrantOutage(At(now), request);
+  }
+
+  absl::Status Score(int64_t now, uint32_t match, const std::vector<uint32_t>& scores) {
+    v1::MatchResult result;
+    for (const uint32_t score : scores) result.add_seats()->set_score(score);
+    return ScoreMatch(At(now), match, result, {});
+  }
+
+  // A round of one match, opened and scored at once.
+  void Play(int64_t now, const std::vector<PlayerNumber>& players,
+            const std::vector<uint32_t>& scores) {
+    DF_CHECK(OpenRound(At(now), {players}).ok());
+    DF_CHECK(Score(now, season_.matches().size(), scores).ok());
+  }
+
+  // The first page of a table, as "1 alice", "2 bob" and so on.
+  std::vector<std::string> Standings(int64_t now, const std::string& request = "") {
+    At(now).Settle();
+    const auto page = ListStandings(season_, TextProto<v1::ListStandingsRequest>(request),
+                                    absl::FromUnixSeconds(now));
+    std::vector<std::string> lines;
+    for (const v1::Standing& line : page.value().standings()) {
+      lines.push_back(absl::StrCat(line.rank(), " ", line.player().name()));
+    }
+    return lines;
+  }
+
+ private:
+  Season season_;
+  Random entropy_{SeedFromNumber(1)};
+  std::optional<Turn> turn_;
+  std::vector<Entry> log_;
+};
+
+}  // namespace darkforest::registry
