@@ -1,5 +1,4 @@
 #include "clients/cli/analysis/commands.h"
-#include "clients/cli/authoring/commands.h"
 #include "clients/cli/frame/program.h"
 #include "clients/cli/operating/commands.h"
 #include "clients/cli/organiser/commands.h"
@@ -12,8 +11,13 @@ namespace {
 CommandList AllCommands() {
   CommandList commands;
 
+  commands.StartSection("Start here");
+  AddUpCommand(commands);
+
   commands.StartSection("Take part");
   AddPlayerCommands(commands);
+  AddBotCommand(commands);
+  AddPlayCommand(commands);
 
   commands.StartSection("Follow a season");
   AddStandingsCommand(commands);

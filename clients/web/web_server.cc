@@ -40,6 +40,8 @@ class RunningServer : public Server {
     AddUploadRoutes(routes);
     router_.emplace(std::move(routes));
 
+    if (const auto told = HostPort::Parse(listen.advertise, 0); told.ok())
+      public_host_ = told->host;
     scheme_ = listen.tls_cert.empty() ? "http" : "https";
     http::ServerOptions options = {.listen = where,
                                    .tls_cert = listen.tls_cert,
@@ -57,7 +59,7 @@ class RunningServer : public Server {
 
   std::string url() const override {
     HostPort where = http_->address();
-    if (where.IsWildcard()) where.host = "localhost";
+    if (where.IsWildcard()) where.host = public_host_;
     return absl::StrCat(scheme_, "://", where.ToString(), "/");
   }
 
@@ -67,6 +69,7 @@ class RunningServer : public Server {
  private:
   std::stop_source stop_;
   std::string scheme_;
+  std::string public_host_ = "localhost";
   Operations operations_;
   std::optional<Router> router_;
   std::unique_ptr<http::Server> http_;

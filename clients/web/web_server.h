@@ -12,7 +12,7 @@
 namespace darkforest::web {
 
 struct Options {
-  // `advertise` and `allow_vulnerable_grpc` do not apply.
+  // `advertise` only names the host in url(), and `allow_vulnerable_grpc` does not apply.
   ListenOptions listen;
   // The "host:port" that the page tells authors to point their bots at; empty means the one that
   // this server calls.

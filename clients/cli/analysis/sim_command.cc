@@ -14,6 +14,7 @@
 #include "clients/sim/simulation.h"
 #include "clients/sim/tally.h"
 #include "clients/text/wording.h"
+#include "clients/trial/trial.h"
 #include "common/core/status.h"
 #include "services/match/engine/messages.h"
 
@@ -42,9 +43,14 @@ class SimCommand : public Command {
   Usage Describe() override {
     return {
         .summary = "Play many matches offline, and compare the bots",
-        .details = "The house bots are idle, wanderer, gunner, gatherer and hunter. One seed gives "
-                   "the same results on any machine, with any number of threads.",
-        .examples = {"darkforest sim --bot hunter --bot wanderer:9 --matches 1000"},
+        .details =
+            "The house bots are idle, wanderer, gunner, gatherer and hunter. One seed gives "
+            "the same results on any machine, with any number of threads.\n"
+            "A bot named exec:COMMAND is your own program, run unchanged in a private "
+            "lockstep season, which it finds in DARKFOREST_REGISTRY, DARKFOREST_SEASON and "
+            "DARKFOREST_TOKEN.",
+        .examples = {"darkforest sim --bot hunter --bot wanderer:9 --matches 1000",
+                     "darkforest sim --bot 'exec:python3 mybot.py' --bot wanderer:9 --matches 20"},
         .parameters = {
             {"--bot NAME[:COUNT]", &bots_, "A bot, and how many seats it takes", kRequired},
             {"--matches N", &simulation_.matches, "How many matches to play"},
@@ -54,6 +60,7 @@ class SimCommand : public Command {
             {"--ticks N", &ticks_, "Play matches of this many ticks"},
             {"--replays DIR", &replays_, "Keep each match there, as match-N.replay"},
             {"--by-seat", &by_seat_, "Give each seat its own row"},
+            {"--bot-timeout SPAN", &bot_timeout_, "How long a program may go without playing"},
             {"--threads N", &simulation_.threads, "How many threads; 0 is one for each core"}}};
   }
 
@@ -77,10 +84,12 @@ class SimCommand : public Command {
 
   absl::Status PlayInto(Tally& tally) const {
     ProgressBar progress("matches", simulation_.matches);
-    return Simulate(simulation_, [&](const SimulatedMatch& match) {
-      tally.Add(match.result);
+    const auto count = [&](const v1::MatchResult& result) {
+      tally.Add(result);
       progress.Advance();
-    });
+    };
+    if (HasPrograms(simulation_)) return RunTrial(simulation_, bot_timeout_, count);
+    return Simulate(simulation_, [&](const SimulatedMatch& match) { count(match.result); });
   }
 
   std::vector<std::string> RowNames() const {
@@ -97,6 +106,7 @@ class SimCommand : public Command {
   std::string map_file_;
   std::optional<uint32_t> ticks_;
   std::string replays_;
+  absl::Duration bot_timeout_ = absl::Seconds(15);
   bool by_seat_ = false;
 };
 

@@ -1,1 +1,1 @@
-darkforest_library(cli_operating cli_frame)
+darkforest_library(cli_operating cli_frame local organiser)

@@ -5,6 +5,7 @@
 // The commands of someone who keeps the services running.
 namespace darkforest::cli {
 
+void AddUpCommand(CommandList& commands);
 void AddHeartbeatCommand(CommandList& commands);
 
 }  // namespace darkforest::cli

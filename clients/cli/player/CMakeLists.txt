@@ -1,1 +1,1 @@
-darkforest_library(cli_player cli_frame)
+darkforest_library(cli_player cli_frame local organiser play sim)

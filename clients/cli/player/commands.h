@@ -5,6 +5,8 @@
 // The commands of someone who takes part in a season.
 namespace darkforest::cli {
 
+void AddBotCommand(CommandList& commands);
+void AddPlayCommand(CommandList& commands);
 void AddPlayerCommands(CommandList& commands);
 
 }  // namespace darkforest::cli

@@ -5,6 +5,7 @@
 // The commands that show a season to anyone.
 namespace darkforest::cli {
 
+void AddReplayGetCommand(CommandList& commands);
 void AddStandingsCommand(CommandList& commands);
 void AddAuditCommands(CommandList& commands);
 void AddHistoryCommands(CommandList& commands);

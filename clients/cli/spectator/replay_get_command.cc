@@ -1,8 +1,8 @@
 #include <string>
 
 #include "absl/strings/numbers.h"
-#include "clients/cli/authoring/commands.h"
 #include "clients/cli/frame/context.h"
+#include "clients/cli/spectator/commands.h"
 #include "common/core/names.h"
 #include "common/core/status.h"
 #include "common/system/files.h"

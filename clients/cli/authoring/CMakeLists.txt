@@ -1,1 +1,0 @@
-darkforest_library(cli_authoring cli_frame)

@@ -1,0 +1,1 @@
+darkforest_library(local bots client match_server registry_server web)

@@ -1,0 +1,1 @@
+darkforest_library(trial local sim)

@@ -1,0 +1,95 @@
+#include "clients/trial/entrants.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "absl/time/clock.h"
+#include "clients/cpp/match_client.h"
+#include "common/core/status.h"
+#include "common/core/time_text.h"
+
+namespace darkforest {
+namespace {
+
+// Ours, but with nothing in it that could send the program to a real contest.
+std::vector<std::string> EnvironmentFor(const RegistryClient& registry, const std::string& token) {
+  std::vector<std::string> environment = {
+      "DARKFOREST_REGISTRY=" + registry.address(),
+      absl::StrCat("DARKFOREST_SEASON=", registry.options().season), "DARKFOREST_TOKEN=" + token};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!absl::StartsWith(*entry, "DARKFOREST_")) environment.emplace_back(*entry);
+  }
+  return environment;
+}
+
+// The board of a running match as it stands; empty if it cannot be had just now.
+v1::Frame Glance(const RegistryClient& admin, const v1::Match& match) {
+  v1::Frame frame;
+  const absl::StatusOr<MatchClient> host = MatchClient::Connect(match.address(), admin.options());
+  if (!host.ok()) return frame;
+  v1::WatchRequest request;
+  request.set_season(admin.options().season);
+  request.set_match(match.number());
+  const auto keep_first = [&](const v1::WatchResponse& message) {
+    frame = message.frame();
+    return message.has_frame() ? absl::CancelledError() : absl::OkStatus();
+  };
+  host->Watch(request, keep_first).IgnoreError();
+  return frame;
+}
+
+}  // namespace
+
+absl::Status Entrants::Add(const std::string& command) {
+  v1::RegisterRequest request;
+  request.set_name(absl::StrCat("program-", entrants_.size() + 1));
+  DF_ASSIGN_OR_RETURN(const v1::RegisterResponse joined, admin_.Register(request));
+  DF_ASSIGN_OR_RETURN(auto program,
+                      SupervisedProgram::Start(command, EnvironmentFor(admin_, joined.token())));
+  entrants_.push_back({command, std::move(program), absl::Now()});
+  return absl::OkStatus();
+}
+
+absl::Status Entrants::Check() {
+  for (Entrant& entrant : entrants_) {
+    if (const std::optional<int> status = entrant.program->ExitStatus()) {
+      return Failure(entrant, absl::StrCat("exited with status ", *status));
+    }
+  }
+  NoteProgress();
+  Entrant& slowest = *std::ranges::min_element(entrants_, {}, &Entrant::seen);
+  if (absl::Now() - slowest.seen < patience_) return absl::OkStatus();
+  const char* what = last_match_ > 0         ? "sent no valid chain"
+                     : entrants_.size() == 1 ? "did not ask for a seat"
+                                             : "or another program did not ask for a seat";
+  return Failure(slowest, absl::StrCat(what, " for ", FormatSpan(patience_),
+                                       "; if it is only slow, raise --bot-timeout"));
+}
+
+void Entrants::NoteProgress() {
+  const absl::StatusOr<v1::ListMatchesResponse> latest = admin_.AllMatches({}, 1);
+  if (!latest.ok() || latest->matches().empty()) return;
+  const v1::Match& match = latest->matches(0);
+  const bool is_new = std::exchange(last_match_, match.number()) != match.number();
+  const v1::Frame frame = is_new ? v1::Frame() : Glance(admin_, match);
+  for (int seat = 0; std::cmp_less(seat, entrants_.size()); ++seat) {
+    if (is_new || (seat < frame.seats_size() && (frame.seats(seat).has_death() ||
+                                                 !frame.seats(seat).view().last_chain().empty()))) {
+      entrants_[seat].seen = absl::Now();
+    }
+  }
+}
+
+absl::Status Entrants::Failure(Entrant& entrant, absl::string_view what) {
+  const absl::string_view output = absl::StripTrailingAsciiWhitespace(entrant.program->End());
+  return Refusal(absl::StatusCode::kAborted, "bot_failed", "`", entrant.command, "` ", what,
+                 output.empty() ? ". It printed nothing." : ". The last that it printed:\n",
+                 absl::StrReplaceAll(output, {{"\t", "    "}, {"\r", ""}}));
+}
+
+}  // namespace darkforest
