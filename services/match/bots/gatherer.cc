@@ -6,31 +6,12 @@
 #include "services/match/bots/tactics.h"
 
 namespace darkforest::bots {
+namespace {
 
-Chain Gatherer::Act(const View& view) {
-  map_.Observe(view);
-  const Route route = navigator_.Find(map_, view, [&](Position cell) { return WorthOf(cell); });
+// In hiding little changes, so it searches the map only this often.
+constexpr uint32_t kTicksBetweenSearches = 16;
 
-  Plan plan(view, rules_);
-  if (route.first && IsSafeStep(view, *route.first)) {
-    const Position next = map_.here().Towards(*route.first);
-    plan.Walk(*route.first).Face(BestLook(map_, next, view.tick, rules_.sight, route.second));
-  } else {
-    // It stays, or its way lies behind it, and it looks before it steps.
-    plan.Face(BestLook(map_, map_.here(), view.tick, rules_.sight, route.first));
-  }
-  return plan.ToChain();
-}
-
-// The worths are far enough apart that it hides only when nothing is left to fetch or explore.
-float Gatherer::WorthOf(Position cell) const {
-  const char letter = map_.at(cell).letter;
-  if (letter == kFlag || letter == kPack) return 1;
-  if (letter == kSophon) return 0.3F;
-  if (letter == kUnseen) return 0.1F;
-  return 0.001F * Shelter(map_, cell, rules_.sight);
-}
-
+// How good a cell is to wait in, from 0 to 1: the fewer cells it can be seen from, the better.
 float Shelter(const MapMemory& map, Position cell, int sight) {
   constexpr int kFarEnough = 8;
   if (map.at(cell).doomed) return 0;
@@ -45,6 +26,31 @@ float Shelter(const MapMemory& map, Position cell, int sight) {
   // So steep that good cover is worth a walk across the map.
   const float share = 1.0F / static_cast<float>(1 + seen_from);
   return share * share * share * share;
+}
+
+}  // namespace
+
+Chain Gatherer::Act(const View& view) {
+  map_.Observe(view);
+  Route route;
+  if (!hiding_ || view.tick % kTicksBetweenSearches == 0) {
+    route = navigator_.Find(map_, view, [&](Position cell) { return WorthOf(cell); });
+    hiding_ = !route.first;
+  }
+
+  const Stride stride = StrideAlong(route, map_, view, rules_.sight);
+  Plan plan(view, rules_);
+  if (stride.walk) plan.Walk(*stride.walk);
+  return plan.Face(stride.look).ToChain();
+}
+
+// The worths are far enough apart that it hides only when nothing is left to fetch or explore.
+float Gatherer::WorthOf(Position cell) const {
+  const char letter = map_.at(cell).letter;
+  if (letter == kFlag || letter == kPack) return 1;
+  if (letter == kSophon) return 0.3F;
+  if (letter == kUnseen) return 0.1F;
+  return 0.001F * Shelter(map_, cell, rules_.sight);
 }
 
 }  // namespace darkforest::bots

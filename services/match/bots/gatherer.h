@@ -23,9 +23,7 @@ class Gatherer : public HouseBot {
   MatchRules rules_;
   MapMemory map_;
   Navigator navigator_;
+  bool hiding_ = false;
 };
-
-// How good a cell is to wait in, from 0 to 1: the fewer cells it can be seen from, the better.
-float Shelter(const MapMemory& map, Position cell, int sight);
 
 }  // namespace darkforest::bots

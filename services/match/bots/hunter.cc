@@ -4,13 +4,16 @@
 #include <cstdlib>
 
 #include "common/core/map.h"
-#include "services/match/bots/gatherer.h"
 
 namespace darkforest::bots {
 namespace {
 
 // After this many ticks a player could be anywhere.
 constexpr uint32_t kTrailTicks = 6;
+// Ground that has been out of sight for this long is as worth a visit as it will get.
+constexpr uint32_t kStaleTicks = 200;
+// A turn and a shot, a turn and a walk, and a look. With fewer steps, walking comes first.
+constexpr uint32_t kStepsToFireBlind = 5;
 
 int StepsBetween(Position a, Position b) {
   return std::abs(a.row - b.row) + std::abs(a.col - b.col);
@@ -73,24 +76,22 @@ std::optional<Chain> Hunter::StepInAndShoot(const View& view) const {
 Chain Hunter::Prowl(const View& view) {
   const Attack gun = BestAttack(rules_, view.bag, 0, Droplets::kKeep).value();
   const Route route = navigator_.Find(
-      map_, view, [&](Position cell) { return WorthOf(cell, view, gun.slot.has_value()); });
-  const bool walks = route.first && IsSafeStep(view, *route.first);
-  const Position next = walks ? map_.here().Towards(*route.first) : map_.here();
-  const Aim before = BestAim(map_.here(), gun.weapon, view.tick);
-  const Aim after = BestAim(next, gun.weapon, view.tick);
+      map_, view, [&](Position cell) { return WorthOf(cell, view.tick, gun.slot.has_value()); });
+  const Stride stride = StrideAlong(route, map_, view, rules_.sight);
+  const Position next = stride.walk ? map_.here().Towards(*stride.walk) : map_.here();
+  const Aim before = BestAim(map_.here(), gun.weapon.range, view.tick);
+  const Aim after = BestAim(next, gun.weapon.range, view.tick);
 
   Plan plan(view, rules_);
-  // With few steps to a chain, a shot would crowd out the walk.
-  const bool fires_first = before.damage > after.damage && rules_.max_steps >= 5;
-  if (fires_first) plan.Strike(before.way, gun);
-  if (walks) plan.Walk(*route.first);
-  if (!fires_first && rules_.max_steps >= 5) plan.Strike(after.way, gun);
-  return plan
-      .Face(BestLook(map_, next, view.tick, rules_.sight, walks ? route.second : route.first))
-      .ToChain();
+  const bool fires = rules_.max_steps >= kStepsToFireBlind;
+  if (fires && before.chance > after.chance) plan.Strike(before.way, gun);
+  if (stride.walk) plan.Walk(*stride.walk);
+  if (fires && before.chance <= after.chance) plan.Strike(after.way, gun);
+  return plan.Face(stride.look).ToChain();
 }
 
-float Hunter::WorthOf(Position cell, const View& view, bool armed) const {
+// Packs and arms come before flags, since whoever takes a flag carries it for the hunter.
+float Hunter::WorthOf(Position cell, uint32_t tick, bool armed) const {
   const MapMemory::Cell& memory = map_.at(cell);
   switch (memory.letter) {
     case kPack:
@@ -112,15 +113,15 @@ float Hunter::WorthOf(Position cell, const View& view, bool armed) const {
       break;
   }
   if (memory.doomed) return 0;
-  return 0.02F * std::min(view.tick - memory.seen_tick, 200U) / 200;
+  return 0.02F * std::min(tick - memory.seen_tick, kStaleTicks) / kStaleTicks;
 }
 
-Hunter::Aim Hunter::BestAim(Position from, Weapon weapon, uint32_t tick) const {
+Hunter::Aim Hunter::BestAim(Position from, int range, uint32_t tick) const {
   constexpr int kFarthestAim = 16;
   Aim best;
   for (const Direction way : kDirections) {
     float chance = 0;
-    for (int distance = 1; distance <= std::min(weapon.range, kFarthestAim); ++distance) {
+    for (int distance = 1; distance <= std::min(range, kFarthestAim); ++distance) {
       const Position cell = from.Towards(way, distance);
       const MapMemory::Cell& memory = map_.at(cell);
       if (!IsWalkable(memory.letter)) continue;
@@ -132,7 +133,7 @@ Hunter::Aim Hunter::BestAim(Position from, Weapon weapon, uint32_t tick) const {
         if (StepsBetween(sighting.cell, cell) <= radius) chance += 0.5F / (radius * (radius + 1));
       }
     }
-    if (chance * weapon.damage > best.damage) best = {way, chance * weapon.damage};
+    if (chance > best.chance) best = {way, chance};
   }
   return best;
 }

@@ -29,18 +29,18 @@ class Hunter : public HouseBot {
     uint32_t tick;
   };
 
-  // A blind shot, and the damage to be expected of it.
+  // A blind shot, and roughly how likely it is to hit.
   struct Aim {
     Direction way = Direction::kUp;
-    float damage = 0;
+    float chance = 0;
   };
 
   void NoteSightings(const View& view);
   std::optional<Chain> ShootAndDodge(const View& view) const;
   std::optional<Chain> StepInAndShoot(const View& view) const;
   Chain Prowl(const View& view);
-  float WorthOf(Position cell, const View& view, bool armed) const;
-  Aim BestAim(Position from, Weapon weapon, uint32_t tick) const;
+  float WorthOf(Position cell, uint32_t tick, bool armed) const;
+  Aim BestAim(Position from, int range, uint32_t tick) const;
 
   MatchRules rules_;
   MapMemory map_;

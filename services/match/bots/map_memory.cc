@@ -12,9 +12,9 @@ char TerrainUnder(char letter) {
 
 // The way that `chain` walked, for a player who began it facing `facing`.
 std::optional<Direction> WayWalked(const Chain& chain, Direction facing) {
-  for (const Step step : chain.steps()) {
-    if (step == Step::kWalk) return facing;
-    if (IsTurn(step)) facing = DirectionOf(step);
+  for (uint32_t i = 0; i < chain.size(); ++i) {
+    if (chain[i] == Step::kWalk) return facing;
+    if (IsTurn(chain[i])) facing = DirectionOf(chain[i]);
   }
   return std::nullopt;
 }

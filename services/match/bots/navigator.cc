@@ -36,6 +36,24 @@ uint32_t NewsAlong(const MapMemory& map, Position cell, Direction way, uint32_t 
   return news;
 }
 
+// The cell behind a player is never shown, so a `next_step` rules out facing away from it.
+Direction BestLook(const MapMemory& map, Position cell, uint32_t tick, int sight,
+                   std::optional<Direction> next_step) {
+  Direction best = Direction::kUp;
+  int64_t most_news = -1;
+  for (const Direction way : kDirections) {
+    if (next_step == Behind(way)) continue;
+    const int64_t news = NewsAlong(map, cell.Towards(LeftOf(way)), way, tick, sight) +
+                         NewsAlong(map, cell, way, tick, sight) +
+                         NewsAlong(map, cell.Towards(RightOf(way)), way, tick, sight);
+    if (news > most_news) {
+      most_news = news;
+      best = way;
+    }
+  }
+  return best;
+}
+
 }  // namespace
 
 // Dijkstra's search, which stops once nothing further away could be better.
@@ -77,21 +95,12 @@ Route Navigator::Find(const MapMemory& map, const View& view,
   return best;
 }
 
-Direction BestLook(const MapMemory& map, Position cell, uint32_t tick, int sight,
-                   std::optional<Direction> next_step) {
-  Direction best = Direction::kUp;
-  int64_t most_news = -1;
-  for (const Direction way : kDirections) {
-    if (next_step == Behind(way)) continue;
-    const int64_t news = NewsAlong(map, cell.Towards(LeftOf(way)), way, tick, sight) +
-                         NewsAlong(map, cell, way, tick, sight) +
-                         NewsAlong(map, cell.Towards(RightOf(way)), way, tick, sight);
-    if (news > most_news) {
-      most_news = news;
-      best = way;
-    }
+Stride StrideAlong(const Route& route, const MapMemory& map, const View& view, int sight) {
+  if (!route.first || !IsSafeStep(view, *route.first)) {
+    return {.look = BestLook(map, map.here(), view.tick, sight, route.first)};
   }
-  return best;
+  const Position next = map.here().Towards(*route.first);
+  return {route.first, BestLook(map, next, view.tick, sight, route.second)};
 }
 
 }  // namespace darkforest::bots

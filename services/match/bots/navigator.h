@@ -40,9 +40,14 @@ class Navigator {
   std::array<std::vector<Node>, 32> queue_;
 };
 
-// The way to face from `cell` that shows the most that is unseen or long out of sight. The cell
-// behind a player is never shown, so a `next_step` rules out its opposite.
-Direction BestLook(const MapMemory& map, Position cell, uint32_t tick, int sight,
-                   std::optional<Direction> next_step);
+// One tick's progress along a route.
+struct Stride {
+  // None at the goal, or when the way lies behind and must be looked at first.
+  std::optional<Direction> walk;
+  // The way to face afterwards, to see the most that is unseen or long out of sight.
+  Direction look = Direction::kUp;
+};
+
+Stride StrideAlong(const Route& route, const MapMemory& map, const View& view, int sight);
 
 }  // namespace darkforest::bots

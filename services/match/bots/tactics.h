@@ -77,7 +77,7 @@ class Plan {
   Chain ToChain() const { return chain_.empty() ? Chain().Turn(facing_) : chain_; }
 
  private:
-  bool HasRoom() const { return chain_.steps().size() < max_steps_; }
+  bool HasRoom() const { return chain_.size() < max_steps_; }
 
   Chain chain_;
   Direction facing_;

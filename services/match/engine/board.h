@@ -40,6 +40,9 @@ class Board {
             static_cast<size_t>(lengths_[IndexOf(way)].At(cell))};
   }
 
+  // How far in memory a line is from the one beside it on the right, which is just as long.
+  int LineSpacing(Direction way) const { return spacings_[IndexOf(way)]; }
+
  private:
   // A number that grows evenly with a cell's row and column.
   struct Linear {
@@ -57,6 +60,7 @@ class Board {
   // By direction: where a cell's line starts in `letters_`, and how long it is.
   std::array<Linear, 4> offsets_;
   std::array<Linear, 4> lengths_;
+  std::array<int, 4> spacings_;
   std::string letters_;
 };
 

@@ -73,7 +73,7 @@ std::optional<ParsedStep> ParseStep(const v1::Step& step) {
 
 // Adds the step, unless a rule forbids it.
 bool TryToAdd(Chain& chain, ParsedStep next, uint32_t max_steps) {
-  if (chain.steps().size() >= std::min(max_steps, limits::kSteps)) return false;
+  if (chain.size() >= std::min(max_steps, limits::kSteps)) return false;
   if (IsTurn(next.step)) {
     chain.Turn(DirectionOf(next.step));
   } else if (next.step == Step::kWalk) {
@@ -87,7 +87,7 @@ bool TryToAdd(Chain& chain, ParsedStep next, uint32_t max_steps) {
 }
 
 absl::Status WhyNotAdded(const Chain& chain, Step step, uint32_t max_steps) {
-  const size_t steps = chain.steps().size();
+  const size_t steps = chain.size();
   if (steps >= std::min(max_steps, limits::kSteps)) {
     return InvalidChain("a chain has at most ", steps, steps == 1 ? " step" : " steps");
   }
@@ -101,7 +101,7 @@ absl::Status NotAStep(const Chain& chain, absl::string_view text) {
       text.empty()
           ? " is empty"
           : absl::StrCat(", \"", Printable(FirstCharacters(text, kQuoted)), "\", is unknown");
-  return InvalidChain("step ", chain.steps().size() + 1, what,
+  return InvalidChain("step ", chain.size() + 1, what,
                       "; the steps are tu, tr, td, tl, w, s-1, and s with a slot such as s0");
 }
 
@@ -131,7 +131,7 @@ absl::StatusOr<Chain> Chain::FromProto(const v1::Chain& message, uint32_t max_st
   for (const v1::Step& given : message.steps()) {
     const std::optional<ParsedStep> step = ParseStep(given);
     if (!step) {
-      return InvalidChain("step ", chain.steps().size() + 1,
+      return InvalidChain("step ", chain.size() + 1,
                           " is empty; set turn to a direction, walk or punch to true, or fire");
     }
     if (!TryToAdd(chain, *step, max_steps)) return WhyNotAdded(chain, step->step, max_steps);
@@ -141,7 +141,8 @@ absl::StatusOr<Chain> Chain::FromProto(const v1::Chain& message, uint32_t max_st
 
 std::string Chain::ToText() const {
   std::string text;
-  for (const Step step : steps()) {
+  for (uint32_t i = 0; i < size(); ++i) {
+    const Step step = (*this)[i];
     if (!text.empty()) text.push_back(';');
     for (const char letter : kStepTexts[static_cast<int>(step)]) text.push_back(letter);
     if (step == Step::kFire) absl::StrAppend(&text, slot_);

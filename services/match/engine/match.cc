@@ -65,8 +65,9 @@ void Match::TakeMoves(absl::Span<const Move> moves) {
 
 void Match::RunChain(uint32_t seat) {
   Fighter& fighter = fighters_[seat];
-  for (const darkforest::Step step : fighter.last_chain.steps()) {
-    if (!fighter.alive()) return;
+  const Chain chain = fighter.last_chain;
+  for (uint32_t i = 0; i < chain.size() && fighter.alive(); ++i) {
+    const darkforest::Step step = chain[i];
     if (IsTurn(step)) {
       fighter.facing = DirectionOf(step);
     } else if (step == darkforest::Step::kWalk) {
@@ -74,7 +75,7 @@ void Match::RunChain(uint32_t seat) {
     } else if (step == darkforest::Step::kPunch) {
       Attack(seat, rules_.punch, std::nullopt);
     } else {
-      Fire(seat, fighter.last_chain.slot());
+      Fire(seat, chain.slot());
     }
   }
 }
@@ -139,8 +140,11 @@ void Match::Attack(uint32_t seat, Weapon weapon, std::optional<char> letter) {
   Fighter& attacker = fighters_[seat];
   const Position from = attacker.position;
   const absl::string_view line = board_.Line(from, attacker.facing).substr(0, weapon.range + 1);
-  Shot& shot = events_.shots.emplace_back(
-      Shot{seat, letter, from, from.Towards(attacker.facing, line.size() - 1)});
+  Shot& shot = events_.shots.emplace_back();
+  shot.seat = seat;
+  shot.weapon = letter;
+  shot.from = from;
+  shot.to = from.Towards(attacker.facing, line.size() - 1);
   for (size_t distance = line.find(kPlayer, 1); distance != absl::string_view::npos;
        distance = line.find(kPlayer, distance + 1)) {
     const Position cell = from.Towards(attacker.facing, distance);

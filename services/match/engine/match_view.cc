@@ -23,25 +23,35 @@ constexpr Word BytesEqualTo(Word word, char letter) {
   return ~((differences + kEachByte * 0x7f) >> 7) & kEachByte;
 }
 
-// Copies `line` to `out` up to and including its first tree or void, with mines shown as ground.
-absl::string_view PlainLane(absl::string_view line, char* out) {
-  for (size_t start = 0; start < line.size(); start += sizeof(Word)) {
-    Word word;
-    std::memcpy(&word, line.data() + start, sizeof word);
-    word ^= BytesEqualTo(word, kMine) * (kMine ^ kGround);
-    std::memcpy(out + start, &word, sizeof word);
-    const Word stops = BytesEqualTo(word, kTree) | BytesEqualTo(word, kVoid);
-    // Most lanes fit one word. Asking that first spares them a branch that cannot be predicted.
-    const size_t length = start + std::countr_zero(stops) / 8 + 1;
-    if (start + sizeof(Word) >= line.size()) return {out, std::min(length, line.size())};
-    if (stops != 0) return {out, length};
-  }
-  return {};
+// Copies eight letters with mines shown as ground. Gives how many there are up to and including
+// the first tree or void, or more than eight if there is none.
+inline size_t CopyWord(const char* line, char* out) {
+  Word word;
+  std::memcpy(&word, line, sizeof word);
+  word ^= BytesEqualTo(word, kMine) * (kMine ^ kGround);
+  std::memcpy(out, &word, sizeof word);
+  // The top bit stands for a ninth letter, and spares a branch that could not be predicted.
+  const Word stops = BytesEqualTo(word, kTree) | BytesEqualTo(word, kVoid) | Word{1} << 63;
+  return (std::countr_zero(stops) + 1) / 8 + 1;
 }
 
-absl::string_view SophonLane(absl::string_view line, char* out) {
-  std::memcpy(out, line.data(), line.size());
-  return {out, line.size()};
+// Each copies to `out` what a player sees of the first `cells` letters of `line`. The usual case
+// is a lambda so that it is inlined.
+constexpr auto kShortLane = [](const char* line, size_t cells, char* out) {
+  return absl::string_view(out, std::min(CopyWord(line, out), cells));
+};
+
+absl::string_view LongLane(const char* line, size_t cells, char* out) {
+  for (size_t start = 0; start < cells; start += sizeof(Word)) {
+    const size_t seen = CopyWord(line + start, out + start);
+    if (seen <= sizeof(Word)) return {out, std::min(start + seen, cells)};
+  }
+  return {out, cells};
+}
+
+absl::string_view SophonLane(const char* line, size_t cells, char* out) {
+  std::memcpy(out, line, cells);
+  return {out, cells};
 }
 
 }  // namespace
@@ -49,26 +59,29 @@ absl::string_view SophonLane(absl::string_view line, char* out) {
 View Match::ViewOf(uint32_t seat) const {
   const Fighter& fighter = fighters_[seat];
   DF_CHECK(fighter.alive());
-  const Direction facing = fighter.facing;
-  const size_t most_cells = (fighter.has_sophon ? rules_.sophon_sight : rules_.sight) + 1;
-  const auto lane = [&](Position start, char* out) {
-    const absl::string_view line = board_.Line(start, facing).substr(0, most_cells);
-    return fighter.has_sophon ? SophonLane(line, out) : PlainLane(line, out);
-  };
-
+  const size_t sight = fighter.has_sophon ? rules_.sophon_sight : rules_.sight;
+  const absl::string_view line = board_.Line(fighter.position, fighter.facing);
+  const size_t cells = std::min(line.size(), sight + 1);
+  const int spacing = board_.LineSpacing(fighter.facing);
   const size_t room = lanes_.size() / 3;
-  char* const center = lanes_.data() + room;
-  View view = {.tick = tick_,
-               .hp = fighter.hp,
-               .armor = fighter.armor,
-               .facing = facing,
-               .bag = fighter.bag,
-               .left = lane(fighter.position.Towards(LeftOf(facing)), center - room),
-               .center = lane(fighter.position, center),
-               .right = lane(fighter.position.Towards(RightOf(facing)), center + room),
-               .last_chain = fighter.last_chain};
-  *center = kSelf;
-  return view;
+  char* const out = lanes_.data() + room;
+
+  const auto view_through = [&](auto lane) {
+    const View view = {.tick = tick_,
+                       .hp = fighter.hp,
+                       .armor = fighter.armor,
+                       .facing = fighter.facing,
+                       .bag = fighter.bag,
+                       .left = lane(line.data() - spacing, cells, out - room),
+                       .center = lane(line.data(), cells, out),
+                       .right = lane(line.data() + spacing, cells, out + room),
+                       .last_chain = fighter.last_chain};
+    *out = kSelf;
+    return view;
+  };
+  if (fighter.has_sophon) return view_through(SophonLane);
+  if (cells > sizeof(Word)) return view_through(LongLane);
+  return view_through(kShortLane);
 }
 
 }  // namespace darkforest

@@ -18,7 +18,11 @@ namespace {
 class Narrator {
  public:
   Narrator(const v1::ReplayHeader& header, const Match& match, uint32_t seat, Position before)
-      : header_(header), match_(match), seat_(seat), fighter_(match.fighter(seat)), before_(before) {}
+      : header_(header),
+        match_(match),
+        seat_(seat),
+        fighter_(match.fighter(seat)),
+        before_(before) {}
 
   std::vector<std::string> Tell() {
     TellChain();
@@ -40,7 +44,8 @@ class Narrator {
     if (fighter_.last_chain.empty()) return;
     if (DiedBeforeChain()) return Say("Was dead before the chain's turn came.");
     Say("The chain ran as number ", PlaceOf(seat_) + 1, " of ", match_.events().order.size(), ".");
-    for (const Step step : fighter_.last_chain.steps()) {
+    for (uint32_t i = 0; i < fighter_.last_chain.size(); ++i) {
+      const Step step = fighter_.last_chain[i];
       if (step == Step::kPunch || step == Step::kFire) TellAttack();
       if (step != Step::kWalk) continue;
       TellWalk();
@@ -53,8 +58,10 @@ class Narrator {
     Say("Walked to row ", fighter_.position.row, ", column ", fighter_.position.col, ".");
     for (const PickUp& pick_up : match_.events().pick_ups) {
       if (pick_up.seat != seat_ || pick_up.letter == kMine) continue;
-      Say("Picked up ", pick_up.letter == kPack ? "the pack of " + Who(pick_up.dropped_by)
-                                                : std::string(1, pick_up.letter), ".");
+      Say("Picked up ",
+          pick_up.letter == kPack ? "the pack of " + Who(pick_up.dropped_by)
+                                  : std::string(1, pick_up.letter),
+          ".");
     }
   }
 

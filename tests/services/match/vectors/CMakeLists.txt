@@ -1,0 +1,1 @@
+darkforest_test(match_vectors replay system LABEL vectors)
