@@ -4,6 +4,7 @@ import concurrent.futures
 import hashlib
 import itertools
 import secrets
+import threading
 import time
 
 import grpc
@@ -57,6 +58,19 @@ def test_a_watcher_who_keeps_resuming_sees_every_event_once(registry, pool):
         stream.cancel()
     assert len(list(joined)) == 100
     assert [event.number for event in seen] == list(range(1, 102))
+
+
+def test_a_watcher_who_reads_nothing_holds_up_nobody_and_later_misses_nothing(registry):
+    season = registry.create_season(matches=NO_MATCHES)
+    asleep = registry.caller(None).WatchEvents(follow=True)
+    awake = registry.anyone.WatchEvents(follow=True)
+    take(awake, 1)
+    # Together these are more than a stream's queue and flow control may hold.
+    for number in range(2, 50):
+        side = 450 + number % 2
+        season.update(matches={"map": ("G" * side + "\n") * side})
+        assert take(awake, 1)[0].number == number
+    assert [event.number for event in take(asleep, 49)] == list(range(1, 50))
 
 
 def test_the_stored_bytes_hash_to_the_receipt(registry):
@@ -114,6 +128,38 @@ def test_players_who_wait_at_different_replicas_share_a_match(registry, second_r
     claimed = second_replica.host.ClaimMatches(host_id="h", address="localhost:1", wait_ms=1000)
     assert [seat.name for seat in claimed.matches[0].seats] == ["alice", "bob"]
     assert [list(wait)[-1].seat.address for wait in waits] == ["localhost:1"] * 2
+
+
+def test_no_acknowledged_check_in_is_lost_or_doubled_by_a_kill(registry, pool):
+    season = registry.create_season(matches=NO_MATCHES)
+    players = [season.register(f"player {n}") for n in range(8)]
+    acknowledged = []
+    stop = threading.Event()
+
+    def keep_checking_in(player):
+        nonce = 0
+        while not stop.is_set():
+            try:
+                acknowledged.append(player.CheckIn(nonce=nonce).check_in)
+                nonce += 1
+            except grpc.RpcError as error:
+                assert error.code() == grpc.StatusCode.UNAVAILABLE
+
+    loads = [pool.submit(keep_checking_in, player) for player in players]
+    try:
+        for _ in range(3):
+            wanted = len(acknowledged) + 40
+            wait_until(lambda wanted=wanted: len(acknowledged) >= wanted)
+            registry.kill()
+            registry.start()
+    finally:
+        stop.set()
+    for load in loads:
+        load.result()
+    logged = season.events("checked_in")
+    by_roll = {(event.player, event.nonce): event for event in logged}
+    assert len(by_roll) == len(logged)
+    assert all(by_roll[event.player, event.nonce] == event for event in acknowledged)
 
 
 def test_time_for_which_no_registry_ran_is_given_back(registry):

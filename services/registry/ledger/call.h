@@ -8,6 +8,8 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "common/core/bytes.h"
+#include "common/core/limits.h"
+#include "common/core/status.h"
 #include "services/registry/ledger/log_rows.h"
 #include "services/registry/ledger/store.h"
 #include "services/registry/rules/turn.h"
@@ -43,7 +45,15 @@ struct Route {
   Credentials credentials;
   // A token that the call would bring into use, which no other season may have.
   std::string new_token;
+  // Whether it asks for a page of a list, which costs far more than any other call.
+  bool lists = false;
 };
+
+// The refusal for a call that would make a queue longer than limits::kQueuedCalls.
+inline absl::Status Overloaded() {
+  return Refusal(absl::StatusCode::kUnavailable, "overloaded", limits::kQueuedCalls,
+                 " calls are already waiting for this registry; try again shortly");
+}
 
 // A settled season, as one call finds it.
 struct Reading {

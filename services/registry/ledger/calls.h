@@ -48,6 +48,7 @@ template <typename Request, typename Response>
 std::unique_ptr<Call> MakeCall(Credentials credentials, Request request, Done<Response> done) {
   Route route = {request.season(), std::move(credentials)};
   if constexpr (requires { request.token(); }) route.new_token = request.token();
+  route.lists = requires { request.page_size(); };
   auto decide = [request = std::move(request)](
                     auto& found) -> decltype(Handle(found, std::declval<const Request&>())) {
     return Handle(found, request);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/core/limits.h"
 #include "common/core/status.h"
 #include "services/registry/ledger/simple_call.h"
 #include "services/registry/rules/commands.h"
@@ -12,6 +13,8 @@
 
 namespace darkforest::registry {
 namespace {
+
+constexpr int kListsAtATime = 4;
 
 v1::Season WithoutMap(v1::Season season) {
   season.mutable_settings()->mutable_matches()->clear_map();
@@ -39,6 +42,16 @@ void Ledger::AddSurvey(absl::StatusOr<Response> (Ledger::*answer)(const Request&
   });
 }
 
+void Ledger::Submit(std::unique_ptr<Call> call) {
+  if (!call->route.lists) {
+    calls_.push_back(std::move(call));
+  } else if (lists_.size() < limits::kQueuedCalls) {
+    lists_.push_back(std::move(call));
+  } else {
+    call->Refuse(Overloaded());
+  }
+}
+
 void Ledger::Submit(v1::CreateSeasonRequest request, Done<v1::CreateSeasonResponse> done) {
   AddSurvey(&Ledger::Create, std::move(request), std::move(done));
 }
@@ -56,7 +69,11 @@ void Ledger::Submit(v1::IdentifyTokenRequest request, Done<v1::IdentifyTokenResp
 }
 
 void Ledger::Work() {
-  if (calls_.empty() && surveys_.empty()) return;
+  if (!has_work()) return;
+  for (int taken = 0; taken < kListsAtATime && !lists_.empty(); ++taken) {
+    calls_.push_back(std::move(lists_.front()));
+    lists_.pop_front();
+  }
   const absl::Status refreshed = Refresh();
   for (const Survey& survey : std::exchange(surveys_, {})) survey(refreshed);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -28,7 +29,7 @@ class Ledger {
   Ledger(Store& store, Observer& observer, LedgerOptions options);
 
   // For a call on one season, as calls.h makes them.
-  void Submit(std::unique_ptr<Call> call) { calls_.push_back(std::move(call)); }
+  void Submit(std::unique_ptr<Call> call);
 
   // For those that span seasons.
   void Submit(v1::CreateSeasonRequest request, Done<v1::CreateSeasonResponse> done);
@@ -36,8 +37,10 @@ class Ledger {
   void Submit(v1::HeartbeatRequest request, Done<v1::HeartbeatResponse> done);
   void Submit(v1::IdentifyTokenRequest request, Done<v1::IdentifyTokenResponse> done);
 
-  // Decides all that was submitted, with one commit for each season that it changes.
+  // Decides what was submitted, with one commit for each season that it changes. It takes only a
+  // few lists each time, so that no flood of them holds up other calls: repeat it while has_work().
   void Work();
+  bool has_work() const { return !calls_.empty() || !lists_.empty() || !surveys_.empty(); }
 
   // Reads what other replicas wrote, and does what falls due with time.
   void Poll();
@@ -64,6 +67,7 @@ class Ledger {
   Keepers keepers_;
   absl::Time clock_;
   std::vector<std::unique_ptr<Call>> calls_;
+  std::deque<std::unique_ptr<Call>> lists_;
   std::vector<Survey> surveys_;
 };
 

@@ -14,6 +14,21 @@ namespace {
 
 constexpr int kRowsPerReplayRead = 64;
 
+struct Snapshot {
+  Season season;
+  Tip tip;
+};
+
+// What is stored is the season's own snapshot, and then the head of its chain.
+std::optional<Snapshot> ParseSnapshot(absl::string_view stored) {
+  if (stored.size() < sizeof(Bytes32)) return std::nullopt;
+  const size_t head_at = stored.size() - sizeof(Bytes32);
+  absl::StatusOr<Season> season = Season::FromSnapshot(stored.substr(0, head_at));
+  if (!season.ok()) return std::nullopt;
+  const Tip tip = {season->last_event(), *FromBytes(stored.substr(head_at))};
+  return Snapshot{*std::move(season), tip};
+}
+
 absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, Tip& tip,
                       const LogWriter::OnEvent& on_event) {
   v1::Event event;
@@ -91,16 +106,14 @@ void SeasonLog::SnapshotIfDue(uint64_t least_events) {
 }
 
 absl::Status SeasonLog::LoadSnapshot(const SeasonRow& row, Season& season, Tip& tip) {
-  DF_ASSIGN_OR_RETURN(const std::string stored, store_.ReadSnapshot(id_));
-  if (stored.empty()) return absl::OkStatus();
-  const size_t head_at = stored.size() - std::min(stored.size(), sizeof(Bytes32));
-  absl::StatusOr<Season> saved = Season::FromSnapshot(absl::string_view(stored).substr(0, head_at));
-  if (saved.ok() && saved->last_event() <= row.last_event) {
-    const Tip saved_tip = {saved->last_event(), *FromBytes(stored.substr(head_at))};
-    DF_ASSIGN_OR_RETURN(const bool fits, PassesThrough(saved_tip));
+  const absl::StatusOr<std::string> stored = store_.ReadSnapshot(id_);
+  if (stored.ok() ? stored->empty() : !IsDamage(stored.status())) return stored.status();
+  if (std::optional<Snapshot> snapshot = stored.ok() ? ParseSnapshot(*stored) : std::nullopt;
+      snapshot && snapshot->tip.event <= row.last_event) {
+    DF_ASSIGN_OR_RETURN(const bool fits, PassesThrough(snapshot->tip));
     if (fits) {
-      season = *std::move(saved);
-      tip = saved_tip;
+      season = std::move(snapshot->season);
+      tip = snapshot->tip;
       return absl::OkStatus();
     }
   }

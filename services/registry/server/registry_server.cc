@@ -19,8 +19,7 @@ class RunningRegistry : public RegistryServer {
                   const registry::LedgerOptions& options)
       : server_(std::move(server)),
         database_(std::move(database)),
-        replica_(*server_, {database_->Connect(), database_->Connect(), database_->Connect()},
-                 options) {
+        replica_(*server_, *database_, options) {
     registry::AddRpcs(*server_, replica_);
   }
   ~RunningRegistry() override { server_->Stop(); }

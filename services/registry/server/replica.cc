@@ -2,48 +2,61 @@
 
 #include <functional>
 
-#include "common/core/status.h"
-
 namespace darkforest::registry {
+namespace {
 
-Replica::Replica(RpcServer& server, Stores stores, LedgerOptions options)
-    : stores_(std::move(stores)),
-      read_aside_([this](std::function<void(Store&)> read) {
-        DF_RETURN_IF_ERROR(read_thread_.CheckRoom());
-        read_thread_.Post([this, read = std::move(read)] { read(*stores_.reads); });
-        return absl::OkStatus();
-      }),
-      feeds_(server.loop(), read_aside_),
-      log_monitor_(server, feeds_, "events", tick_thread_),
-      tick_monitor_(server, feeds_, "ticks", log_thread_),
-      hosting_(*stores_.ticks, tick_monitor_, options.admin_token_hash,
+LedgerOptions WithReadAside(LedgerOptions options, ReadAside read_aside) {
+  options.read_aside = std::move(read_aside);
+  return options;
+}
+
+}  // namespace
+
+Replica::Replica(RpcServer& server, Database& database, LedgerOptions options)
+    : log_(database),
+      ticks_(database),
+      watching_(database),
+      history_(database),
+      feeds_(server.loop(), watching_.Reader()),
+      log_monitor_(server, feeds_, "events", ticks_.thread),
+      tick_monitor_(server, feeds_, "ticks", log_.thread),
+      hosting_(*ticks_.store, tick_monitor_, options.admin_token_hash,
                [this](std::unique_ptr<Call> call) { PostCall(std::move(call)); }),
-      ledger_(*stores_.log, log_monitor_, WithReadAside(std::move(options))) {
+      ledger_(*log_.store, log_monitor_, WithReadAside(std::move(options), history_.Reader())) {
   ledger_.Poll();
-  log_thread_.Start({.work = [this] { ledger_.Work(); }, .poll = [this] { ledger_.Poll(); }});
-  tick_thread_.Start({.work = [this] { hosting_.Work(); }, .poll = [this] { hosting_.Poll(); }});
-  read_thread_.Start();
+  const auto keep_log = [this] {
+    ledger_.Work();
+    return ledger_.has_work();
+  };
+  const auto store_ticks = [this] {
+    hosting_.Work();
+    return false;
+  };
+  log_.thread.Start({.work = keep_log, .poll = [this] { ledger_.Poll(); }});
+  ticks_.thread.Start({.work = store_ticks, .poll = [this] { hosting_.Poll(); }});
+  watching_.thread.Start();
+  history_.thread.Start();
 }
 
 Replica::~Replica() {
   ctfd_.Stop();
-  tick_thread_.Stop();
-  log_thread_.Stop();
-  read_thread_.Stop();
+  for (Lane* lane : {&ticks_, &log_, &watching_, &history_}) lane->thread.Stop();
 }
 
 void Replica::Submit(std::unique_ptr<Call> call) {
-  const absl::Status room = log_thread_.CheckRoom();
-  room.ok() ? PostCall(std::move(call)) : call->Refuse(room);
+  log_.thread.full() ? call->Refuse(Overloaded()) : PostCall(std::move(call));
 }
 
 void Replica::PostCall(std::unique_ptr<Call> call) {
-  log_thread_.Post([this, call = std::move(call)]() mutable { ledger_.Submit(std::move(call)); });
+  log_.thread.Post([this, call = std::move(call)]() mutable { ledger_.Submit(std::move(call)); });
 }
 
-LedgerOptions Replica::WithReadAside(LedgerOptions options) const {
-  options.read_aside = read_aside_;
-  return options;
+ReadAside Replica::Lane::Reader() {
+  return [this](std::function<void(Store&)> read) {
+    if (thread.full()) return Overloaded();
+    thread.Post([this, read = std::move(read)] { read(*store); });
+    return absl::OkStatus();
+  };
 }
 
 }  // namespace darkforest::registry

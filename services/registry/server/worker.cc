@@ -3,9 +3,6 @@
 #include <chrono>
 #include <utility>
 
-#include "common/core/limits.h"
-#include "common/core/status.h"
-
 namespace darkforest::registry {
 namespace {
 
@@ -44,15 +41,10 @@ void Worker::PollNow() {
   wake_up_.notify_one();
 }
 
-absl::Status Worker::CheckRoom() const {
-  if (backlog_ < limits::kQueuedCalls) return absl::OkStatus();
-  return Refusal(absl::StatusCode::kUnavailable, "overloaded", limits::kQueuedCalls,
-                 " calls are already waiting for the database; try again shortly");
-}
-
 void Worker::Run(const Routine& routine) {
   using Clock = std::chrono::steady_clock;
-  const auto has_work = [this] { return stopping_ || poll_now_ || !tasks_.empty(); };
+  bool work_left = false;
+  const auto has_work = [&] { return work_left || stopping_ || poll_now_ || !tasks_.empty(); };
   Clock::time_point next_poll = Clock::now();
   std::vector<Task> tasks;
   for (;;) {
@@ -73,7 +65,7 @@ void Worker::Run(const Routine& routine) {
     }
     tasks.clear();
     if (stopping_) return;
-    if (routine.work) routine.work();
+    work_left = routine.work && routine.work();
     if (routine.poll && Clock::now() >= next_poll) {
       routine.poll();
       next_poll = Clock::now() + kPollEvery;

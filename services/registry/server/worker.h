@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/functional/any_invocable.h"
-#include "absl/status/status.h"
+#include "common/core/limits.h"
 
 namespace darkforest::registry {
 
@@ -19,7 +19,8 @@ class Worker {
   using Task = absl::AnyInvocable<void()>;
 
   struct Routine {
-    std::function<void()> work;
+    // Returns whether it has more to do.
+    std::function<bool()> work;
     // Runs every 40 ms, however busy the thread is.
     std::function<void()> poll;
   };
@@ -39,9 +40,7 @@ class Worker {
 
   // How many posted tasks have yet to finish.
   size_t backlog() const { return backlog_; }
-
-  // Refuses with `overloaded` if so much is waiting that a new call should not.
-  absl::Status CheckRoom() const;
+  bool full() const { return backlog_ >= limits::kQueuedCalls; }
 
  private:
   void Run(const Routine& routine);

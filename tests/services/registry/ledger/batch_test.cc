@@ -115,6 +115,15 @@ TEST_F(BatchTest, ALargeBatchIsCutIntoRows) {
   EXPECT_EQ(CALL(second_, GetSeason, "")->season().players(), 602);
 }
 
+TEST_F(BatchTest, AFloodOfListsHoldsUpNoCheckIn) {
+  Pending<v1::ListStandingsResponse> last_list;
+  for (int i = 0; i < 100; ++i) last_list = SUBMIT(first_, ListStandings, "");
+  EXPECT_THAT(CALL(first_, CheckIn, "nonce: 0", "ann"), IsOk());
+  EXPECT_FALSE(last_list->has_value());
+  while (first_.ledger.has_work()) first_.Work();
+  EXPECT_THAT(last_list->value(), IsOk());
+}
+
 TEST_F(BatchTest, APlayersHistoryComesNewestFirst) {
   for (int nonce = 0; nonce < 3; ++nonce) {
     for (const char* name : {"ann", "bob"}) {

@@ -92,8 +92,9 @@ class TestReplica : public Observer {
 };
 
 // `CALL(replica, GetPlayer, "player: 'ann'")`, and the same without waiting for the answer.
-#define CALL(replica, rpc, ...) (replica).Call<v1::rpc##Request, v1::rpc##Response>(__VA_ARGS__)
-#define SUBMIT(replica, rpc, ...) (replica).Submit<v1::rpc##Request, v1::rpc##Response>(__VA_ARGS__)
+#define CALL(replica, rpc, ...) ((replica).Call<v1::rpc##Request, v1::rpc##Response>(__VA_ARGS__))
+#define SUBMIT(replica, rpc, ...) \
+  ((replica).Submit<v1::rpc##Request, v1::rpc##Response>(__VA_ARGS__))
 
 // Replicas on one SQLite database with a fake clock.
 class ClusterTest : public testing::Test {

@@ -134,9 +134,9 @@ TEST_F(HostingTest, AClockSetBackDoesNotKeepADeadHostsLeaseAlive) {
 TEST_F(HostingTest, HandingBackIsImmediateAndNeverCountsAsACrash) {
   OpenMatches(1);
   for (const char* host : {"a", "b", "c", "d", "e"}) {
-    ASSERT_THAT(Claim(host), SizeIs(1));
-    ASSERT_THAT(CALL(second_, ReleaseMatches, absl::StrCat("leaving: true host_id: '", host, "'")),
-                IsOk());
+    const std::string request =
+        absl::StrCat("leaving: true host_id: '", host, "' leases ", TextOf(Claim(host).at(0)));
+    ASSERT_THAT(CALL(second_, ReleaseMatches, request), IsOk());
     EXPECT_THAT(Claim(host), IsEmpty());
   }
 }
