@@ -11,6 +11,8 @@ namespace {
 using Phase = LiveMatch::Phase;
 
 constexpr uint32_t kClaimWaitMs = 1000;
+// Taking over hundreds of long matches all at once would only make every call time out.
+constexpr int kLoadsAtOnce = 8;
 constexpr absl::Duration kKeepHouseEvery = absl::Seconds(1);
 // A lease lasts 5 s. Storing a tick renews it, so at the usual pace nothing else has to.
 constexpr absl::Duration kRenewAfter = absl::Milliseconds(1500);
@@ -76,6 +78,7 @@ void Host::OnClaimed(absl::StatusOr<v1::ClaimMatchesResponse> response) {
   if (response.ok()) {
     if (std::exchange(claims_failing_, false)) environment_.monitor.Note("reached the registry");
     for (v1::ClaimedMatch& claim : *response->mutable_matches()) Take(std::move(claim));
+    StartLoading();
     if (!leave_by_) Claim();
   } else if (!leave_by_) {
     if (!std::exchange(claims_failing_, true)) {
@@ -91,7 +94,7 @@ void Host::OnClaimed(absl::StatusOr<v1::ClaimMatchesResponse> response) {
 void Host::Take(v1::ClaimedMatch claim) {
   const MatchKey key = {claim.lease().season(), claim.lease().match()};
   Holding& holding = holdings_[key];
-  if (holding.lease.fence() == claim.lease().fence() && holding.lease.match() != 0) return;
+  if (holding.lease.fence() == claim.lease().fence()) return;
   if (holding.match) holding.match->End(MatchMoved());
   if (claim.stored_ticks() > 0) {
     environment_.monitor.TookOver();
@@ -99,14 +102,24 @@ void Host::Take(v1::ClaimedMatch claim) {
         absl::StrCat("taking over ", NameOf(claim.lease()), " at tick ", claim.stored_ticks()));
   }
   holding = {.lease = claim.lease(), .claimed_at = environment_.scheduler.Now()};
-  holding.loader = std::make_unique<MatchLoader>(
-      environment_, std::move(claim),
-      [this, key](absl::StatusOr<LoadedMatch> loaded) { OnLoaded(key, std::move(loaded)); });
+  holding.loader = std::make_unique<MatchLoader>(environment_, std::move(claim));
+}
+
+void Host::StartLoading() {
+  int loading = 0;
+  for (const auto& [key, holding] : holdings_) {
+    if (holding.loader && holding.loader->started()) ++loading;
+  }
+  for (const auto& [key, holding] : holdings_) {
+    if (!holding.loader || holding.loader->started() || ++loading > kLoadsAtOnce) continue;
+    holding.loader->Start(std::bind_front(&Host::OnLoaded, this, key));
+  }
 }
 
 void Host::OnLoaded(const MatchKey& key, absl::StatusOr<LoadedMatch> loaded) {
   Holding& holding = holdings_.at(key);
   holding.loader.reset();
+  StartLoading();
   if (!loaded.ok()) {
     return environment_.monitor.Warn(
         absl::StrCat("cannot run ", NameOf(holding.lease), ": ", loaded.status().message()));
@@ -148,14 +161,15 @@ void Host::KeepHouse() {
 // A match whose tick is refused again and again is left to lapse, and so to be voided in the end.
 void Host::RenewLeases() {
   const absl::Time now = environment_.scheduler.Now();
-  LiveMatches due;
+  LiveMatches live;
+  v1::StoreTicksRequest loading;
   for (const auto& [key, holding] : holdings_) {
-    if (holding.match && now - holding.match->renewed_at() >= kRenewAfter &&
-        !holding.match->stuck()) {
-      due.push_back(holding.match);
-    }
+    const std::shared_ptr<LiveMatch>& match = holding.match;
+    if (match && !match->stuck() && now - match->renewed_at() >= kRenewAfter) live.push_back(match);
+    if (holding.loader) *loading.add_writes()->mutable_lease() = holding.lease;
   }
-  if (!due.empty()) store_.Renew(due, [](bool /*renewed*/) {});
+  if (!live.empty()) store_.Renew(live, [](bool /*renewed*/) {});
+  if (!loading.writes().empty()) environment_.registry.Call(loading, [](const auto& /*acks*/) {});
 }
 
 void Host::HandBack() {

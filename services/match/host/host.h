@@ -53,6 +53,7 @@ class Host {
   void Claim();
   void OnClaimed(absl::StatusOr<v1::ClaimMatchesResponse> response);
   void Take(v1::ClaimedMatch claim);
+  void StartLoading();
   void OnLoaded(const MatchKey& key, absl::StatusOr<LoadedMatch> loaded);
   std::shared_ptr<LiveMatch> Find(const MatchKey& key) const;
   void KeepHouse();

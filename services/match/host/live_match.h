@@ -99,7 +99,7 @@ class LiveMatch {
   v1::Lease lease_;
   v1::MatchAccess access_;
   uint64_t access_call_ = 0;
-  absl::Time renewed_at_;
+  absl::Time renewed_at_ = absl::InfinitePast();
   Recording recording_;
   Players players_;
   HouseSeats house_;

@@ -40,11 +40,13 @@ struct MatchLoader::Progress {
   absl::Status status;
 };
 
-MatchLoader::MatchLoader(const Environment& environment, v1::ClaimedMatch claim, Done done)
+MatchLoader::MatchLoader(const Environment& environment, v1::ClaimedMatch claim)
     : environment_(environment),
       progress_(std::make_shared<Progress>(Progress{.claim = std::move(claim)})),
-      done_(std::move(done)),
-      retry_(environment.scheduler.NewAlarm([this] { Fetch(); })) {
+      retry_(environment.scheduler.NewAlarm([this] { Fetch(); })) {}
+
+void MatchLoader::Start(Done done) {
+  done_ = std::move(done);
   Play({});
 }
 

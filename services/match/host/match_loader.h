@@ -16,8 +16,11 @@ class MatchLoader {
  public:
   using Done = std::function<void(absl::StatusOr<LoadedMatch>)>;
 
+  MatchLoader(const Environment& environment, v1::ClaimedMatch claim);
+
   // `done` runs once, later, and may destroy the loader. A registry that is away is waited for.
-  MatchLoader(const Environment& environment, v1::ClaimedMatch claim, Done done);
+  void Start(Done done);
+  bool started() const { return done_ != nullptr; }
 
  private:
   struct Progress;

@@ -1,11 +1,12 @@
 #include "services/match/server/match_server.h"
 
 #include <algorithm>
-#include <future>
+#include <functional>
 #include <optional>
 #include <thread>
 #include <utility>
 
+#include "absl/synchronization/notification.h"
 #include "common/core/status.h"
 #include "common/serving/rpc_server.h"
 #include "common/system/entropy.h"
@@ -60,9 +61,9 @@ class RunningMatchServer : public MatchServer {
   ~RunningMatchServer() override {
     if (contest_ && contest_->host) {
       server_->SetReady(false);
-      std::promise<void> left;
-      server_->loop().PostAndWait([&] { contest_->host->Leave([&] { left.set_value(); }); });
-      left.get_future().wait();
+      absl::Notification left;
+      server_->loop().PostAndWait([&] { contest_->host->Leave([&] { left.Notify(); }); });
+      left.WaitForNotification();
     }
     server_->Stop();
   }

@@ -84,6 +84,24 @@ TEST_F(Leases, TheNextHostWaitsOnlyAMomentForBotsThatStayAway) {
   EXPECT_THAT(Story(ann), ElementsAre("seated", "view 1"));
 }
 
+TEST_F(Leases, ALargeTakeoverLoadsAFewMatchesAtATimeAndKeepsEveryLease) {
+  for (int match = 0; match < 40; ++match) Open();
+  Run(kWaitAtStart + 3 * kTick);
+  scheduler_.aside_takes = absl::Seconds(1);
+  scheduler_.jobs_run_aside = 0;
+  Crash();
+  EXPECT_EQ(scheduler_.jobs_run_aside, 8);
+
+  const size_t stored = registry_.rows.back().ticks.size();
+  for (int second = 0; second < 15; ++second) {
+    Run(absl::Seconds(1));
+    for (const Row& row : registry_.rows) {
+      ASSERT_LE(scheduler_.Now() - row.renewed_at, absl::Seconds(3));
+    }
+  }
+  EXPECT_GT(registry_.rows.back().ticks.size(), stored);
+}
+
 TEST_F(Leases, HouseBotsPlayOnAfterATakeoverAsIfThereHadBeenNone) {
   const auto open = [&]() -> Row& {
     return Open("ticks: 100 order: ORDER_SHUFFLED", {}, {"gatherer", "hunter", "wanderer"});
