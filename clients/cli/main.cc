@@ -52,6 +52,7 @@ CommandList AllCommands() {
 
   commands.StartSection("Operate");
   AddHeartbeatCommand(commands);
+  AddBackupCommands(commands);
   AddSequencerCommand(commands);
 
   return commands;

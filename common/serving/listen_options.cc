@@ -11,12 +11,12 @@
 namespace darkforest {
 namespace {
 
-// The first release with fixes for every denial-of-service advisory that we know of, of which the
-// last are CVE-2024-7246 and CVE-2024-11407.
+// Older releases have published denial-of-service advisories, from CVE-2023-1428 and
+// CVE-2023-33953 to CVE-2024-11407.
 constexpr std::pair<int, int> kFirstSoundGrpc = {1, 68};
 
 bool GrpcHasAdvisories() {
-  const std::string text = grpc::Version();
+  const std::string text = GrpcVersion();
   const std::pair<absl::string_view, absl::string_view> parts = absl::StrSplit(text, '.');
   std::pair<int, int> version;
   return !absl::SimpleAtoi(parts.first, &version.first) ||
@@ -50,6 +50,8 @@ absl::Status CheckAdvertised(const std::string& advertise) {
 
 }  // namespace
 
+std::string GrpcVersion() { return grpc::Version(); }
+
 absl::StatusOr<HostPort> CheckListen(const ListenOptions& options) {
   absl::StatusOr<HostPort> address = HostPort::Parse(options.listen);
   DF_RETURN_IF_ERROR(At("--listen", address.status()));
@@ -72,7 +74,7 @@ absl::StatusOr<HostPort> CheckGrpcListen(const ListenOptions& options) {
     return UnsafeListen(options, "so give --advertise with the host by which players reach it");
   }
   if (GrpcHasAdvisories() && !options.allow_vulnerable_grpc) {
-    return UnsafeListen(options, "and this build's gRPC ", grpc::Version(),
+    return UnsafeListen(options, "and this build's gRPC ", GrpcVersion(),
                         " has published denial-of-service advisories; run the package that "
                         "`./dev package` makes, or give --allow-vulnerable-grpc to go on");
   }

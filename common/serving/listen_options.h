@@ -35,4 +35,7 @@ absl::StatusOr<HostPort> CheckListen(const ListenOptions& options);
 // no known advisories or `allow_vulnerable_grpc`.
 absl::StatusOr<HostPort> CheckGrpcListen(const ListenOptions& options);
 
+// Of the library in use, such as "1.51.1".
+std::string GrpcVersion();
+
 }  // namespace darkforest

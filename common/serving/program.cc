@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
+#include <thread>
 
 #include "CLI/CLI.hpp"
 #include "absl/strings/ascii.h"
@@ -23,6 +24,13 @@ sigset_t StopSignals() {
   sigaddset(&signals, SIGTERM);
   sigaddset(&signals, SIGINT);
   return signals;
+}
+
+// A silent database, say, must not keep a process past the 5 s that we promise.
+void ExitIfStoppingStalls() {
+  absl::SleepFor(absl::Seconds(4));
+  LogWarning("stopping is taking too long; exiting now, which loses nothing acknowledged");
+  std::_Exit(EXIT_SUCCESS);
 }
 
 CLI::Option* AddFlag(CLI::App& app, const Flag& flag, bool& value) {
@@ -71,7 +79,8 @@ int RunServerProgram(int argc, char** argv, const ServerProgram& program) {
   app.add_option("--log-format", log_format, "How to write the log, which goes to stderr")
       ->check(CLI::IsMember({"text", "json"}))
       ->capture_default_str();
-  app.set_version_flag("--version", program.name + " " DARKFOREST_VERSION);
+  app.set_version_flag(
+      "--version", absl::StrCat(program.name, " " DARKFOREST_VERSION ", on gRPC ", GrpcVersion()));
   CLI11_PARSE(app, argc, argv);
 
   SetUpLog(log_format == "json" ? LogFormat::kJson : LogFormat::kText);
@@ -108,7 +117,10 @@ bool AwaitStopSignal(absl::Duration timeout) {
   do {
     const timespec wait =
         absl::ToTimespec(std::clamp(deadline - absl::Now(), absl::ZeroDuration(), absl::Hours(1)));
-    if (sigtimedwait(&signals, nullptr, &wait) > 0) return true;
+    if (sigtimedwait(&signals, nullptr, &wait) > 0) {
+      std::thread(ExitIfStoppingStalls).detach();
+      return true;
+    }
   } while (absl::Now() < deadline);
   return false;
 }

@@ -52,7 +52,8 @@ int RunServerProgram(int argc, char** argv, const ServerProgram& program);
 // before any thread starts.
 void PrepareToServe();
 
-// Waits for SIGTERM or SIGINT. Returns false if `timeout` passed first.
+// Waits for SIGTERM or SIGINT, after which the process has 4 s to exit before it is ended, as it
+// may safely be at any moment. Returns false if `timeout` passed first.
 bool AwaitStopSignal(absl::Duration timeout = absl::InfiniteDuration());
 
 // The token in `file` if one is named, and otherwise in the environment's `variable`. Refuses with

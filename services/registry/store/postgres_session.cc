@@ -31,9 +31,15 @@ constexpr char kEvictFrozen[] =
 // Null only when out of memory, which libpq's calls take as a failed connection.
 PGconn* ConnectTo(const std::string& url) {
   // The URL overrides what comes before it, and not what comes after.
-  const char* const keywords[] = {"connect_timeout", "target_session_attrs", "dbname",
-                                  "application_name", nullptr};
-  const char* const values[] = {"3", "read-write", url.c_str(), "darkforest", nullptr};
+  const char* const keywords[] = {"connect_timeout",
+                                  "keepalives_idle",
+                                  "tcp_user_timeout",
+                                  "target_session_attrs",
+                                  "dbname",
+                                  "application_name",
+                                  nullptr};
+  const char* const values[] = {"3",         "5",          "15000", "read-write",
+                                url.c_str(), "darkforest", nullptr};
   PGconn* connection = PQconnectdbParams(keywords, values, /*expand_dbname=*/1);
   PQsetNoticeProcessor(connection, [](void*, const char*) {}, nullptr);
   return connection;

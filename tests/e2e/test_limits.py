@@ -1,0 +1,143 @@
+"""The limits on calls, streams and messages, as a caller meets them."""
+
+import contextlib
+import socket
+import struct
+
+import grpc
+import pytest
+
+from darkforest.v1.registry_service_pb2 import RegisterRequest
+from darkforest.v1.registry_service_pb2_grpc import RegistryServiceStub
+from harness.calls import CHANNEL_OPTIONS, refused
+from harness.services import Registry
+from harness.waiting import PATIENCE
+
+EXHAUSTED = grpc.StatusCode.RESOURCE_EXHAUSTED
+MEGABYTE = 1 << 20
+
+
+@pytest.fixture
+def registry(programs):
+    """No limit depends on the database."""
+    return Registry(programs, "registry.db")
+
+
+def stub_of(service):
+    return RegistryServiceStub(grpc.insecure_channel(service.address, CHANNEL_OPTIONS))
+
+
+def register_until_refused(stub, client):
+    """Tries to register, in no season, for `client`. Returns how many calls the limit let in."""
+    forwarded = [("x-forwarded-for", client)]
+    for made in range(0, 3000, 100):
+        calls = [stub.Register.future(RegisterRequest(), metadata=forwarded) for _ in range(100)]
+        if any(call.details().startswith("too_many_registrations: ") for call in calls):
+            return made
+    return None
+
+
+def test_an_address_cannot_escape_its_limit_by_naming_another(registry):
+    assert register_until_refused(stub_of(registry), "192.0.2.1") >= 2000
+    assert register_until_refused(stub_of(registry), "192.0.2.2") == 0
+    registry.anyone.Heartbeat()
+
+
+def test_each_client_of_a_trusted_proxy_has_its_own_limit(programs):
+    stub = stub_of(Registry(programs, "registry.db", "--trusted-proxy", "10.0.0.0/8,127.0.0.1"))
+    assert register_until_refused(stub, "192.0.2.1") >= 2000
+    assert register_until_refused(stub, "192.0.2.2") >= 2000
+
+
+def test_a_token_holds_only_so_many_streams_and_its_neighbour_is_unharmed(registry):
+    season = registry.create_season(matches={"min_players": 3})
+    alice, bob = season.register("alice"), season.register("bob")
+    held = [alice.AwaitSeat() for _ in range(32)]
+    for stream in held:
+        next(stream)
+    with refused("too_many_streams", EXHAUSTED):
+        next(alice.AwaitSeat())
+    assert next(bob.AwaitSeat()).HasField("waiting")
+
+
+def test_a_silent_caller_is_dropped_while_a_quiet_stream_is_kept_alive(registry, practice_service):
+    season = registry.create_season()
+    quiet = registry.anyone.WatchEvents(season=season.id, follow=True)
+    silent = practice_service.anyone.Practice()
+    with refused("silent_stream"):
+        next(silent)
+    silent.close()
+    assert any(not reply.events for reply in quiet)
+
+
+def test_a_100_mb_message_is_refused(registry):
+    for size in (5 * MEGABYTE, 100 * MEGABYTE):
+        with pytest.raises(grpc.RpcError) as caught:
+            registry.anyone.Register(name="x" * size)
+        assert caught.value.code() == EXHAUSTED
+    registry.anyone.Heartbeat()
+
+
+class EndlessCall:
+    """An HTTP/2 request whose one message claims to have a gigabyte, as no gRPC client's would."""
+
+    DATA, HEADERS, RESET, SETTINGS, PING, GOAWAY, WINDOW_UPDATE = 0, 1, 3, 4, 6, 7, 8
+
+    def __init__(self, connection):
+        self._connection, self._incoming = connection, connection.makefile("rb")
+        self._windows = {0: 65535, 1: 65535}
+        self.sent = 0
+        headers = {
+            ":method": "POST",
+            ":scheme": "http",
+            ":authority": "test",
+            ":path": "/darkforest.v1.RegistryService/Register",
+            "content-type": "application/grpc",
+            "te": "trailers",
+        }
+        connection.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n")
+        self._send(self.SETTINGS, 0, 0, b"")
+        block = "".join(f"\0{chr(len(k))}{k}{chr(len(v))}{v}" for k, v in headers.items())
+        self._send(self.HEADERS, 4, 1, block.encode())
+        self.send_data(struct.pack(">BI", 0, 1 << 30))
+
+    def send_data(self, data):
+        """Raises ConnectionError once the server has ended the call."""
+        while min(self._windows.values()) < len(data):
+            self._receive()
+        self._send(self.DATA, 0, 1, data)
+        self._windows = {stream: window - len(data) for stream, window in self._windows.items()}
+        self.sent += len(data)
+
+    def _send(self, kind, flags, stream, payload):
+        head = len(payload).to_bytes(3, "big") + struct.pack(">BBI", kind, flags, stream)
+        self._connection.sendall(head + payload)
+
+    def _receive(self):
+        head = self._incoming.read(9)
+        if not head or head[3] in (self.HEADERS, self.RESET, self.GOAWAY):
+            raise ConnectionError
+        kind, flags, stream = struct.unpack(">BBI", head[3:])
+        payload = self._incoming.read(int.from_bytes(head[:3], "big"))
+        if kind == self.WINDOW_UPDATE:
+            self._windows[stream] += int.from_bytes(payload, "big")
+        elif kind in (self.SETTINGS, self.PING) and not flags:
+            self._send(kind, 1, 0, payload if kind == self.PING else b"")
+
+
+def test_a_message_that_never_ends_is_cut_off_within_the_memory_quota(registry):
+    season = registry.create_season()
+    bystanders = [registry.caller(None).WatchEvents(follow=True) for _ in range(10)]
+    for bystander in bystanders:
+        next(bystander)
+    host, port = registry.address.split(":")
+    with socket.create_connection((host, int(port)), timeout=PATIENCE) as connection:
+        call = EndlessCall(connection)
+        with contextlib.suppress(ConnectionError):
+            while call.sent < 800 * MEGABYTE:
+                call.send_data(bytes(16384))
+    print(call.sent / MEGABYTE)
+    assert 0 < call.sent < 600 * MEGABYTE
+    season.register("alice")
+    for bystander in bystanders:
+        assert any(e.HasField("registered") for reply in bystander for e in reply.events)
