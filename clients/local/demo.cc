@@ -18,11 +18,11 @@ struct DemoBot {
 };
 
 constexpr std::array<DemoBot, 7> kDemoBots{{{"wolf", "hunter"},
-                                            {"lynx", "hunter"},
+                                            {"lynx", "gunner"},
                                             {"squirrel", "gatherer"},
                                             {"magpie", "gatherer"},
                                             {"boar", "gunner"},
-                                            {"badger", "gunner"},
+                                            {"badger", "wanderer"},
                                             {"moth", "wanderer"}}};
 
 // Plays as the player called `name`. One who is out already, or is someone else, counts as out.

@@ -1,6 +1,7 @@
 #include "clients/play/keyboard_player.h"
 
 #include <iostream>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
@@ -44,7 +45,7 @@ std::string KeyboardPlayer::Answer(const v1::View& view) {
 
 void KeyboardPlayer::Tell(absl::string_view news) {
   const std::lock_guard lock(mutex_);
-  news_ = std::string(news);
+  older_news_ = std::exchange(news_, std::string(news));
   if (terminal_.full_screen()) {
     Redraw();
   } else if (!news.empty()) {
@@ -61,7 +62,8 @@ void KeyboardPlayer::ShowView(const v1::View& view) {
 }
 
 void KeyboardPlayer::Redraw() const {
-  terminal_.ShowPage(terminal_.full_screen() ? board_ + news_ : board_);
+  terminal_.ShowPage(terminal_.full_screen() ? absl::StrCat(board_, older_news_, "\n", news_)
+                                             : board_);
 }
 
 }  // namespace darkforest::play

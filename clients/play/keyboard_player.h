@@ -25,7 +25,7 @@ class KeyboardPlayer : public Bot {
   // Waits for a key: for most of the time that the view allows, or for ever if it sets none.
   std::string Answer(const v1::View& view) override;
 
-  // Shows a line of news under the board. Any thread may call.
+  // Shows a line of news under the board, below the one before it. Any thread may call.
   void Tell(absl::string_view news);
 
   bool stopped() const { return stop_.stop_requested(); }
@@ -42,6 +42,7 @@ class KeyboardPlayer : public Bot {
 
   std::mutex mutex_;
   std::string board_ = "Waiting for a seat. Ctrl-C leaves.\n";
+  std::string older_news_;
   std::string news_;
 };
 

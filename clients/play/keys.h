@@ -11,7 +11,7 @@ namespace darkforest::play {
 inline constexpr absl::string_view kKeyHelp =
     "arrows or wasd  turn, or walk if facing that way    WASD  turn and walk\n"
     "f  fire the best weapon    0-9  fire that slot    space  punch    .  wait\n"
-    ":  type a chain, such as tl;s0;tu;w    q  quit\n";
+    ":  type a chain, such as tl;s0;tu;w    q or Ctrl-C  quit\n";
 
 // Turns the bytes that a terminal sends into chains.
 class Keys {

@@ -55,6 +55,12 @@ def test_several_players_on_one_machine_must_be_told_apart(cli, registry):
     assert cli.using(DARKFOREST_PLAYER="alice").json("status")["player"]["name"] == "alice"
 
 
+def test_an_organiser_who_also_plays_is_their_saved_player(admin_cli, registry):
+    registry.create_season()
+    admin_cli("register", "alice")
+    assert admin_cli.json("status")["player"]["name"] == "alice"
+
+
 def test_a_saved_token_that_no_longer_works_is_kept_but_passed_over(cli, registry, tmp_path):
     registry.create_season()
     cli("register", "alice")
@@ -95,7 +101,7 @@ def test_a_missing_cut_or_unknown_token_is_named(cli, registry):
     assert "run `darkforest register NAME`" in cli.fails("status")
     cut = cli.using(DARKFOREST_TOKEN="abc123").fails("status")
     assert "DARKFOREST_TOKEN: a token is 64 hex digits" in cut
-    assert "invalid_token" in cli.using(DARKFOREST_TOKEN="0" * 64).fails("bot", "idle")
+    assert "unknown_token" in cli.using(DARKFOREST_TOKEN="0" * 64).fails("bot", "idle")
 
 
 def test_an_early_check_in_needs_consent(cli, registry):

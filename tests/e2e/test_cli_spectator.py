@@ -73,13 +73,13 @@ def test_following_events_outlasts_a_crash_with_no_gap_or_repeat(cli, registry):
     follower.wait_for("alice")
     registry.kill()
     registry.start()
-    season.register("bob")
+    cli("register", "bob")
     follower.wait_for("bob")
     follower.signal(signal.SIGINT)
     assert follower.wait() == 0
     numbers = [int(json.loads(line)["number"]) for line in follower.stdout.splitlines()]
-    assert numbers == [event.number for event in season.events()]
-    assert cli("events", "--after", numbers[-2]).endswith("bob joined\n")
+    assert numbers == [1, 2, 3]
+    assert cli("events", "--after", 2).endswith("bob joined\n")
 
 
 @pytest.mark.usefixtures("match_service")

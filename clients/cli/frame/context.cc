@@ -25,6 +25,12 @@ void Context::PrintItem(const google::protobuf::Message& message, absl::string_v
   PrintLines(json() ? ToJson(message) : text);
 }
 
+absl::StatusOr<RegistryClient> Context::WholeRegistry() const {
+  return RegistryClient::Connect(
+      options_.registry.empty() ? RegistryFromEnvironment() : options_.registry,
+      {.home = DefaultHome(), .stop = InterruptToken()});
+}
+
 absl::StatusOr<RegistryClient> Context::Stranger() const { return ConnectWith(""); }
 
 absl::StatusOr<RegistryClient> Context::Registry() const {
@@ -51,7 +57,11 @@ absl::StatusOr<RegistryClient> Context::Player() const {
   }
   DF_ASSIGN_OR_RETURN(const RegistryClient registry,
                       options_.player.empty() ? Registry() : Stranger());
-  if (!registry.options().token.empty()) return registry;
+  if (!registry.options().token.empty()) {
+    // An organiser who also plays is likely to have the admin's token in the environment.
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse season, registry.GetSeason());
+    if (season.caller_role() != v1::ROLE_ADMIN) return registry;
+  }
   return AsSavedPlayer(registry, OrEnvironment(options_.player, "DARKFOREST_PLAYER"));
 }
 
@@ -61,13 +71,10 @@ std::stop_token Context::CatchInterrupt() const {
 }
 
 absl::StatusOr<RegistryClient> Context::ConnectWith(std::string token) const {
-  ClientOptions options{.token = std::move(token), .home = DefaultHome(), .stop = InterruptToken()};
-  const std::string address =
-      options_.registry.empty() ? RegistryFromEnvironment() : options_.registry;
-  DF_ASSIGN_OR_RETURN(const RegistryClient registry, RegistryClient::Connect(address, options));
-  DF_ASSIGN_OR_RETURN(options.season,
+  DF_ASSIGN_OR_RETURN(const RegistryClient registry, WholeRegistry());
+  DF_ASSIGN_OR_RETURN(const uint32_t season,
                       registry.FindSeason(OrEnvironment(options_.season, "DARKFOREST_SEASON")));
-  return registry.With(options);
+  return WithToken(registry, season, std::move(token));
 }
 
 absl::StatusOr<std::string> Context::GivenToken() const {

@@ -31,6 +31,9 @@ class Context {
   // The same for one of a stream of results, whose JSON takes one line each.
   void PrintItem(const google::protobuf::Message& message, absl::string_view text) const;
 
+  // A client for the chosen registry, with no season and no token.
+  absl::StatusOr<RegistryClient> WholeRegistry() const;
+
   // Clients for the chosen registry and season, which keep receipts. They differ in their token:
   // none;
   absl::StatusOr<RegistryClient> Stranger() const;
@@ -38,7 +41,7 @@ class Context {
   absl::StatusOr<RegistryClient> Registry() const;
   // DARKFOREST_ADMIN_TOKEN or the one given, with a refusal that says where to find it otherwise;
   absl::StatusOr<RegistryClient> Admin() const;
-  // and the one given, or else one that `register` saved.
+  // and the one given, unless that is the admin's, or else one that `register` saved.
   absl::StatusOr<RegistryClient> Player() const;
 
   // Ctrl-C and SIGTERM end the program at once, unless it has called this. From then on the first

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <limits>
 #include <string>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "clients/cli/frame/context.h"
@@ -37,9 +39,21 @@ std::string ShellWord(const std::string& text) {
   return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
 }
 
+// The line that lets a shell find this program, if it needs one.
+std::string PathLine() {
+  std::error_code unknown;
+  const auto folder = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
+  const std::string path = FromEnvironment("PATH");
+  for (const absl::string_view entry : absl::StrSplit(path, ':')) {
+    const std::filesystem::path found = absl::StrCat(entry, "/darkforest");
+    if (std::filesystem::equivalent(found, folder / "darkforest", unknown)) return "";
+  }
+  return absl::StrCat("export PATH=", ShellWord(Printable(folder.string())), ":$PATH\n");
+}
+
 std::string NextSteps(const v1::Serving& serving) {
   const v1::SeasonSettings& settings = serving.season().settings();
-  std::string lines;
+  std::string lines = PathLine();
   if (serving.registry() != kDefaultRegistry) {
     absl::StrAppend(&lines, "export DARKFOREST_REGISTRY=", ShellWord(serving.registry()), "\n");
   }
@@ -52,11 +66,12 @@ std::string NextSteps(const v1::Serving& serving) {
     steps.AddRow("darkforest register alice", "# join the season");
   }
   if (settings.matches().enabled()) {
-    steps.AddRow("darkforest bot hunter", "# let a house bot play for you");
-    steps.AddRow("darkforest play --live", "# or play by keyboard");
+    steps.AddRow("darkforest play --live", "# play by keyboard");
+    steps.AddRow("darkforest bot hunter", "# or let a house bot play for you");
   }
   steps.AddRow("darkforest status", "# see how you stand");
-  steps.AddRow("darkforest standings", "# and everyone else");
+  steps.AddRow(serving.demo() ? "darkforest standings --by points" : "darkforest standings",
+               "# and everyone else");
   return lines + steps.ToText();
 }
 

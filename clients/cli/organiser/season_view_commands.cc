@@ -84,7 +84,7 @@ class SeasonListCommand : public Command {
   }
 
   absl::Status Run(Context& context) override {
-    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Stranger());
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.WholeRegistry());
     DF_ASSIGN_OR_RETURN(const v1::ListSeasonsResponse list, registry.AllSeasons());
     Table table({">Season", "Name", "Mode", "Registration", "State"});
     for (const v1::Season& season : list.seasons()) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "clients/cli/frame/context.h"
 #include "clients/cli/frame/output.h"
@@ -28,7 +29,7 @@ class PlayCommand : public Command {
             "By itself this is a practice match against house bots, which needs no server and "
             "waits for each key. With --live you take your seat in the season's next round, "
             "and are checked in within grace while you play.\n\n",
-            play::kKeyHelp),
+            absl::StripSuffix(play::kKeyHelp, "\n")),
         .examples = {"darkforest play", "darkforest play --bot hunter:3 --seed 7",
                      "darkforest play --live"},
         .reach = Reach::kPlayer,

@@ -99,7 +99,7 @@ class RegisterCommand : public Command {
                                     "\n\n", FormatPlayer(player, season), "\nYour token is in ",
                                     Printable(joined.token_file.string()), "\nKeep it secret.\n");
     if (season.settings().matches().enabled()) {
-      text += "To play, run `darkforest bot gatherer`, or `darkforest play --live`.\n";
+      text += "To play, run `darkforest bot hunter`, or `darkforest play --live`.\n";
     }
     if (player.deadline() != 0) {
       text += "To stay in, run `darkforest check-in` once grace opens; a bot does that for you.\n";
@@ -143,9 +143,10 @@ class CheckInCommand : public Command {
     }
     const std::string opens =
         "grace opens at " + DescribeTime(before.player.grace_opens_at(), before.season.now());
-    if (Confirm(absl::StrCat("This is early: ", opens, ".\nThe roll would count ",
-                             Counted(before.player.early_streak() + 1, "time"),
-                             ", and could put you out. Check in now?"))) {
+    if (Confirm(absl::StrCat("This is early: ", opens,
+                             ".\nYour early streak, which multiplies the roll, would become ",
+                             before.player.early_streak() + 1,
+                             ". Bad luck can put you out.\nCheck in now?"))) {
       return absl::OkStatus();
     }
     return Refusal(absl::StatusCode::kFailedPrecondition, "early", "did not check in, because ",
