@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "common/core/limits.h"
 #include "common/core/map.h"
 #include "services/match/engine/match.h"
 #include "services/match/engine/match_setup.h"
@@ -34,6 +35,18 @@ inline v1::MatchSettings NoItems() {
     })pb");
 }
 
+inline uint32_t SeatOf(char player) { return player - 'a'; }
+
+// Reads chains that each follow their player's letter, such as "a tl;w".
+inline std::vector<Move> MovesOf(const std::vector<std::string>& chains) {
+  std::vector<Move> moves;
+  moves.reserve(chains.size());
+  for (const std::string& chain : chains) {
+    moves.push_back({SeatOf(chain[0]), Chain::Parse(chain.substr(2), limits::kSteps).value()});
+  }
+  return moves;
+}
+
 // A match whose board is drawn in letters, without its ring of void. A dot is ground, and a, b, c
 // and so on are the players in seat order.
 class DrawnMatch : public Match {
@@ -41,16 +54,11 @@ class DrawnMatch : public Match {
   explicit DrawnMatch(const Picture& picture, const std::string& settings = "")
       : Match(SetupOf(picture, settings), PlacementOf(picture)) {}
 
-  // Plays one tick of chains such as "a tl;w", in the order given. `removed` has players' letters.
+  // Plays one tick of chains, in the order given. `removed` has players' letters.
   void Play(const std::vector<std::string>& chains = {}, const std::string& removed = "") {
-    std::vector<Move> moves;
-    moves.reserve(chains.size());
-    for (const std::string& chain : chains) {
-      moves.push_back({SeatOf(chain[0]), Chain::Parse(chain.substr(2), rules().max_steps).value()});
-    }
     std::vector<uint32_t> seats(removed.size());
     std::ranges::transform(removed, seats.begin(), SeatOf);
-    Step(seats, moves);
+    Step(seats, MovesOf(chains));
   }
 
   // Plays the same chains in each of several ticks.
@@ -80,7 +88,6 @@ class DrawnMatch : public Match {
   }
 
  private:
-  static uint32_t SeatOf(char player) { return player - 'a'; }
   static bool IsTerrain(char letter) {
     return letter == kTree || letter == kWater || letter == kVoid;
   }

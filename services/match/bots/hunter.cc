@@ -124,6 +124,7 @@ Hunter::Aim Hunter::BestAim(Position from, int range, uint32_t tick) const {
     for (int distance = 1; distance <= std::min(range, kFarthestAim); ++distance) {
       const Position cell = from.Towards(way, distance);
       const MapMemory::Cell& memory = map_.at(cell);
+      if (memory.letter == kVoid) break;
       if (!IsWalkable(memory.letter)) continue;
       // Anyone might be on ground that is out of sight.
       chance += 0.001F * std::min(tick - memory.seen_tick, 10U);
