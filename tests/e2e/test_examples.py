@@ -62,7 +62,7 @@ def test_it_exits_when_replaced_or_given_a_wrong_token(
     alice, pacer = season.register("alice"), season.register("pacer")
     bot = start_bot(programs, alice.env)
     pacer.play_until(1)
-    _newer = alice.play_until(1)
+    alice.play_until(1)
     assert bot.wait() == 0
     assert "replaced" in bot.stderr
 

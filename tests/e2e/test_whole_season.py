@@ -2,6 +2,9 @@
 
 import time
 
+import grpc
+import pytest
+
 from darkforest.v1.events_pb2 import OUT_CAUSE_MISSED
 from darkforest.v1.game_pb2 import DEATH_CAUSE_REMOVED
 from harness.examples import start_example_bot
@@ -88,6 +91,9 @@ def test_a_match_outlives_the_killing_of_each_service(registry, match_service, p
         seat = pacer.play_until(tick)
         service.kill()
         seat.send(tick, "tu")
+        # A host that cannot reach the registry soon lets its players go too.
+        with pytest.raises(grpc.RpcError):
+            next(seat.stream)
         service.start()
     registry.admin.HoldRounds(season=season.id, paused=True)
     pacer.play_until(39).send(39, "tu")
@@ -97,6 +103,5 @@ def test_a_match_outlives_the_killing_of_each_service(registry, match_service, p
     assert [scored.match for scored in season.events("match_scored")] == [1]
     cli.using(season.env)("replay", "get", "1", "-o", "match.replay")
     ticks = cli.json("replay", "export", "match.replay")["ticks"]
-    assert [sorted(action["player"] for action in tick["actions"]) for tick in ticks] == [
-        [0, 1]
-    ] * 40
+    answered = [{action["player"] for action in tick["actions"]} for tick in ticks]
+    assert answered == [{0, 1}] * 40

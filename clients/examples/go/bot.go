@@ -20,6 +20,7 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	pb "darkforest/v1"
 )
@@ -33,6 +34,13 @@ func choose(view *pb.View) string {
 	}
 	return []string{"tu", "tr", "td", "tl"}[rand.Intn(4)]
 }
+
+// The codec in Debian's gRPC predates the messages that its protoc-gen-go makes.
+type codec struct{}
+
+func (codec) Name() string                       { return "proto" }
+func (codec) Marshal(m any) ([]byte, error)      { return proto.Marshal(m.(proto.Message)) }
+func (codec) Unmarshal(data []byte, m any) error { return proto.Unmarshal(data, m.(proto.Message)) }
 
 func connect(address string) *grpc.ClientConn {
 	host, _, _ := net.SplitHostPort(address)
@@ -48,6 +56,7 @@ func connect(address string) *grpc.ClientConn {
 		security = grpc.WithInsecure()
 	}
 	connection, err := grpc.Dial(address, security, grpc.WithBackoffMaxDelay(time.Second),
+		grpc.WithDefaultCallOptions(grpc.ForceCodec(codec{})),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second}))
 	if err != nil {
 		log.Fatal(err)

@@ -29,5 +29,5 @@ def test_what_is_missing_is_named(tmp_path):
     (tmp_path / "match.replay").write_bytes(b"\x28\xb5\x2f\xfd")
     with pytest.raises(DarkforestError, match="invalid_replay"):
         replay_views(tmp_path / "match.replay", 0)
-    with pytest.raises(SystemExit, match="absent.json"):
+    with pytest.raises(SystemExit, match=r"unreadable_file: .*absent"):
         run(lambda view: None, ["replay", str(tmp_path / "absent.json"), "--seat", "0"])

@@ -84,7 +84,8 @@ def test_matches_reset_themselves_and_pay_the_score():
         for _match in range(2):
             for walk in walks:
                 seen, rewards, terminated, _, _ = env.step([walk] * 16)
-                assert not (rewards.any() or terminated.any())
+                assert not rewards.any()
+                assert not terminated.any()
             flags = seen["bag"][:, 0]
             seen, rewards, terminated, truncated, _ = env.step([action()] * 16)
             assert terminated.all()

@@ -115,7 +115,8 @@ class Player(Caller):
 
         def attempt():
             with contextlib.suppress(grpc.RpcError):
-                seat = Seat(self.token, list(self.AwaitSeat())[-1].seat)
+                # A stream that nothing refers to is cancelled.
+                self._seat = seat = Seat(self.token, list(self.AwaitSeat())[-1].seat)
                 while (view := seat.expect("view")).tick < tick:
                     seat.send(view.tick, "tu")
                 return seat
