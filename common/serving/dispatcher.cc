@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 
-#include "absl/strings/str_replace.h"
 #include "common/core/status.h"
+#include "common/serving/sockets.h"
 
 namespace darkforest {
 namespace {
@@ -22,22 +22,18 @@ absl::string_view MetadataValue(const grpc::ServerContext& context, grpc::string
   return {value.data(), value.size()};
 }
 
-// gRPC writes "ipv4:10.0.0.1:5000" or "ipv6:%5B::1%5D:5000".
-IpAddress PeerOf(const grpc::ServerContext& context) {
-  const std::string uri = context.peer();
-  const size_t start = uri.find(':') + 1;
-  const std::string host =
-      absl::StrReplaceAll(uri.substr(start, uri.rfind(':') - start), {{"%5B", ""}, {"%5D", ""}});
-  return IpAddress::Parse(host).value_or(IpAddress{});
+size_t MetadataBytes(const grpc::ServerContext& context) {
+  size_t bytes = 0;
+  for (const auto& [key, value] : context.client_metadata()) bytes += key.size() + value.size();
+  return bytes;
 }
 
 }  // namespace
 
 Dispatcher::Dispatcher(EventLoop& loop, Gate gate, Metrics& metrics)
-    : loop_(loop),
-      gate_(std::move(gate)),
-      metrics_(metrics),
-      second_(loop, [this] { EverySecond(); }) {
+    : loop_(loop), gate_(std::move(gate)), metrics_(metrics), hoards_(loop), second_(loop, [this] {
+        EverySecond();
+      }) {
   second_.SetAfter(absl::Seconds(1));
 }
 
@@ -47,6 +43,12 @@ void Dispatcher::AwaitCall(Method& method) {
   calls_.front()->Accept();
 }
 
+std::shared_ptr<HoardWatch::Account> Dispatcher::AccountFor(const grpc::ServerContext& context) {
+  std::shared_ptr<HoardWatch::Account> account = hoards_.AccountOf(context.peer());
+  account->AddCall(MetadataBytes(context));
+  return account;
+}
+
 absl::StatusOr<Caller> Dispatcher::Admit(const Method& method, const grpc::ServerContext& context,
                                          Gate::StreamTicket* ticket) {
   if (draining_) return ShuttingDown();
@@ -54,7 +56,7 @@ absl::StatusOr<Caller> Dispatcher::Admit(const Method& method, const grpc::Serve
     return Refusal(absl::StatusCode::kPermissionDenied, "no_access_rule", "nobody may call ",
                    method.name, " until it has a rule in the table of roles");
   }
-  const auto peer = [&context] { return PeerOf(context); };
+  const auto peer = [&context] { return Endpoint::FromGrpcPeer(context.peer()).address; };
   const Gate::Arrival arrival = {.authorization = MetadataValue(context, "authorization"),
                                  .forwarded_for = MetadataValue(context, "x-forwarded-for"),
                                  .peer = peer,

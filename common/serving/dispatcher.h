@@ -7,6 +7,7 @@
 #include "absl/status/status.h"
 #include "common/serving/event_loop.h"
 #include "common/serving/gate.h"
+#include "common/serving/hoard_watch.h"
 #include "common/serving/method.h"
 #include "common/serving/metrics.h"
 #include "grpcpp/server_context.h"
@@ -39,6 +40,9 @@ class Dispatcher {
   // Readies a call to be the next of `method`.
   void AwaitCall(Method& method);
 
+  // Of the connection that a new call came by, with the call counted.
+  std::shared_ptr<HoardWatch::Account> AccountFor(const grpc::ServerContext& context);
+
   // Who made the call, if it may go on. For a stream, also fills `ticket`.
   absl::StatusOr<Caller> Admit(const Method& method, const grpc::ServerContext& context,
                                Gate::StreamTicket* ticket = nullptr);
@@ -57,6 +61,7 @@ class Dispatcher {
     return static_cast<grpc::ServerCompletionQueue*>(&loop_.queue());
   }
   Gate& gate() { return gate_; }
+  HoardWatch& hoards() { return hoards_; }
 
  private:
   void EverySecond();
@@ -64,6 +69,7 @@ class Dispatcher {
   EventLoop& loop_;
   Gate gate_;
   Metrics& metrics_;
+  HoardWatch hoards_;
   std::list<std::shared_ptr<ServerCall>> calls_;
   Timer second_;
   bool draining_ = false;

@@ -11,8 +11,8 @@ void TuneServer(grpc::ServerBuilder& builder, int most_message_bytes) {
   // Otherwise a second server shares a taken port, and each gets some of the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
 
-  // A message is buffered before its size is checked, so it is the quota that bounds memory. The
-  // threads are reflection's.
+  // A message is buffered before its size is checked, so it is the quota that bounds memory if
+  // HoardWatch does not. The threads are reflection's.
   builder.SetMaxReceiveMessageSize(most_message_bytes);
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(limits::kGrpcMemoryBytes).SetMaxThreads(8));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, limits::kStreamsPerConnection);

@@ -22,8 +22,8 @@
 namespace darkforest {
 namespace {
 
-// How long callers get to take their last status before they are cut off.
-constexpr std::chrono::seconds kShutdownGrace(1);
+// How long callers get to take their last status. An idle client always uses all of it.
+constexpr std::chrono::milliseconds kShutdownGrace(400);
 
 size_t MostRequestBytes(absl::string_view method) {
   if (method == "HostingService.StoreTicks") return limits::kHostingMessageBytes;
@@ -51,6 +51,7 @@ class LoopServer final : public RpcServer {
     DF_RETURN_IF_ERROR(operations_.Start(options_.listen.ops_listen));
     DF_RETURN_IF_ERROR(Listen());
     for (Method& method : methods_) dispatcher_.AwaitCall(method);
+    dispatcher_.hoards().Start(address_.port);
     loop_.Start();
     LogInfo("listening on ", address());
     return absl::OkStatus();

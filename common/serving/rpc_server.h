@@ -69,7 +69,7 @@ class RpcServer {
   // `cannot_listen`.
   virtual absl::Status Start() = 0;
 
-  // Ends every open call with `shutting_down` and stops the loop, within about a second. Not for
+  // Ends every open call with `shutting_down` and stops the loop, within half a second. Not for
   // the loop's thread. The destructor calls it.
   virtual void Stop() = 0;
 

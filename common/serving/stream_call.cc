@@ -110,6 +110,7 @@ class ServedStream final : public ServerCall,
     // gRPC never delivers `done_` for a call that did not start.
     if (!ok) return ReleaseIfIdle();
     dispatcher_.AwaitCall(method_);
+    account_ = dispatcher_.AccountFor(rpc_->context);
     state_ = State::kWaiting;
     quiet_seconds_ = 0;
     const absl::StatusOr<Caller> caller = dispatcher_.Admit(method_, rpc_->context, &ticket_);
@@ -124,6 +125,7 @@ class ServedStream final : public ServerCall,
 
   void OnRead(bool ok) {
     reading_ = false;
+    if (ok) account_->AddReceived(rpc_->incoming.Length());
     if (state_ == State::kOver) return ReleaseIfIdle();
     if (state_ == State::kEnding) return;
     if (!ok) {
@@ -155,6 +157,7 @@ class ServedStream final : public ServerCall,
   static size_t Weight(const grpc::Slice& message) { return sizeof(message) + message.size(); }
 
   void StartWrite(const grpc::Slice& message) {
+    account_->AddSent(message.size());
     writing_ = true;
     quiet_seconds_ = 0;
     rpc_->stream.Write(grpc::ByteBuffer(&message, 1), &written_);
@@ -242,6 +245,7 @@ class ServedStream final : public ServerCall,
   MethodTag<ServedStream, &ServedStream::OnDone> done_{this};
 
   Caller caller_;
+  std::shared_ptr<HoardWatch::Account> account_;
   Gate::StreamTicket ticket_;
   std::optional<Rpc> rpc_;
 };

@@ -54,9 +54,12 @@ class ServedUnaryCall final : public ServerCall,
     if (!ok) return Release();
     dispatcher_.AwaitCall(method_);
     answerable_ = true;
+    account_ = dispatcher_.AccountFor(rpc_->context);
+    account_->AddReceived(rpc_->request.Length());
     absl::StatusOr<Caller> caller = dispatcher_.Admit(method_, rpc_->context);
     if (!caller.ok()) return Refuse(caller.status());
     caller_ = *caller;
+    account_->is_trusted |= caller_.role != v1::ROLE_UNSPECIFIED;
     if (const absl::Status parsed = method_.Parse(rpc_->request); !parsed.ok()) {
       return Refuse(parsed);
     }
@@ -72,6 +75,7 @@ class ServedUnaryCall final : public ServerCall,
 
   void Finish() {
     dispatcher_.Count(method_, status_.code());
+    account_->AddSent(response_.size());
     if (!status_.ok()) return rpc_->writer.FinishWithError(ToGrpc(status_), &finished_);
     rpc_->writer.Finish(grpc::ByteBuffer(&response_, 1), grpc::Status::OK, &finished_);
   }
@@ -87,6 +91,7 @@ class ServedUnaryCall final : public ServerCall,
   Method& method_;
   std::optional<Rpc> rpc_;
   Caller caller_;
+  std::shared_ptr<HoardWatch::Account> account_;
   // Whoever clears this owns the two fields after it.
   std::atomic<bool> answerable_ = false;
   grpc::Slice response_;

@@ -85,6 +85,7 @@ class EndlessCall:
 
     def __init__(self, connection):
         self._connection, self._incoming = connection, connection.makefile("rb")
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._windows = {0: 65535, 1: 65535}
         self.sent = 0
         headers = {
@@ -125,19 +126,30 @@ class EndlessCall:
             self._send(kind, 1, 0, payload if kind == self.PING else b"")
 
 
-def test_a_message_that_never_ends_is_cut_off_within_the_memory_quota(registry):
+def hoard(service, connections):
+    """Sends endless messages by turns until one is cut off. Returns how much was sent."""
+    host, port = service.address.split(":")
+    with contextlib.ExitStack() as stack:
+        calls = [
+            EndlessCall(stack.enter_context(socket.create_connection((host, int(port)), PATIENCE)))
+            for _ in range(connections)
+        ]
+        with contextlib.suppress(ConnectionError):
+            while calls[0].sent * connections < 800 * MEGABYTE:
+                for call in calls:
+                    call.send_data(bytes(16384))
+        return sum(call.sent for call in calls)
+
+
+def test_messages_that_never_end_are_cut_off_and_nobody_else_is(registry):
     season = registry.create_season()
     bystanders = [registry.caller(None).WatchEvents(follow=True) for _ in range(10)]
     for bystander in bystanders:
         next(bystander)
-    host, port = registry.address.split(":")
-    with socket.create_connection((host, int(port)), timeout=PATIENCE) as connection:
-        call = EndlessCall(connection)
-        with contextlib.suppress(ConnectionError):
-            while call.sent < 800 * MEGABYTE:
-                call.send_data(bytes(16384))
-    print(call.sent / MEGABYTE)
-    assert 0 < call.sent < 600 * MEGABYTE
+    for connections in (1, 100, 1):
+        sent = hoard(registry, connections)
+        assert sent < 512 * MEGABYTE
+    registry.process.wait_for("cut off connections")
     season.register("alice")
     for bystander in bystanders:
         assert any(e.HasField("registered") for reply in bystander for e in reply.events)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/system/ip_address.h"
+
+// The TCP connections beneath gRPC, of which it tells nothing but a name.
+namespace darkforest {
+
+struct Endpoint {
+  // Reads "ipv4:10.0.0.1:5000" or "ipv6:%5B::1%5D:5000".
+  static Endpoint FromGrpcPeer(const std::string& peer);
+
+  friend auto operator<=>(const Endpoint&, const Endpoint&) = default;
+
+  IpAddress address;
+  uint16_t port = 0;
+};
+
+struct AcceptedSocket {
+  // Ends the connection, if it is still there. Its owner closes the descriptor.
+  void Cut() const;
+
+  int descriptor = -1;
+  Endpoint peer;
+  int64_t bytes_received = 0;
+};
+
+// This process's connections that were accepted on `port`.
+std::vector<AcceptedSocket> SocketsAcceptedOn(uint16_t port);
+
+}  // namespace darkforest
