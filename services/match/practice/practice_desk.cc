@@ -10,10 +10,9 @@
 #include "services/match/practice/practice_matches.h"
 
 namespace darkforest {
-namespace {
 
 // The part of a session that is worked on aside.
-struct Workbench {
+struct PracticeDesk::Workbench {
   absl::Status Plan() {
     matches.reset();
     DF_ASSIGN_OR_RETURN(plan, PracticePlan::From(request.setup()));
@@ -49,8 +48,6 @@ struct Workbench {
   absl::Status status;
   absl::Duration took;
 };
-
-}  // namespace
 
 // One stream. It lasts until its stream has ended and its work is done, so that hanging up frees no
 // quota that is still in use.

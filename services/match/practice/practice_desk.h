@@ -23,6 +23,7 @@ class PracticeDesk {
              std::optional<PlayerKey> player);
 
  private:
+  struct Workbench;
   class Session;
 
   host::Scheduler& scheduler_;
