@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
+#include <optional>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -88,6 +90,7 @@ inline std::string PlayRealMatch(registry::TestSeason& game, int64_t now,
   *header.mutable_seats() = opened.seats();
   Recording recording = Recording::Start(header).value();
   std::vector<std::unique_ptr<HouseBot>> bots;
+  bots.reserve(players.size());
   for (uint32_t seat = 0; seat < players.size(); ++seat) {
     bots.push_back(MakeHouseBot("gatherer", MatchRules(header.settings()), seed, seat).value());
   }

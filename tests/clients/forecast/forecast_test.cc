@@ -39,7 +39,8 @@ int64_t PlayRealSeason(registry::TestSeason& game, int players, Random& random) 
 
 TEST(Forecast, FiveThousandPlayersUnderTheDefaultsTakeOverAYear) {
   const v1::Forecast forecast = QuickForecast(SettingsWith(), 5000);
-  EXPECT_NEAR(forecast.likely_seconds() / kDaySeconds, 420, 30);
+  // A check-in adds a day on average, and ln(5000 / 1.68) / -ln(0.98) is 396.
+  EXPECT_NEAR(forecast.likely_seconds() / kDaySeconds, 396, 20);
   EXPECT_LT(forecast.short_seconds(), forecast.likely_seconds());
   EXPECT_GT(forecast.long_seconds(), forecast.likely_seconds());
   EXPECT_EQ(forecast.survivors(0).players(), 5000);
