@@ -5,19 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness.calls import refused
+from harness.seasons import MEADOW, walk_in_circles
 from harness.stand_ins import Ctfd
 from harness.waiting import wait_until
-
-# Every cell that nobody stands on has a flag, so whoever has a free neighbour can score.
-OTHER_ITEMS = ["usp", "ak47", "awp", "droplet", "armor", "medkit", "sophon", "mine"]
-FLAG_FIELD = {
-    "map": "GGG\nGGG\nGGG",
-    "max_seats": 1,
-    "min_players": 1,
-    "ticks": 4,
-    "items": {item: {"count": 0} for item in OTHER_ITEMS}
-    | {"flag": {"count": 8}, "foil": {"percent": 0}},
-}
 
 
 @pytest.fixture(params=["teams", "users"])
@@ -30,18 +20,19 @@ def ctfd(request):
 @pytest.fixture
 def season(registry, ctfd):
     return registry.create_season(
-        registration="REGISTRATION_CTFD", ctfd_url=ctfd.url + "/", matches=FLAG_FIELD
+        registration="REGISTRATION_CTFD", ctfd_url=ctfd.url + "/", matches=MEADOW
     )
 
 
-def score(season, player):
-    """Plays a match alone, and returns the player's points so far."""
-    [seat] = season.seat(player, after_match=season.show().matches)
-    for turn in ["td", "tl", "tu", "tr"]:
-        view = seat.expect("view")
-        seat.send(view.tick, f"w;{turn}" if view.center[1] == "F" else turn)
-    season.await_scored(seat.assignment.match)
-    return player.show().points
+def play_a_round(season, *players):
+    """Returns their points so far."""
+    played = season.show().matches
+    season.registry.admin.HoldRounds(paused=False)
+    seats = season.seat(*players, after_match=played)
+    season.registry.admin.HoldRounds(paused=True)
+    walk_in_circles(seats)
+    season.await_scored(seats[0].assignment.match)
+    return {player.name: player.show().points for player in players}
 
 
 def test_each_account_registers_once_under_its_own_name(season, ctfd, registry, tmp_path):
@@ -88,7 +79,7 @@ def test_an_absent_ctfd_is_named(registry, programs):
 def test_exporting_again_never_counts_twice(season, ctfd, match_service, admin_cli):
     ash, elm = (season.register("", ctfd_token=ctfd.add_user(n, team=n)) for n in ["ash", "elm"])
     organiser = admin_cli.using(DARKFOREST_CTFD_TOKEN=ctfd.admin_token)
-    points = {"ash": score(season, ash), "elm": score(season, elm)}
+    points = play_a_round(season, ash, elm)
     assert all(points.values())
 
     ctfd.replies_to_lose = 1
@@ -99,7 +90,7 @@ def test_exporting_again_never_counts_twice(season, ctfd, match_service, admin_c
     # Another season's category contains this one's.
     other = ctfd.awards[0] | {"category": ctfd.awards[0]["category"] + "0", "value": 1000}
     ctfd.awards.append(other)
-    more = score(season, ash)
+    more = play_a_round(season, ash, elm)["ash"]
     organiser("ban", "elm")
     organiser("export", "ctfd")
     ctfd.awards.remove(other)

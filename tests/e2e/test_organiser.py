@@ -118,7 +118,7 @@ def test_tokens_are_issued_revoked_and_reset(admin_cli, registry):
     address = ash.show().address
     renewed = registry.caller(admin_cli("token", "reset", "ash").strip())
     assert renewed.GetPlayer().player.address == address
-    with refused("invalid_token"):
+    with refused("unknown_token"):
         ash.CheckIn(nonce=0)
     assert kinds(season)[1:] == ["token_issued", "token_revoked", "registered", "token_reset"]
 

@@ -147,3 +147,10 @@ class Seat:
         view = self.expect("view")
         self.send(view.tick, text)
         return view
+
+
+def walk_in_circles(seats):
+    """Plays a whole round on a walled field, in which each seat tries every way in turn."""
+    for tick in range(seats[0].seated.settings.ticks):
+        for seat in seats:
+            seat.answer(["tu;w", "tr;w", "td;w", "tl;w"][tick % 4])
