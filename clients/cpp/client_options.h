@@ -34,8 +34,6 @@ struct ClientOptions {
   // For each server in this process, the address that others use and a plaintext one on loopback
   // to dial in its place, which needs no certificate and no route through the network.
   std::map<std::string, std::string> shortcuts;
-  // Whether to open a connection even if this process has one to the same address.
-  bool own_connection = false;
   // Ends every call and stream, with kCancelled.
   std::stop_token stop;
 };

@@ -11,10 +11,8 @@ absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(absl::string_
                                                                    const ClientOptions& options) {
   const auto shortcut = options.shortcuts.find(std::string(address));
   const bool is_local = shortcut != options.shortcuts.end();
-  DF_ASSIGN_OR_RETURN(
-      std::shared_ptr<grpc::Channel> channel,
-      OpenChannel(is_local ? shortcut->second : address,
-                  {.own_connection = options.own_connection, .plaintext = is_local}));
+  DF_ASSIGN_OR_RETURN(std::shared_ptr<grpc::Channel> channel,
+                      OpenChannel(is_local ? shortcut->second : address, {.plaintext = is_local}));
   return std::make_shared<const Connection>(service, address, std::move(channel));
 }
 

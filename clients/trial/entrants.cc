@@ -43,6 +43,10 @@ v1::Frame Glance(const RegistryClient& admin, const v1::Match& match) {
   return frame;
 }
 
+bool IsPlaying(const v1::SeatFrame& seat) {
+  return seat.has_death() || !seat.view().last_chain().empty();
+}
+
 }  // namespace
 
 absl::Status Entrants::Add(const std::string& command) {
@@ -75,11 +79,13 @@ void Entrants::NoteProgress() {
   const absl::StatusOr<v1::ListMatchesResponse> latest = admin_.AllMatches({}, 1);
   if (!latest.ok() || latest->matches().empty()) return;
   const v1::Match& match = latest->matches(0);
+  // A silent program holds up every tick, so a match that comes and goes between two looks had
+  // none.
   const bool is_new = std::exchange(last_match_, match.number()) != match.number();
-  const v1::Frame frame = is_new ? v1::Frame() : Glance(admin_, match);
+  const bool all_well = std::exchange(last_was_new_, is_new) && is_new;
+  const v1::Frame frame = all_well ? v1::Frame() : Glance(admin_, match);
   for (int seat = 0; std::cmp_less(seat, entrants_.size()); ++seat) {
-    if (is_new || (seat < frame.seats_size() && (frame.seats(seat).has_death() ||
-                                                 !frame.seats(seat).view().last_chain().empty()))) {
+    if (all_well || (seat < frame.seats_size() && IsPlaying(frame.seats(seat)))) {
       entrants_[seat].seen = absl::Now();
     }
   }

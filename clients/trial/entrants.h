@@ -38,7 +38,10 @@ class Entrants {
   const RegistryClient admin_;
   const absl::Duration patience_;
   std::vector<Entrant> entrants_;
+  // The latest match at the last look, and whether it was new then. That starts true, so that the
+  // first match restarts the clocks.
   uint32_t last_match_ = 0;
+  bool last_was_new_ = true;
 };
 
 }  // namespace darkforest

@@ -1,6 +1,9 @@
 #include "clients/cpp/check_in.h"
 
+#include "common/core/roll.h"
+#include "common/core/settings.h"
 #include "gtest/gtest.h"
+#include "tests/support/status_matchers.h"
 
 namespace darkforest {
 namespace {
@@ -30,6 +33,53 @@ TEST(SituationTest, WithoutGraceItIsDueShortlyBeforeTheDeadline) {
 
 TEST(SituationTest, ItIsNeverDueBeforeTheStart) {
   EXPECT_EQ(AtTime(0, 50, 2000).UntilCheckIn(), absl::Seconds(50));
+}
+
+class VerifyCheckInTest : public testing::Test {
+ protected:
+  VerifyCheckInTest() {
+    player_.set_address(FormatAddress(kAddress));
+    player_.set_commitment(AsString(Commitment(kSecret)));
+    request_.set_nonce(4);
+    request_.set_entropy(AsString(kEntropy));
+  }
+
+  // A roll that follows from what it reveals.
+  static v1::CheckedIn RollOf(const Bytes32& secret, const Bytes32& entropy, uint64_t nonce) {
+    v1::CheckedIn roll;
+    roll.set_nonce(nonce);
+    roll.set_secret(AsString(secret));
+    roll.set_entropy(AsString(entropy));
+    roll.set_sequencer_value(AsString(Bytes32()));
+    roll.set_outcome(
+        Roll(MixRandom(secret, entropy, {}), nonce, kAddress, DefaultSettings().check_in()));
+    return roll;
+  }
+
+  absl::Status Verify(const v1::CheckedIn& roll) const {
+    return VerifyCheckIn(request_, roll, player_, DefaultSettings());
+  }
+
+  static constexpr Address kAddress = {1};
+  static constexpr Bytes32 kSecret = {2};
+  static constexpr Bytes32 kEntropy = {3};
+  static constexpr Bytes32 kOther = {4};
+
+  v1::Player player_;
+  v1::CheckInRequest request_;
+};
+
+TEST_F(VerifyCheckInTest, ARegistryCannotChooseAnyInputOfTheRoll) {
+  EXPECT_THAT(Verify(RollOf(kSecret, kEntropy, 4)), IsOk());
+  EXPECT_THAT(Verify(RollOf(kOther, kEntropy, 4)), IsRefusal("bad_roll"));
+  EXPECT_THAT(Verify(RollOf(kSecret, kOther, 4)), IsRefusal("bad_roll"));
+  EXPECT_THAT(Verify(RollOf(kSecret, kEntropy, 5)), IsRefusal("bad_roll"));
+}
+
+TEST_F(VerifyCheckInTest, NorItsOutcome) {
+  v1::CheckedIn roll = RollOf(kSecret, kEntropy, 4);
+  roll.set_outcome(roll.outcome() + 1);
+  EXPECT_THAT(Verify(roll), IsRefusal("bad_roll"));
 }
 
 }  // namespace
