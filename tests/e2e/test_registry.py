@@ -4,6 +4,7 @@ import concurrent.futures
 import hashlib
 import itertools
 import secrets
+import socket
 import threading
 import time
 
@@ -11,8 +12,9 @@ import grpc
 import pytest
 
 from darkforest.v1.events_pb2 import OUTAGE_CAUSE_REGISTRY, Event
+from harness import BIN
 from harness.calls import refused
-from harness.services import Registry
+from harness.services import ADMIN_TOKEN, HOST_TOKEN, Registry
 from harness.waiting import wait_until
 
 NO_MATCHES = {"enabled": False}
@@ -173,6 +175,21 @@ def test_time_for_which_no_registry_ran_is_given_back(registry):
     outages = season.events("outage")
     assert {outage.cause for outage in outages} == {OUTAGE_CAUSE_REGISTRY}
     assert 7 <= moved <= sum(outage.length_seconds for outage in outages)
+
+
+def test_a_registry_that_cannot_listen_does_not_count_as_running(registry, database, programs):
+    season = registry.create_season(matches=NO_MATCHES, check_in={"outage_after_seconds": 5})
+    registry.stop()
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        flags = ["--database", database, "--listen", f"127.0.0.1:{taken.getsockname()[1]}"]
+        tokens = {"DARKFOREST_ADMIN_TOKEN": ADMIN_TOKEN, "DARKFOREST_HOST_TOKEN": HOST_TOKEN}
+        for _ in range(7):
+            failed = programs.start(BIN / "darkforest-registry", *flags, env=tokens)
+            assert failed.wait() != 0
+            assert "cannot_listen" in failed.stderr
+            time.sleep(1)
+    registry.start()
+    assert season.events("outage")[-1].length_seconds >= 7
 
 
 def test_sigterm_gives_every_open_call_a_status(registry, pool):

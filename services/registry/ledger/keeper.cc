@@ -78,19 +78,15 @@ void Keeper::Poll() {
   if (!status_.ok()) return;
   TellWaits();
   if (absl::AbsDuration(clock_ - failed_at_) < kRetryFailureAfter) return;
-  const Season& season = log_.season();
+  bool notes = !log_.season().ended() && IsNoteDue(row_, clock_);
   // Another replica may always be first with the note, so these chores keep their own time.
   if (absl::AbsDuration(clock_ - tended_at_) >= kNoteEvery) {
     tended_at_ = clock_;
     seat_waits_.Renew(now_);
-    if (!season.running().empty()) VoidHopelessMatches();
+    notes |= seat_waits_.has_seen();
+    if (!log_.season().running().empty()) VoidHopelessMatches();
   }
-  const bool awaited =
-      !season.running().empty() || !season.waiting().empty() || !seat_waits_.empty();
-  const bool settles = !calls_.empty() || log_.rewound() || row_.from_backup ||
-                       IsRoundDue(season, row_, now_) || (awaited && IsAnythingDue(season, now_));
-  const bool notes = (!season.ended() && IsNoteDue(row_, clock_)) ||
-                     (tended_at_ == clock_ && seat_waits_.has_seen());
+  const bool settles = !calls_.empty() || MustSettleUnasked();
   if ((settles || notes) && !RunBatches(settles).ok()) return;
   log_.SnapshotIfDue(options_.snapshot_events);
 }
@@ -111,6 +107,14 @@ bool Keeper::IsAnythingToSettle() const {
   const absl::Duration outage = absl::Seconds(season.settings().check_in().outage_after_seconds());
   return log_.rewound() || row_.from_backup || IsAnythingDue(season, now_) ||
          (!season.ended() && now_ - row_.noted_at > outage);
+}
+
+bool Keeper::MustSettleUnasked() const {
+  const Season& season = log_.season();
+  const bool awaited =
+      !season.running().empty() || !season.waiting().empty() || !seat_waits_.empty();
+  return log_.rewound() || row_.from_backup || IsRoundDue(season, row_, now_) ||
+         (awaited && IsAnythingDue(season, now_));
 }
 
 void Keeper::VoidHopelessMatches() {

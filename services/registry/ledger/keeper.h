@@ -83,6 +83,7 @@ class Keeper {
 
   void SetClock(const SeasonRow& row, absl::Time clock);
   bool IsAnythingToSettle() const;
+  bool MustSettleUnasked() const;
   void VoidHopelessMatches();
 
   // Runs batches until all is recorded and no call is left. After a failure, refuses them all.

@@ -45,6 +45,9 @@ class Ledger {
   // Reads what other replicas wrote, and does what falls due with time.
   void Poll();
 
+  // Only brings every season up to date in memory, as both of those do first.
+  absl::Status Refresh();
+
  private:
   // Takes OK once every season is up to date, or else why not.
   using Survey = std::function<void(const absl::Status&)>;
@@ -57,7 +60,6 @@ class Ledger {
   absl::StatusOr<v1::HeartbeatResponse> Beat(const v1::HeartbeatRequest& request);
   absl::StatusOr<v1::IdentifyTokenResponse> Identify(const v1::IdentifyTokenRequest& request);
 
-  absl::Status Refresh();
   Keeper& KeeperOf(uint32_t season);
 
   Store& store_;

@@ -45,11 +45,11 @@ absl::Status AdvanceRounds(Store& store, SeasonRow& row, Turn& turn) {
   if (!row.break_began_at) row.break_began_at = turn.now();
   if (!IsRoundDue(season, row, turn.now())) return absl::OkStatus();
 
-  const absl::Status opened =
-      OpenRound(turn, DrawGroups(std::move(waiting), settings.max_seats(), turn.entropy()));
-  if (opened.ok()) row.break_began_at.reset();
-  // While a sequencer is silent, the rules' own time can still be before the start.
-  return ReasonOf(opened) == "not_started" ? absl::OkStatus() : opened;
+  // The rules may still hold it, as they do before a silent sequencer's season has started. It then
+  // stays due.
+  const auto groups = DrawGroups(std::move(waiting), settings.max_seats(), turn.entropy());
+  if (OpenRound(turn, groups).ok()) row.break_began_at.reset();
+  return absl::OkStatus();
 }
 
 std::vector<std::vector<PlayerNumber>> DrawGroups(std::vector<PlayerNumber> players,

@@ -9,7 +9,7 @@
 namespace darkforest::registry {
 
 CtfdLookups::CtfdLookups() {
-  for (Worker& worker : workers_) worker.Start();
+  for (Worker& worker : workers_) worker.Start({});
 }
 
 void CtfdLookups::Identify(const std::string& url, const std::string& token,

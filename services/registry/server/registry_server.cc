@@ -24,7 +24,11 @@ class RunningRegistry : public RegistryServer {
   }
   ~RunningRegistry() override { server_->Stop(); }
 
-  absl::Status Listen() { return server_->Start(); }
+  absl::Status Listen() {
+    DF_RETURN_IF_ERROR(server_->Start());
+    replica_.Start();
+    return absl::OkStatus();
+  }
 
   std::string address() const override { return server_->address(); }
   std::string advertised_address() const override { return server_->advertised_address(); }

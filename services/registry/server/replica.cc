@@ -23,7 +23,11 @@ Replica::Replica(RpcServer& server, Database& database, LedgerOptions options)
       hosting_(*ticks_.store, tick_monitor_, options.admin_token_hash,
                [this](std::unique_ptr<Call> call) { PostCall(std::move(call)); }),
       ledger_(*log_.store, log_monitor_, WithReadAside(std::move(options), history_.Reader())) {
-  ledger_.Poll();
+  // If this fails, so will the first poll, which reports it.
+  ledger_.Refresh().IgnoreError();
+}
+
+void Replica::Start() {
   const auto keep_log = [this] {
     ledger_.Work();
     return ledger_.has_work();
@@ -32,10 +36,10 @@ Replica::Replica(RpcServer& server, Database& database, LedgerOptions options)
     hosting_.Work();
     return false;
   };
-  log_.thread.Start({.work = keep_log, .poll = [this] { ledger_.Poll(); }});
+  log_.thread.Start({.work = keep_log, .poll = [this] { ledger_.Poll(); }, .gathers = true});
   ticks_.thread.Start({.work = store_ticks, .poll = [this] { hosting_.Poll(); }});
-  watching_.thread.Start();
-  history_.thread.Start();
+  watching_.thread.Start({});
+  history_.thread.Start({});
 }
 
 Replica::~Replica() {

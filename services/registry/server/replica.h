@@ -20,10 +20,13 @@ namespace darkforest::registry {
 // and replays. The server's loop only passes calls to them, and never blocks.
 class Replica {
  public:
-  // Loads the seasons, and starts the threads. It sets `options.read_aside`.
+  // Loads the seasons, and writes nothing. It sets `options.read_aside`.
   Replica(RpcServer& server, Database& database, LedgerOptions options);
   // The server must have stopped.
   ~Replica();
+
+  // Starts the threads. They note that a registry is running, so the server must be listening.
+  void Start();
 
   // Any thread may call these three. A call that would wait too long is refused with `overloaded`.
   void Submit(std::unique_ptr<Call> call);

@@ -9,6 +9,11 @@ namespace {
 // Streams must see another replica's write within 100 ms.
 constexpr std::chrono::milliseconds kPollEvery(40);
 
+// A commit costs far more CPU than a call. When many come together more are about to, and a short
+// pause saves most commits. A lone call never waits.
+constexpr size_t kHeavyLoadTasks = 8;
+constexpr std::chrono::milliseconds kGatherFor(2);
+
 }  // namespace
 
 void Worker::Start(Routine routine) {
@@ -63,13 +68,16 @@ void Worker::Run(const Routine& routine) {
       task();
       --backlog_;
     }
-    tasks.clear();
     if (stopping_) return;
     work_left = routine.work && routine.work();
     if (routine.poll && Clock::now() >= next_poll) {
       routine.poll();
       next_poll = Clock::now() + kPollEvery;
     }
+    if (routine.gathers && !work_left && tasks.size() >= kHeavyLoadTasks) {
+      std::this_thread::sleep_for(kGatherFor);
+    }
+    tasks.clear();
   }
 }
 

@@ -23,12 +23,14 @@ class Worker {
     std::function<bool()> work;
     // Runs every 40 ms, however busy the thread is.
     std::function<void()> poll;
+    // Whether to pause briefly under heavy load, so that more calls share each commit.
+    bool gathers = false;
   };
 
   ~Worker() { Stop(); }
 
   // Tasks posted before then wait for it.
-  void Start(Routine routine = {});
+  void Start(Routine routine);
 
   // Waits for what is running, and drops the rest.
   void Stop();
