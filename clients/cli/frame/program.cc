@@ -59,7 +59,7 @@ CLI::Option* Declare(CLI::App& app, const Parameter& parameter) {
   // An argument's spelling is for people, and may hold characters that CLI11 refuses.
   CLI::Option* argument = app.add_option(absl::StrCat("argument", app.get_options().size()));
   const bool many = std::holds_alternative<std::vector<std::string>*>(parameter.variable);
-  return many ? argument->expected(-1)->allow_extra_args() : argument;
+  return many ? argument->expected(1, -1)->allow_extra_args() : argument;
 }
 
 absl::Status Parse(const std::vector<Parameter>& parameters, std::vector<std::string> words) {

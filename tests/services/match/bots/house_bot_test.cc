@@ -94,10 +94,10 @@ TEST(GathererTest, FindsItsWayToEveryFlagAndThenHides) {
                     "...T......",
                     "WW.TTTTT..",
                     "F........T",
-                    "......T.T."});
+                    "......T..."});
   LetPlay("gatherer", match, 100);
   EXPECT_EQ(match.score(0), 2);
-  EXPECT_EQ(match.Drawn().back(), "......TaT.");
+  EXPECT_EQ(match.Drawn()[1], "...TaWWWWW") << "it can be seen there from only two cells";
 }
 
 TEST(HunterTest, StepsInAndShootsThenShootsAndDodges) {
