@@ -6,11 +6,19 @@ import subprocess
 import pytest
 
 from harness import BUILD, ROOT
+from harness.certificates import Authority
 from harness.examples import EXAMPLES, start_example_bot
 from harness.seasons import MEADOW
 from harness.waiting import wait_until
 
 BUILT = BUILD / "examples"
+SOLO_SEASON = """
+name = "Solo"
+start = "+0s"
+mode = "forever"
+registration = "open"
+matches = { ticks = 3, lockstep = true, min_players = 1, round_break = "1s" }
+"""
 
 
 def build_go():
@@ -69,6 +77,16 @@ def test_it_exits_when_replaced_or_given_a_wrong_token(
     stranger = start_bot(programs, season.env | {"DARKFOREST_TOKEN": "0" * 64})
     assert stranger.wait() == 1
     assert "unknown_token" in stranger.stderr
+
+
+def test_it_plays_over_tls(start_bot, programs, cli, tmp_path):
+    authority, port = Authority(tmp_path), programs.reserve_port(3)
+    env = {"DARKFOREST_CA_FILE": authority.file, "DARKFOREST_REGISTRY": f"127.0.0.1:{port}"}
+    (tmp_path / "season.toml").write_text(SOLO_SEASON)
+    cli.start("up", "--port", port, "--season", "season.toml", *authority.flags).wait_for("is up")
+    cli.using(env)("register", "alice")
+    token = next((tmp_path / "config").rglob("*.token")).read_text().strip()
+    start_bot(programs, env | {"DARKFOREST_TOKEN": token}).wait_for("match 1: (died|finished)")
 
 
 def test_the_python_bot_joins_as_a_guest_without_a_token(registry, match_service, programs):

@@ -27,7 +27,7 @@ from darkforest.v1.registry_service_pb2 import (
 def choose(view: game_pb2.View) -> str:
     """Your strategy goes here. This one walks towards flags, and never into danger."""
     ahead = view.center[1:]  # The center lane starts with your own cell.
-    if ahead[0] not in "TW0EMV" and ("F" in ahead or random.random() < 0.8):
+    if ahead[:1] not in "TW0EMV" and ("F" in ahead or random.random() < 0.8):
         return "w"
     return random.choice(["tu", "tr", "td", "tl"])
 

@@ -1,10 +1,14 @@
 """Registering, finding a saved player, and checking in."""
 
 import json
+from unittest.mock import Mock
 
 import pytest
 
 from darkforest import DarkforestError, Player, roll
+from darkforest.check_ins import PAUSE_SECONDS, keep_checking_in
+from darkforest.v1.events_pb2 import CheckedIn
+from darkforest.v1.registry_service_pb2 import CheckInResponse, GetPlayerResponse
 from darkforest.v1.settings_pb2 import CheckInSettings
 from harness import ROOT
 
@@ -81,18 +85,26 @@ def test_an_early_check_in_must_be_asked_for(season):
     assert alice.check_in(early=True).early_streak == 1
 
 
-def test_a_lost_reply_never_rolls_twice(season, monkeypatch):
-    alice = Player.register("alice")
-    call = alice.registry.call
+def meddle(player, with_reply):
+    """Passes the reply to the player's next check-in through a function on its way back."""
+    call = player.registry.call
 
-    def lose_the_reply(request, answer, token=""):
+    def meddling_call(request, answer, token=""):
         reply = call(request, answer, token)
-        if answer.__name__ == "CheckInResponse":
-            monkeypatch.setattr(alice.registry, "call", call)
-            raise DarkforestError("unavailable", "the reply was lost", transient=True)
+        if answer is CheckInResponse:
+            player.registry.call = call
+            with_reply(reply)
         return reply
 
-    monkeypatch.setattr(alice.registry, "call", lose_the_reply)
+    player.registry.call = meddling_call
+
+
+def test_a_lost_reply_never_rolls_twice(season):
+    def lose(_reply):
+        raise DarkforestError("unavailable", "the reply was lost", transient=True)
+
+    alice = Player.register("alice")
+    meddle(alice, lose)
     with refused("unavailable"):
         alice.check_in()
     assert [alice.check_in()] == season.events("checked_in")
@@ -109,16 +121,25 @@ def test_a_lost_reply_never_rolls_twice(season, monkeypatch):
     ],
     ids=lambda forgery: next(iter(forgery)),
 )
-def test_a_forged_roll_is_caught(season, monkeypatch, forgery):
+def test_a_forged_roll_is_caught(season, forgery):
     alice = Player.register("alice")
-    call = alice.registry.call
-
-    def forge(request, answer, token=""):
-        reply = call(request, answer, token)
-        if answer.__name__ == "CheckInResponse":
-            reply.check_in.MergeFrom(type(reply.check_in)(**forgery))
-        return reply
-
-    monkeypatch.setattr(alice.registry, "call", forge)
+    meddle(alice, lambda reply: reply.MergeFrom(CheckInResponse(check_in=forgery)))
     with refused("bad_roll"):
         alice.check_in()
+
+
+@pytest.mark.parametrize(
+    ("grace", "seconds_left", "waited", "early"),
+    [(60, 70, 10, []), (60, 60, None, [False]), (0, 7, 2, []), (0, 5, None, [True])],
+)
+def test_check_ins_wait_for_grace_or_else_the_last_moment(grace, seconds_left, waited, early):
+    standing = {"active": True, "deadline": 1000, "grace_opens_at": 1000 - grace}
+    player, stop = Mock(check_in_unanswered=False), Mock()
+    player.status.return_value = GetPlayerResponse(
+        player=standing, now_ms=(1000 - seconds_left) * 1000
+    )
+    player.check_in.return_value = CheckedIn()
+    stop.wait.side_effect = [False, True]
+    keep_checking_in(player, stop)
+    assert [call.kwargs["early"] for call in player.check_in.call_args_list] == early
+    stop.wait.assert_called_with(waited or PAUSE_SECONDS)

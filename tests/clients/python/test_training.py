@@ -9,7 +9,9 @@ from darkforest import DarkforestError, Direction, practise
 from darkforest.training import ACTIONS, LETTERS, ArrayEnv, ParallelEnv, action
 from darkforest.training.encoding import Encoding
 from darkforest.v1.practice_pb2 import PracticeResponse
+from harness.certificates import Authority
 from harness.seasons import MEADOW
+from harness.services import MatchService
 
 pytestmark = pytest.mark.usefixtures("practice")
 
@@ -27,6 +29,16 @@ def test_practice_repeats_on_a_seed_and_tells_the_bot_what_counted():
 
     assert [view.last_chain for view in record(1)] == ["", "tu", ""] * 2
     assert record(1) == record(1) != record(2)
+
+
+def test_a_ca_file_turns_on_tls(programs, environment, tmp_path):
+    authority = Authority(tmp_path)
+    server = MatchService(programs, None, *authority.flags).address
+    with pytest.raises(DarkforestError, match="unavailable"):
+        ArrayEnv(1, server=server)
+    environment({"DARKFOREST_CA_FILE": authority.file})
+    with ArrayEnv(1, server=server) as env:
+        assert env.reset()[0]["hp"].tolist() == [100]
 
 
 @pytest.mark.parametrize(

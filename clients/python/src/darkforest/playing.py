@@ -77,10 +77,10 @@ class _Career:
                 self._take(news.seat)
 
     def _take(self, assignment: Assignment) -> None:
+        me = self._player.status().player
         if not self._seat or self._seat.match != assignment.match:
-            has_deadline = bool(self._player.status().player.deadline)
-            self._seat = _Seat(self._bot, assignment.match, has_deadline)
-        self._tell(f"playing match {assignment.match}")
+            self._seat = _Seat(self._bot, assignment.match, has_deadline=bool(me.deadline))
+        self._tell(f"playing match {assignment.match} as {printable(me.name)}")
         self._seat.play(assignment, self._player.token)
         self._played = assignment.match
 
@@ -98,6 +98,7 @@ class _Seat:
         self._bot = bot
         self._has_deadline = has_deadline
         self._settings = MatchSettings()
+        self._first_lanes = "", "", ""
         self._tick = -1
         self._chain = ""
         # A lockstep tick waits for an answer, so doing nothing is a turn to the present facing.
@@ -138,6 +139,10 @@ class _Seat:
         return None
 
     def _answer(self, message: game_pb2.View, seconds: float) -> Chain:
+        # After a database is restored, a new match can have the number of the one we were playing.
+        lanes = message.left, message.center, message.right
+        if message.tick == 0 and lanes != self._first_lanes:
+            self._tick, self._first_lanes = -1, lanes
         if message.tick > self._tick:
             view = View(
                 tick=message.tick,

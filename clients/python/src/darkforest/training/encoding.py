@@ -24,8 +24,7 @@ BAG = "FUKADRS"
 # An action attacks, walks and then faces, each in one of four directions or not at all.
 ACTIONS = 5 * 5 * 5
 
-_CODES = np.zeros(256, np.uint8)
-_CODES[list(LETTERS.encode())] = range(len(LETTERS))
+_CODES = bytes.maketrans(b"\n" + LETTERS[1:].encode(), bytes(range(len(LETTERS))))
 _INT32_MAX = np.iinfo(np.int32).max
 
 
@@ -55,21 +54,22 @@ class Encoding:
     def observe(self, reply: PracticeResponse) -> Observation:
         """A row for each seat. One with no view has zeros but for its tick."""
         seats = len(reply.hp)
-        text = np.frombuffer(reply.lanes.encode(), np.uint8)
-        codes = _CODES[text]
+        text = reply.lanes.encode()
+        codes = np.frombuffer(text.translate(_CODES), np.uint8)
         # A row for each seat, and a column for each of its lines: three lanes and the bag.
-        newlines = np.flatnonzero(text == ord("\n"))
+        newlines = np.flatnonzero(codes == 0)
         starts = np.concatenate(([0], newlines[:-1] + 1)).reshape(seats, 4)
         ends = newlines.reshape(seats, 4)
-        # Past its end, a lane repeats its newline, whose code is 0.
-        cells = np.minimum(starts[:, :3, None] + np.arange(self._depth), ends[:, :3, None])
+        # Past its end, a lane repeats its newline. NumPy is quicker with the long axis last.
+        distances = np.arange(self._depth)[:, None]
+        cells = np.minimum(starts[:, :3].ravel() + distances, ends[:, :3].ravel())
         return {
-            "lanes": codes[cells],
+            "lanes": codes.take(cells).T.reshape(seats, 3, self._depth).copy(),
             "bag": self._read_bags(codes, starts[:, 3], ends[:, 3]),
-            "hp": np.array(reply.hp[:], np.int32),
-            "armor": np.array(reply.armor[:], np.int32),
-            "facing": np.array(reply.facing[:], np.int32),
-            "tick": np.repeat(np.array(reply.ticks[:], np.int32), seats // len(reply.ticks)),
+            "hp": np.fromiter(reply.hp, np.int32, seats),
+            "armor": np.fromiter(reply.armor, np.int32, seats),
+            "facing": np.fromiter(reply.facing, np.int32, seats),
+            "tick": np.repeat(np.fromiter(reply.ticks, np.int32), seats // len(reply.ticks)),
         }
 
     def chains(self, actions: ArrayLike) -> str:
