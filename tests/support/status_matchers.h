@@ -8,10 +8,10 @@
 
 namespace darkforest {
 
-inline const absl::Status& StatusOf(const absl::Status& status) { return status; }
+inline absl::Status StatusOf(const absl::Status& status) { return status; }
 
 template <typename T>
-const absl::Status& StatusOf(const absl::StatusOr<T>& result) {
+absl::Status StatusOf(const absl::StatusOr<T>& result) {
   return result.status();
 }
 
@@ -23,7 +23,7 @@ MATCHER(IsOk, "") {
 
 // Matches a Status or StatusOr that is a refusal with `reason`, whose sentence contains `words`.
 MATCHER_P2(IsRefusal, reason, words, "") {
-  const absl::Status& status = StatusOf(arg);
+  const absl::Status status = StatusOf(arg);
   *result_listener << status;
   return ReasonOf(status) == reason &&
          std::string(SentenceOf(status)).find(words) != std::string::npos;
