@@ -60,7 +60,7 @@ absl::StatusOr<Enrolment> RegisterAndSave(const RegistryClient& registry,
   const std::filesystem::path file = folder / TokenFileName(request);
   DF_RETURN_IF_ERROR(CreateFolder(folder));
   Random entropy(SystemSeed());
-  const absl::Status created = CreateSecretFile(file, DrawToken(entropy) + "\n");
+  absl::Status created = CreateSecretFile(file, DrawToken(entropy) + "\n");
   if (!created.ok() && !absl::IsAlreadyExists(created)) return created;
   DF_ASSIGN_OR_RETURN(*request.mutable_token(), ReadTokenFile(file));
 

@@ -114,7 +114,7 @@ absl::StatusOr<BotEnd> RunBot(const RegistryClient& registry, Bot& bot, const Bo
     check_ins_end = KeepCheckingIn(client, options);
     if (!check_ins_end.ok()) finished.request_stop();
   });
-  const absl::Status refusal = KeepPlaying(client, bot, options);
+  absl::Status refusal = KeepPlaying(client, bot, options);
   const absl::string_view reason = ReasonOf(refusal);
   if (reason != "no_matches") finished.request_stop();
   check_ins.join();

@@ -28,7 +28,7 @@ constexpr const char* kAdminTokenFile = "admin.token";
 // The token in `file`, which is drawn first if there is none.
 absl::StatusOr<std::string> KeptToken(const std::filesystem::path& file) {
   Random entropy(SystemSeed());
-  const absl::Status created = CreateSecretFile(file, DrawToken(entropy) + "\n");
+  absl::Status created = CreateSecretFile(file, DrawToken(entropy) + "\n");
   if (!created.ok() && !absl::IsAlreadyExists(created)) return created;
   return ReadTokenFile(file);
 }

@@ -55,8 +55,7 @@ absl::StatusOr<RegistryClient> Context::Player() const {
   if (!options_.player.empty() && !options_.token_file.empty()) {
     return absl::InvalidArgumentError("--player and --token-file both say who you are; give one");
   }
-  DF_ASSIGN_OR_RETURN(const RegistryClient registry,
-                      options_.player.empty() ? Registry() : Stranger());
+  DF_ASSIGN_OR_RETURN(RegistryClient registry, options_.player.empty() ? Registry() : Stranger());
   if (!registry.options().token.empty()) {
     // An organiser who also plays is likely to have the admin's token in the environment.
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse season, registry.GetSeason());
