@@ -15,7 +15,7 @@ absl::Status ShuttingDown() {
 }
 
 // The last value under `key`, which for x-forwarded-for is the nearest proxy's.
-absl::string_view MetadataValue(const grpc::ServerContext& context, grpc::string_ref key) {
+absl::string_view MetadataValue(const grpc::ServerContext& context, const char* key) {
   const auto [first, end] = context.client_metadata().equal_range(key);
   if (first == end) return {};
   const grpc::string_ref value = std::prev(end)->second;

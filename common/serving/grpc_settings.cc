@@ -38,10 +38,14 @@ void TuneServer(grpc::ServerBuilder& builder, int most_message_bytes) {
 
 std::shared_ptr<grpc::ServerCredentials> ServerCredentialsOf(const ListenOptions& options) {
   if (options.tls_cert.empty()) return grpc::InsecureServerCredentials();
+// Newer releases deprecate these calls for ones that Debian's gRPC lacks.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
   grpc::experimental::TlsServerCredentialsOptions tls(
       std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
           options.tls_key, options.tls_cert, /*refresh_interval_sec=*/1));
   tls.watch_identity_key_cert_pairs();
+#pragma GCC diagnostic pop
   return grpc::experimental::TlsServerCredentials(tls);
 }
 

@@ -13,8 +13,8 @@ namespace darkforest {
 
 // Cuts off connections that fill the server's memory with messages they never finish.
 //
-// gRPC buffers a whole message before it checks its size, and when its memory quota runs out it
-// ends everyone's streams, oldest first. So when the process has grown by much, this compares what
+// gRPC buffers a message until it is whole, and when its memory quota runs out it ends innocent
+// streams too. So when the process has grown by much, this compares what
 // each socket has received with what came of it, and closes those that are far ahead. Only the
 // loop's thread may call.
 class HoardWatch {

@@ -79,11 +79,11 @@ def test_a_100_mb_message_is_refused(registry):
 
 
 class EndlessCall:
-    """An HTTP/2 request whose one message claims to have a gigabyte, as no gRPC client's would."""
+    """An HTTP/2 request whose one message stops short of the size it claims."""
 
     DATA, HEADERS, RESET, SETTINGS, PING, GOAWAY, WINDOW_UPDATE = 0, 1, 3, 4, 6, 7, 8
 
-    def __init__(self, connection):
+    def __init__(self, connection, claimed):
         self._connection, self._incoming = connection, connection.makefile("rb")
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._windows = {0: 65535, 1: 65535}
@@ -100,7 +100,7 @@ class EndlessCall:
         self._send(self.SETTINGS, 0, 0, b"")
         block = "".join(f"\0{chr(len(k))}{k}{chr(len(v))}{v}" for k, v in headers.items())
         self._send(self.HEADERS, 4, 1, block.encode())
-        self.send_data(struct.pack(">BI", 0, 1 << 30))
+        self.send_data(struct.pack(">BI", 0, claimed))
 
     def send_data(self, data):
         """Raises ConnectionError once the server has ended the call."""
@@ -126,14 +126,14 @@ class EndlessCall:
             self._send(kind, 1, 0, payload if kind == self.PING else b"")
 
 
-def hoard(service, connections):
+def hoard(service, connections, claimed):
     """Sends endless messages by turns until one is cut off. Returns how much was sent."""
     host, port = service.address.split(":")
     with contextlib.ExitStack() as stack:
-        calls = [
-            EndlessCall(stack.enter_context(socket.create_connection((host, int(port)), PATIENCE)))
-            for _ in range(connections)
+        sockets = [
+            socket.create_connection((host, int(port)), PATIENCE) for _ in range(connections)
         ]
+        calls = [EndlessCall(stack.enter_context(each), claimed) for each in sockets]
         with contextlib.suppress(ConnectionError):
             while calls[0].sent * connections < 800 * MEGABYTE:
                 for call in calls:
@@ -146,9 +146,9 @@ def test_messages_that_never_end_are_cut_off_and_nobody_else_is(registry):
     bystanders = [registry.caller(None).WatchEvents(follow=True) for _ in range(10)]
     for bystander in bystanders:
         next(bystander)
-    for connections in (1, 100, 1):
-        sent = hoard(registry, connections)
-        assert sent < 512 * MEGABYTE
+    # Newer gRPC refuses the first by itself, but not the others, whose size is allowed.
+    for connections, megabytes in [(1, 1000), (100, 60), (20, 60)]:
+        assert hoard(registry, connections, megabytes * MEGABYTE) < 512 * MEGABYTE
     registry.process.wait_for("cut off connections")
     season.register("alice")
     for bystander in bystanders:

@@ -64,13 +64,12 @@ def test_reflection_lists_and_describes_the_services(programs):
 
 
 def test_json_logs_are_json_and_hold_no_token(programs, database):
-    registry = Registry(programs, database, "--log-format", "json")
+    registry = WatchedRegistry(programs, database, "--log-format", "json")
     alice = registry.create_season(name='A "quoted" \\ name').register("alice")
     alice.check_in()
     not_utf8 = b"\x12\x01\xff"
-    with grpc.insecure_channel(registry.address, CHANNEL_OPTIONS) as channel:
-        with refused("invalid_message"):
-            channel.unary_unary("/darkforest.v1.RegistryService/Register")(not_utf8)
+    with refused("invalid_message"):
+        registry.channel.unary_unary("/darkforest.v1.RegistryService/Register")(not_utf8)
     registry.stop()
 
     log = registry.process.stderr
@@ -87,7 +86,8 @@ def test_a_taken_port_is_one_clear_line(programs, practice_service, flag):
     second = programs.start(BIN / "darkforest-match", "--practice-only", *flags)
     assert second.wait() == 1
     (line,) = second.stderr.splitlines()
-    assert f"cannot listen on {practice_service.address}" in line and "in use" in line
+    assert f"cannot listen on {practice_service.address}" in line
+    assert "in use" in line
 
 
 def test_a_registry_outlives_its_database(programs):

@@ -75,7 +75,8 @@ def gets_in(caller, method, season):
             next(result)
             result.close() if isinstance(result, Stream) else result.cancel()
     except grpc.RpcError as error:
-        assert error.code() != grpc.StatusCode.UNIMPLEMENTED, method.name
+        if error.code() == grpc.StatusCode.UNIMPLEMENTED:
+            raise
         return error.code() not in DENIED
     return True
 

@@ -40,9 +40,12 @@ def name_served(authority, port):
     """The common name in the certificate at this port; None if the handshake fails."""
     context = authority.context()
     context.set_alpn_protocols(["h2", "http/1.1"])
-    with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)) as plain:
-        with context.wrap_socket(plain, server_hostname="127.0.0.1") as secure:
-            return secure.getpeercert()["subject"][0][0][1]
+    with (
+        contextlib.suppress(OSError),
+        socket.create_connection(("127.0.0.1", port)) as plain,
+        context.wrap_socket(plain, server_hostname="127.0.0.1") as secure,
+    ):
+        return secure.getpeercert()["subject"][0][0][1]
     return None
 
 
@@ -68,9 +71,9 @@ def test_a_match_is_played_with_tls_on_every_link(programs, database, cli, autho
     wait_until(lambda: "MATCH_STATE_SCORED" in cli("matches", "--json"))
     bot.stop()
 
-    with grpc.insecure_channel(registry.address, CHANNEL_OPTIONS) as plaintext:
-        with pytest.raises(grpc.RpcError) as caught:
-            RegistryServiceStub(plaintext).Heartbeat(HeartbeatRequest(), timeout=PATIENCE)
+    plaintext = RegistryServiceStub(grpc.insecure_channel(registry.address, CHANNEL_OPTIONS))
+    with pytest.raises(grpc.RpcError) as caught:
+        plaintext.Heartbeat(HeartbeatRequest(), timeout=PATIENCE)
     assert caught.value.code() == grpc.StatusCode.UNAVAILABLE
 
 
