@@ -11,6 +11,7 @@ import pytest
 from harness.cli import Cli
 from harness.processes import Programs
 from harness.services import ADMIN_TOKEN, MatchService, Registry
+from harness.web import Web
 from postgres import Postgres
 
 DATABASES = ["sqlite", "postgresql"]
@@ -74,3 +75,24 @@ def cli(programs):
 @pytest.fixture
 def admin_cli(cli, registry):
     return cli.using(DARKFOREST_REGISTRY=registry.address, DARKFOREST_TOKEN=ADMIN_TOKEN)
+
+
+@pytest.fixture
+def web(cli, programs, registry):
+    return Web(cli, programs, registry)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from harness.browser import Browser  # Only these tests need Selenium.
+
+    browser = Browser()
+    yield browser
+    browser.driver.quit()
+
+
+@pytest.fixture
+def browser(chromium):
+    """The one Chromium. A script error or a breach of the page's security policy fails the test."""
+    yield chromium
+    assert chromium.reset() == []

@@ -1,6 +1,6 @@
 // Server-sent events. They are read with fetch, because EventSource cannot send a token in a header.
 
-import { Connection, isRefusal, send } from "./api.js";
+import { ApiError, Connection, isRefusal, send } from "./api.js";
 import { pause } from "./clock.js";
 
 // The server sends something at least every 15 seconds.
@@ -45,6 +45,7 @@ async function connect(path, { signal, token }, dispatch, connection) {
   const hangUp = () => attempt.abort();
   signal.addEventListener("abort", hangUp, { signal: attempt.signal });
   document.addEventListener("visibilitychange", hangUp, { signal: attempt.signal });
+  let trouble = "the connection was lost";
   let watchdog = setTimeout(hangUp, SILENCE_MS);
   try {
     const response = await send(path, { token, signal: attempt.signal });
@@ -55,22 +56,25 @@ async function connect(path, { signal, token }, dispatch, connection) {
       if (event) dispatch(event[1], JSON.parse(event[2]));
     }
   } catch (error) {
-    if (isRefusal(error)) throw error;
+    if (isRefusal(error) || !(error instanceof ApiError)) throw error;
+    trouble = error.message;
   } finally {
     clearTimeout(watchdog);
     hangUp();
   }
-  if (!signal.aborted && !document.hidden) await connection.lost("the connection was lost", signal);
+  if (!signal.aborted && !document.hidden) await connection.lost(trouble, signal);
 }
 
 /**
- * The pieces of a stream that blank lines separate.
+ * The pieces of a stream that blank lines separate, until it ends or breaks.
  * @param {Response} response
  */
 async function* blocksOf(response) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
-  for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
+  for (;;) {
+    const read = await reader?.read().catch(() => undefined);
+    if (!read || read.done) return;
     const blocks = (unfinished + read.value).split("\n\n");
     unfinished = blocks.pop() ?? "";
     yield* blocks;

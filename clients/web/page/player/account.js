@@ -86,7 +86,7 @@ export class Account {
    */
   missedReply(player) {
     const pending = this.#pending.get();
-    return pending !== undefined && pending.nonce !== player.nonce;
+    return pending !== undefined && Number(pending.nonce) < Number(player.nonce);
   }
 
   /**

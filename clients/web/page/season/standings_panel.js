@@ -20,6 +20,7 @@ export class StandingsPanel {
   /** @type {Overview | undefined} */
   #overview;
   #loads;
+  #loading = 0;
   #table = html("div", {}, empty("Loading…"));
   #count = html("span");
   #back = button("← Previous", () => this.#turnTo(this.#pages.slice(0, -1)));
@@ -48,7 +49,7 @@ export class StandingsPanel {
   /** @param {Overview} overview */
   update(overview) {
     this.#overview = overview;
-    void this.#load();
+    if (this.#loading === 0) void this.#load();
   }
 
   #rankingChoice() {
@@ -84,11 +85,13 @@ export class StandingsPanel {
       page_size: firstPage.standings.length,
       page_token: this.#pages.at(-1) ?? "",
     };
+    this.#loading++;
     try {
       this.#show(season, await keepAsking(`seasons/${season.id}/standings`, { query, signal }));
     } catch (error) {
       if (!signal.aborted) refresh(this.#table, empty(sentence(error)));
     }
+    this.#loading--;
   }
 
   /**

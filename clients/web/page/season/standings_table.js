@@ -25,7 +25,7 @@ export function standingsTable(season, lines) {
       html("td", { class: "rank" }, figure(rank)),
       html("td", {}, nameOf(player.name)),
       timed && html("td", { class: "deadline" }, deadlineOf(season, player)),
-      timed && html("td", { class: "number survived" }, span(player.survived_seconds)),
+      timed && html("td", { class: "number survived" }, survivalOf(player)),
       scored && html("td", { class: "number points" }, figure(player.points)),
     ),
   );
@@ -41,4 +41,13 @@ function deadlineOf({ state, winner }, { name, active, out_cause: cause, deadlin
   if (name === winner) return "★ winner";
   if (!active) return `✕ ${OUT_CAUSES[cause]}`;
   return state === "SEASON_STATE_ENDED" ? "still in" : countdown(deadline);
+}
+
+/**
+ * To the minute while it is still growing, since the table is not sent every second.
+ * @param {Player} player
+ */
+function survivalOf({ active, survived_seconds: seconds }) {
+  if (!active) return span(seconds);
+  return Number(seconds) < 60 ? "< 1m" : span(Math.floor(Number(seconds) / 60) * 60);
 }
