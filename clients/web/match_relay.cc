@@ -53,18 +53,20 @@ class MatchRelay {
     v1::WatchRequest request;
     request.set_season(topic_.season);
     request.set_match(topic_.match);
-    return host.Watch(request, [this](const v1::WatchResponse& message) {
-      Forward(message);
-      return absl::OkStatus();
-    });
+    return host.Watch(request, [this](const auto& message) { return Forward(message); });
   }
 
-  void Forward(const v1::WatchResponse& message) {
+  absl::Status Forward(const v1::WatchResponse& message) {
+    if (topic_.restricted && message.has_opened() && !message.opened().board_visible()) {
+      return Refusal(absl::StatusCode::kUnavailable, "new_token",
+                     "the match service has yet to hear of this token");
+    }
     last_heard_ = absl::Now();
     if (topic_.restricted && last_heard_ - tokens_checked_ > kTokensStayGood) ExpelRevoked();
     if (message.has_opened()) broadcast_.Publish("opened", message.opened());
     if (message.has_frame()) broadcast_.Publish("frame", message.frame());
     if (message.has_progress()) broadcast_.Publish("progress", message.progress());
+    return absl::OkStatus();
   }
 
   // A token that cannot be checked counts as revoked. If it is not, its viewers come back.

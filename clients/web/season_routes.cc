@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "clients/cpp/check_in.h"
@@ -166,12 +167,13 @@ Relays::Feed FeedFrom(const RegistryClient& registry) {
 
 void AddSeasonRoutes(std::vector<Route>& routes, const RegistryClient& registry, Metrics& metrics) {
   const auto as_viewer = [&registry](auto handler) {
-    return [registry, handler](const Call& call) -> decltype(handler(registry, call)) {
+    using Result = std::invoke_result_t<decltype(handler), RegistryClient, Call>;
+    return [registry, handler = std::move(handler)](const Call& call) -> Result {
       DF_ASSIGN_OR_RETURN(const RegistryClient viewer, AsViewer(registry, call));
       return handler(viewer, call);
     };
   };
-  const auto with = [&as_viewer](auto state, auto handler) {
+  const auto with = [&as_viewer](const auto& state, auto handler) {
     return as_viewer([state, handler](const RegistryClient& viewer, const Call& call) {
       return handler(*state, viewer, call);
     });

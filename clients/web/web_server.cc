@@ -97,10 +97,10 @@ absl::StatusOr<std::unique_ptr<Server>> Start(const Options& options,
 
 absl::StatusOr<std::unique_ptr<Server>> StartWithReplay(const ListenOptions& listen,
                                                         absl::string_view replay_file) {
-  DF_ASSIGN_OR_RETURN(const std::shared_ptr<OpenReplay> replay, OpenReplay::Open(replay_file));
+  DF_ASSIGN_OR_RETURN(std::shared_ptr<OpenReplay> replay, OpenReplay::Open(replay_file));
   std::vector<Route> routes;
   AddReplayRoutes(routes, "GET /api/replay", Lane::kReplays,
-                  [replay](const Call&) { return replay; });
+                  [replay = std::move(replay)](const Call&) { return replay; });
   v1::WebSite site;
   site.set_one_replay(true);
   auto server = std::make_unique<RunningServer>();

@@ -38,16 +38,16 @@ LOSE_NEXT_REPLY = """
     };"""
 
 
-def play(seats, ticks, chain="tu"):
-    for _ in range(ticks):
-        for seat in seats:
-            seat.answer(chain)
+def play_out(season, players, ticks):
+    seats = season.seat(*players)
+    for seat in seats * ticks:
+        seat.answer()
+    season.await_scored()
 
 
 def finished_match(registry, ticks, names=("alice", "bob")):
     season = registry.create_season(matches={"ticks": ticks, "min_players": len(names)})
-    play(season.seat(*map(season.register, names)), ticks)
-    season.await_scored()
+    play_out(season, map(season.register, names), ticks)
     return season
 
 
@@ -68,7 +68,7 @@ def test_a_person_joins_and_checks_in_once_however_they_click(registry, web, bro
     assert "you are out" in button.text
 
     ActionChains(browser.driver).double_click(button).perform()
-    browser.find(".roll summary", "adds up").click()
+    browser.find(".roll summary", "verified").click()
 
     [roll] = season.events("checked_in")
     assert roll.secret.hex() in browser.find(".proof").text
@@ -100,7 +100,7 @@ def test_lost_replies_neither_lose_a_player_nor_roll_twice(registry, web, browse
     browser.find(".problem", "cannot roll twice")
     browser.driver.refresh()
 
-    browser.find(".rolled", "adds up")
+    browser.find(".rolled", "verified")
     assert len(season.events("registered")) == len(season.events("checked_in")) == 1
 
 
@@ -241,7 +241,7 @@ def test_the_big_screen_loops_replays_until_it_may_go_live(registry, match_servi
     players = [season.register("alice"), season.register("bob")]
     browser.open(web.port, "/season/1/screen")
     browser.find(".notice", "The forest is quiet")
-    play(season.seat(*players), 2)
+    play_out(season, players, ticks=2)
     season.seat(*players, after_match=1)
 
     browser.find(".caption h2", "Match 1Replay")

@@ -1,32 +1,19 @@
 #include "clients/web/broadcast.h"
 
-#include <functional>
 #include <memory>
 #include <string>
 
 #include "darkforest/v1/match_service.pb.h"
 #include "gtest/gtest.h"
+#include "tests/clients/web/fake_exchange.h"
 
 namespace darkforest::web {
 namespace {
 
-struct FakeViewer : http::Exchange {
-  const http::Request& request() const override { return asked; }
-  void Respond(http::Response) override { ADD_FAILURE() << "a viewer only gets a stream"; }
-  void BeginStream(http::Response, std::function<void()> on_closed) override { leave = on_closed; }
-  void Send(std::shared_ptr<const std::string> chunk) override { received += *chunk; }
-  void EndStream() override { ended = true; }
-
-  http::Request asked;
-  std::function<void()> leave;
-  std::string received;
-  bool ended = false;
-};
-
 class BroadcastTest : public testing::Test {
  protected:
-  std::shared_ptr<FakeViewer> Join(const std::string& token = "") {
-    auto viewer = std::make_shared<FakeViewer>();
+  std::shared_ptr<FakeExchange> Join(const std::string& token = "") {
+    auto viewer = std::make_shared<FakeExchange>();
     EXPECT_TRUE(broadcast_->Join(viewer, token));
     return viewer;
   }

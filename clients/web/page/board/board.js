@@ -1,5 +1,4 @@
 import { html } from "../lib/dom.js";
-import { button } from "../lib/parts.js";
 import { Camera } from "./camera.js";
 import { drawScene } from "./scene.js";
 import { paintTerrain } from "./terrain.js";
@@ -93,9 +92,6 @@ export class Board {
     this.#scene.addEventListener("click", ({ offsetX, offsetY }) => {
       if (dragged <= CLICK_SLACK) choose(this.#seatNear(offsetX, offsetY));
     });
-    const zoomIn = button("+", () => this.zoom(1), { "aria-label": "Zoom in" });
-    const zoomOut = button("−", () => this.zoom(-1), { "aria-label": "Zoom out" });
-    this.element.append(html("div", { class: "zoom" }, zoomIn, zoomOut));
   }
 
   /**

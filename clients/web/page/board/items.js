@@ -50,7 +50,7 @@ export const ITEMS = {
     shape:
       "M12 1c2.5 6 7 9.5 7 14.5a7 7 0 0 1-14 0C5 10.5 9.5 7 12 1z" +
       "M7.5 15.5A4.5 4.5 0 0 0 12 20v-1.8a2.7 2.7 0 0 1-2.7-2.7z",
-    effect: (items) => `${items.droplet.damage} damage to all in line, once`,
+    effect: (items) => `${items.droplet.damage} to all in line, once`,
   },
   R: {
     name: "Armor",
@@ -71,7 +71,7 @@ export const ITEMS = {
     shape:
       "M0.5 12Q12-3 23.5 12 12 27 0.5 12zM12 7a5 5 0 1 0 0 10 5 5 0 0 0 0-10z" +
       "M12 9.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5z",
-    effect: () => "sees through trees, shows mines",
+    effect: () => "sees through trees",
   },
   M: {
     name: "Mine",
@@ -79,13 +79,13 @@ export const ITEMS = {
     shape:
       "M12 1l2.5 5 5.3-1.8L18 9.5l5 2.5-5 2.5 1.8 5.3-5.3-1.8-2.5 5-2.5-5-5.3 1.8L6 14.5 1 12l5-2.5" +
       "-1.8-5.3L9.5 6zM12 9.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5z",
-    effect: () => "unseen, and deadly to step on",
+    effect: () => "unseen, and deadly",
   },
   V: {
     name: "Foil",
     colour: "#cba6ff",
     shape: "M7 5h17l-7 14H0zM9 8l-4 8h10l4-8z",
-    effect: (items) => `collapse, growing every ${counted(items.foil.period, "tick")}`,
+    effect: () => "starts the collapse",
   },
   P: {
     name: "Pack",

@@ -101,7 +101,7 @@ export function drawStranger(pen, x, y, cell) {
 
 /**
  * Names the players, best score first. A name goes above or below, and is left out where it would
- * cover another.
+ * cover a player or another name.
  * @param {CanvasRenderingContext2D} pen
  * @param {Figure[]} figures
  * @param {Camera} camera
@@ -109,8 +109,7 @@ export function drawStranger(pen, x, y, cell) {
 export function drawNames(pen, figures, camera) {
   const size = Math.min(Math.max(camera.cell * 0.44, 9), 26);
   const reach = radiusOf(camera.cell);
-  /** @type {DOMRect[]} */
-  const taken = [];
+  const taken = figures.map(({ x, y }) => new DOMRect(x - reach, y - reach, 2 * reach, 2 * reach));
   pen.font = `600 ${size}px Inter, system-ui, sans-serif`;
   pen.textAlign = "left";
   for (const { seat, name, state, x, y } of [...figures].sort(byScore)) {

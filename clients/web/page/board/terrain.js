@@ -26,7 +26,7 @@ export function paintTerrain(pen, camera, map) {
   const first = camera.cellAt(0, 0);
   const last = camera.cellAt(camera.width, camera.height + camera.cell);
   const origin = camera.pointOf({ row: 0, col: 0 });
-  const layers = camera.cell < DETAILED_CELL ? [paintPlain] : [paintFloor, paintDetail];
+  const layers = camera.cell < DETAILED_CELL ? [paintPlain] : [paintFloor, paintWater, paintDetail];
   for (const paint of layers) {
     for (let row = Math.max(0, first.row); row <= Math.min(last.row, map.length - 1); row++) {
       for (let col = Math.max(0, first.col); col <= Math.min(last.col, map[0].length - 1); col++) {
@@ -50,7 +50,7 @@ export function paintTerrain(pen, camera, map) {
 
 /** @type {Painter} */
 function paintPlain(pen, letter) {
-  pen.fillStyle = { G: GROUND[0], T: NEEDLES[0], W: WATER }[letter() ?? ""] ?? VOID;
+  pen.fillStyle = { G: GROUND[0], T: "#245239", W: WATER }[letter() ?? ""] ?? VOID;
   pen.fillRect(-0.5, -0.5, 1.1, 1.1);
 }
 
@@ -59,6 +59,10 @@ function paintFloor(pen, letter, chance) {
   if (letter() === "0") return;
   pen.fillStyle = letter() === "T" ? "#13241b" : pick(GROUND, chance);
   pen.fillRect(-0.5, -0.5, 1.03, 1.03);
+}
+
+/** @type {Painter} */
+function paintWater(pen, letter) {
   if (letter() !== "W") return;
   const bank = (/** @type {number} */ down, /** @type {number} */ right) =>
     letter(down, 0) === "W" || letter(0, right) === "W" ? 0 : 0.4;

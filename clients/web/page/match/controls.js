@@ -12,10 +12,15 @@ const SHAPES = {
   pause: "M6 4h4v16H6zM14 4h4v16h-4z",
   back: "M6 5h2.5v14H6zM19 5v14L9.5 12z",
   forward: "M15.5 5H18v14h-2.5zM5 5v14l9.5-7z",
+  minus: "M4 11h16v2.4H4z",
+  plus: "M4 11h16v2.4H4zM10.8 4h2.4v16h-2.4z",
 };
 
-/** @param {Playhead} playhead */
-export function controls(playhead) {
+/**
+ * @param {Playhead} playhead
+ * @param {Board} board
+ */
+export function controls(playhead, board) {
   const { frames } = playhead;
   const step = (/** @type {number} */ by) => () => playhead.pauseAt(playhead.tick + by);
   const toggle = iconButton("Pause", SHAPES.pause, () => playhead.togglePlaying());
@@ -45,6 +50,8 @@ export function controls(playhead) {
     iconButton("Step forward", SHAPES.forward, step(1)),
     scrubber,
     !frames.live && speed,
+    iconButton("Zoom out", SHAPES.minus, () => board.zoom(-1)),
+    iconButton("Zoom in", SHAPES.plus, () => board.zoom(1)),
   );
 }
 

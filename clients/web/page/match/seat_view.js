@@ -43,14 +43,14 @@ export function seatView(playhead) {
 /** @param {View} view */
 function viewOf({ hp, armor, facing, bag, left, center, right }) {
   const slots = [...bag.slice(0, MOST_SLOTS_SHOWN)].map((letter, slot) =>
-    html("span", {}, itemIcon(letter), html("small", {}, slot)),
+    html("span", {}, itemIcon(letter), html("small", {}, `s${slot}`)),
   );
   const more = bag.length > MOST_SLOTS_SHOWN && `and ${bag.length - MOST_SLOTS_SHOWN} more`;
   const way = facing.replace("DIRECTION_", "").toLowerCase();
   return [
     html("p", {}, `${hp} HP · ${armor} armor · facing ${way}`),
     html("pre", { class: "lanes" }, `left   ${left}\ncenter ${center}\nright  ${right}`),
-    html("p", { class: "slots" }, bag ? [slots, more] : "The bag is empty."),
+    html("p", { class: "slots" }, bag ? ["Bag", slots, more] : "The bag is empty."),
   ];
 }
 

@@ -42,8 +42,8 @@ export function theatre(frames, heading, signal) {
     "div",
     { class: "theatre" },
     html("header", {}, heading),
-    html("div", { class: "stage" }, board.element, controls(playhead)),
     html("div", { class: "state" }, standing(playhead)),
+    html("div", { class: "stage" }, board.element, controls(playhead, board)),
     html("div", { class: "cast" }, panel("Players", { class: "grows" }, roster(playhead))),
     html(
       "div",

@@ -1,12 +1,13 @@
 // Following a running match, with a spectator's token if this browser has been given one.
 
-import { isRefusal } from "../lib/api.js";
 import { Kept } from "../lib/kept.js";
 import { follow } from "../lib/stream.js";
 import { tokenForm } from "../lib/tokens.js";
 import { LiveFrames } from "./frames.js";
 
 /** @import {Frame, Match, WatchOpened} from "../lib/types.js" */
+
+export const SPECTATOR_ROLES = ["ROLE_SPECTATOR", "ROLE_ADMIN"];
 
 /**
  * @param {number} season
@@ -21,8 +22,8 @@ export function spectatorToken(season) {
  * @param {() => void} accepted
  */
 export function spectatorForm(season, accepted) {
-  const roles = ["ROLE_SPECTATOR", "ROLE_ADMIN"];
-  return tokenForm(season, { whose: "Spectator", roles, action: "Watch live" }, (token) => {
+  const kind = { whose: "Spectator", roles: SPECTATOR_ROLES, action: "Watch live" };
+  return tokenForm(season, kind, (token) => {
     spectatorToken(season).set(token);
     accepted();
   });
@@ -36,7 +37,7 @@ export function spectatorForm(season, accepted) {
  */
 
 /**
- * Follows a match. A token that has been withdrawn is forgotten, and it goes on without.
+ * Follows a match. A token that has been revoked counts as none.
  * @param {number} season
  * @param {number} match
  * @param {AbortSignal} signal
@@ -67,13 +68,7 @@ export async function watch(season, match, signal, watcher) {
       finished.abort();
     },
   };
-  try {
-    const call = { token, signal: AbortSignal.any([signal, finished.signal]) };
-    await follow(`seasons/${season}/matches/${match}/live`, call, listeners);
-    return ended;
-  } catch (error) {
-    if (!token || !isRefusal(error) || ![401, 403].includes(error.status)) throw error;
-    spectatorToken(season).forget();
-    return watch(season, match, signal, watcher);
-  }
+  const call = { token, signal: AbortSignal.any([signal, finished.signal]) };
+  await follow(`seasons/${season}/matches/${match}/live`, call, listeners);
+  return ended;
 }

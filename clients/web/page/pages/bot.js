@@ -99,6 +99,11 @@ function rules({ mode, matches, check_in: checkIn }) {
         ` punches for ${player.punch_damage}.`,
       ],
     ),
+    rule(
+      "The collapse",
+      "Once someone takes the foil, a square of void grows from where it lay, every ",
+      `${counted(matches.items.foil.period, "tick")}.`,
+    ),
     mode !== "MODE_ARENA_ONLY" &&
       rule(
         "Staying in",

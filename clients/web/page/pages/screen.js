@@ -12,7 +12,7 @@ import { ReplayFrames } from "../match/frames.js";
 import { Playhead } from "../match/playhead.js";
 import { killFeed, standing } from "../match/readouts.js";
 import { boardOf } from "../match/theatre.js";
-import { spectatorForm, spectatorToken, watch } from "../match/watch.js";
+import { SPECTATOR_ROLES, spectatorForm, spectatorToken, watch } from "../match/watch.js";
 import { whyNoMatch } from "../season/match_list.js";
 import { standingsTable } from "../season/standings_table.js";
 import { figures, winner } from "../season/summary.js";
@@ -25,12 +25,17 @@ const LINGER_MS = 4000;
 const LEADERS = 10;
 
 /** @param {import("../main.js").SeasonVisit} visit */
-export function screenPage({ root, season, signal }) {
+export async function screenPage({ root, season, signal }) {
+  const token = spectatorToken(season.id).get();
+  const { caller_role: role } = await keepAsking(`seasons/${season.id}`, { token, signal });
   const director = new Director(season, signal);
   const table = html("aside");
   const toggle = () =>
     document.fullscreenElement ? document.exitFullscreen() : screen.requestFullscreen();
-  const tools = [tokenChoice(season), document.fullscreenEnabled && button("Full screen", toggle)];
+  const tools = [
+    tokenChoice(season, role),
+    document.fullscreenEnabled && button("Full screen", toggle),
+  ];
   const screen = html("div", { class: "screen" }, director.stage, table, html("footer", {}, tools));
   fill(root, screen);
   const overview = (/** @type {Overview} */ overview) => {
@@ -185,12 +190,14 @@ function leaders({ season, points, survival }) {
   ];
 }
 
-/** @param {Season} season */
-function tokenChoice({ id, settings }) {
-  const token = spectatorToken(id);
-  if (token.get()) {
+/**
+ * @param {Season} season
+ * @param {string} role What the token in this browser allows, if it has one.
+ */
+function tokenChoice({ id, settings }, role) {
+  if (SPECTATOR_ROLES.includes(role)) {
     return button("Forget the spectator token", () => {
-      token.forget();
+      spectatorToken(id).forget();
       location.reload();
     });
   }

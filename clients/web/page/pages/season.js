@@ -27,7 +27,7 @@ export function seasonPage({ root, season, signal }) {
 
   const listeners = {
     overview(/** @type {Overview} */ overview) {
-      refresh(top, summary(overview.season));
+      refresh(top, summary(overview.season, overview.matches.matches));
       standings.update(overview);
       matches.update(overview);
       const lines = overview.feed.map((line) => feedLine(season.id, line));

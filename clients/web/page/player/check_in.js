@@ -115,8 +115,7 @@ function riskOf(settings, player, early) {
   const streak = player.early_streak + 1;
   const multiplied =
     streak > 1 ? ` × ${streak}, for ${counted(streak, "early check-in")} in a row` : "";
-  return (
-    `Grace has not opened. ${gain}${multiplied}. If bad luck leaves your deadline in the past, ` +
-    `you are out. ${roll}`
-  );
+  const cap = `to at most ${span(settings.early_cap_seconds)} from now`;
+  const debuff = "If bad luck leaves your deadline in the past, you are out.";
+  return `Grace has not opened. ${gain}${multiplied}, ${cap}. ${debuff} ${roll}`;
 }

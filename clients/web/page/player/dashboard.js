@@ -13,6 +13,7 @@ import { howToCheck, rollEntry } from "./rolls.js";
 export class Dashboard {
   #top = html("div");
   #times = html("div");
+  #calendar = button("Add to calendar", () => this.#saveCalendar());
   #rolls = html("div");
   #rollsShown = "";
   /** @type {{season: Season, player: Player} | undefined} */
@@ -28,8 +29,9 @@ export class Dashboard {
   constructor(season, account, reload) {
     this.#account = account;
     this.#checkIn = new CheckIn(account, reload);
+    const times = html("div", { class: "times" }, this.#times, this.#calendar);
     const timed = season.settings.mode !== "MODE_ARENA_ONLY" && [
-      panel("Your deadline", {}, this.#times, this.#checkIn.element),
+      panel("Your deadline", {}, times, this.#checkIn.element),
       panel("Your rolls", {}, this.#rolls, howToCheck()),
     ];
     const token = tokenPanel(season, account, reload);
@@ -44,6 +46,7 @@ export class Dashboard {
   update(season, { player, check_ins: rolls }) {
     this.#known = { season, player };
     refresh(this.#top, heading(season, player));
+    this.#calendar.hidden = !player.active || season.state === "SEASON_STATE_ENDED";
     this.#checkIn.update(season, player);
     this.show();
     // Left alone while it is current, so that a proof that is open stays open.
@@ -59,8 +62,14 @@ export class Dashboard {
   /** Brings it up to the present second. */
   show() {
     if (!this.#known) return;
-    refresh(this.#times, times(this.#known.season, this.#known.player));
+    refresh(this.#times, timesOf(this.#known.season, this.#known.player));
     this.#checkIn.show();
+  }
+
+  #saveCalendar() {
+    if (!this.#known) return;
+    const { season, player } = this.#known;
+    download("darkforest-deadline.ics", "text/calendar", calendarFile(season, player));
   }
 }
 
@@ -84,25 +93,18 @@ function heading(season, player) {
  * @param {Season} season
  * @param {Player} player
  */
-function times(season, player) {
+function timesOf(season, player) {
   const { deadline, grace_opens_at: grace, out_at: out, out_cause: cause } = player;
   if (!player.active)
     return html("p", {}, `You went out on ${instant(out)}: ${OUT_CAUSES[cause]}.`);
   if (season.state === "SEASON_STATE_ENDED") return html("p", {}, "The season is over.");
-  const save = () =>
-    download("darkforest-deadline.ics", "text/calendar", calendarFile(season, player));
   return html(
-    "div",
-    { class: "times" },
-    html(
-      "dl",
-      { class: "figures" },
-      stat("Deadline in", countdown(deadline), instant(deadline)),
-      now() < Number(grace)
-        ? stat("Grace opens in", countdown(grace), instant(grace))
-        : stat("Grace", "open", "This is the safest time to check in"),
-    ),
-    button("Add to calendar", save),
+    "dl",
+    { class: "figures" },
+    stat("Deadline in", countdown(deadline), instant(deadline)),
+    now() < Number(grace)
+      ? stat("Grace opens in", countdown(grace), instant(grace))
+      : stat("Grace", "open", "This is the safest time to check in"),
   );
 }
 

@@ -17,14 +17,14 @@ export function die({ outcome }) {
 /** @param {CheckedIn} roll */
 export function effectOf({ out_cause: cause, shift_seconds: shift, early_streak: streak }) {
   if (cause in OUT_CAUSES) return `You went out: you ${OUT_CAUSES[cause]}.`;
-  const early = streak > 0 ? ` Early check-in ${streak} in a row.` : "";
+  const early = streak > 0 ? ` Your early streak is ${streak}.` : "";
   return `Your deadline moved ${span(shift, 4)} ${Number(shift) < 0 ? "sooner" : "later"}.${early}`;
 }
 
 /** @param {Proof | undefined} proof */
 export function verdictOf(proof) {
   if (!proof) return badge("plain", "made elsewhere");
-  return proof.fault ? badge("bad", "✕ does not add up") : badge("good", "✓ adds up");
+  return proof.fault ? badge("bad", "✕ fails its proof") : badge("good", "✓ verified");
 }
 
 /**

@@ -35,7 +35,7 @@ export function pointsChart(signal) {
  */
 function plot({ times, lines }, width) {
   const totals = lines.map(({ points }) => Number(points.at(-1)));
-  const step = roundStep(Math.max(...totals) / 4);
+  const step = roundStep(Math.max(...totals) / 5);
   const levels = Math.ceil(Math.max(...totals, 1) / step);
   const [start, end] = [Number(times[0]), Number(times.at(-1))];
   const right = width - MARGIN.right;
@@ -53,7 +53,8 @@ function plot({ times, lines }, width) {
   let above = -Infinity;
   const drawn = lines.map(({ points }, place) => {
     const course = points.map((value, index) => `${x(Number(times[index]))} ${y(Number(value))}`);
-    above = Math.max(y(totals[place]), above + LABEL_HEIGHT);
+    const lowest = y(0) - (lines.length - 1 - place) * LABEL_HEIGHT;
+    above = Math.min(Math.max(y(totals[place]), above + LABEL_HEIGHT), lowest);
     const rank = label(right + 8, above, "start", String(place + 1));
     rank.style.fill = colourOf(place);
     return [stroke(place, `M${course.join("L")}`), rank];

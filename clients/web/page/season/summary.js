@@ -3,14 +3,21 @@
 import { countdown } from "../lib/clock.js";
 import { html, nameOf } from "../lib/dom.js";
 import { badge, hero, stat } from "../lib/parts.js";
-import { counted, figure, instant, MODES } from "../lib/words.js";
+import { figure, instant, MODES } from "../lib/words.js";
 
-/** @import {Season} from "../lib/types.js" */
+/** @import {Match, Season} from "../lib/types.js" */
 
-/** @param {Season} season */
-export function summary(season) {
+/**
+ * @param {Season} season
+ * @param {Match[]} latest Its latest matches, newest first.
+ */
+export function summary(season, latest = []) {
   const eyebrow = [stateBadge(season), MODES[season.settings.mode]];
-  return hero(eyebrow, nameOf(season.settings.name), winner(season), figures(season));
+  const live = latest.find(({ state }) => state === "MATCH_STATE_RUNNING");
+  const link = { class: "button primary", href: `#/season/${season.id}/match/${live?.number}` };
+  const watch = live && html("a", link, `Watch match ${live.number}`);
+  const foot = html("div", { class: "hero-foot" }, figures(season), watch);
+  return hero(eyebrow, nameOf(season.settings.name), winner(season), foot);
 }
 
 /** @param {Season} season */
@@ -29,15 +36,15 @@ export function winner({ state, winner, settings }) {
 
 /** @param {Season} season */
 export function figures(season) {
-  const { settings, players, active_players: active, rounds, matches } = season;
+  const { settings, players, active_players: active, rounds } = season;
   return html(
     "dl",
     { class: "figures" },
     clock(season),
-    settings.mode === "MODE_ARENA_ONLY"
+    settings.mode === "MODE_ARENA_ONLY" || season.state === "SEASON_STATE_UPCOMING"
       ? stat("Players", figure(active))
       : stat("Still in", figure(active), `of ${figure(players)}`),
-    rounds > 0 && stat("Round", figure(rounds), counted(matches, "match", "matches")),
+    rounds > 0 && stat("Round", figure(rounds)),
   );
 }
 
