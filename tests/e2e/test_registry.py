@@ -145,7 +145,8 @@ def test_no_acknowledged_check_in_is_lost_or_doubled_by_a_kill(registry, pool):
                 acknowledged.append(player.CheckIn(nonce=nonce).check_in)
                 nonce += 1
             except grpc.RpcError as error:
-                assert error.code() == grpc.StatusCode.UNAVAILABLE
+                if error.code() != grpc.StatusCode.UNAVAILABLE:
+                    raise
 
     loads = [pool.submit(keep_checking_in, player) for player in players]
     try:

@@ -78,8 +78,7 @@ absl::StatusOr<Keeper*> FindKeeper(Keepers& keepers, const Route& route,
 
 absl::StatusOr<Keeper*> FindKeeperOfToken(Keepers& keepers, const Bytes32& token_hash) {
   absl::Status unreadable;
-  for (auto season = keepers.rbegin(); season != keepers.rend(); ++season) {
-    Keeper& keeper = season->second;
+  for (auto& [id, keeper] : keepers) {
     if (KnowsToken(keeper, token_hash)) return &keeper;
     unreadable.Update(keeper.status());
   }
