@@ -96,6 +96,11 @@ std::vector<std::string> DetailsIn(const TeamTable& table, const CsvRecord& row)
   return details;
 }
 
+// A header again, where two lists were pasted together, or the fence around a pasted block.
+bool IsFiller(const TeamTable& table, const CsvRecord& row) {
+  return row.cells == table.headers() || row.cells == std::vector<std::string>{"```"};
+}
+
 absl::StatusOr<Team> ReadTeam(const TeamTable& table, const CsvRecord& row) {
   for (size_t column = table.headers().size(); column < row.cells.size(); ++column) {
     if (row.cells[column].empty()) continue;
@@ -123,7 +128,7 @@ absl::StatusOr<TeamList> ParseTeamList(absl::string_view text, absl::string_view
   absl::flat_hash_map<std::string, int> line_of_name;
   for (size_t i = 1; i < table.rows.size(); ++i) {
     const CsvRecord& row = table.rows[i];
-    if (row.cells == table.headers()) continue;  // Repeated where two lists were pasted together.
+    if (IsFiller(table, row)) continue;
     const std::string place = absl::StrCat("line ", row.line);
     absl::StatusOr<Team> team = ReadTeam(table, row);
     DF_RETURN_IF_ERROR(At(place, team.status()));
@@ -134,6 +139,11 @@ absl::StatusOr<TeamList> ParseTeamList(absl::string_view text, absl::string_view
     list.teams.push_back(*std::move(team));
   }
   if (list.teams.empty()) return InvalidTeamList("there are no teams below the header");
+  if (const std::string last = NameKey(list.teams.back().name);
+      last == "total" || last == "totals" || last == "grand total") {
+    return InvalidTeamList("line ", line_of_name[last], ": \"", list.teams.back().name,
+                           "\" looks like a sum; remove that row or, if it is a team, move it up");
+  }
   return list;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "common/core/limits.h"
@@ -67,11 +68,12 @@ absl::StatusOr<std::string> ReadMapRow(absl::string_view line, int line_number) 
 
 absl::StatusOr<Map> Map::Parse(absl::string_view text) {
   absl::ConsumePrefix(&text, "\uFEFF");
+  const std::string lines =
+      absl::StrReplaceAll(absl::StripTrailingAsciiWhitespace(text), {{"\r\n", "\n"}, {"\r", "\n"}});
   std::string cells;
   size_t cols = 0;
   int line_number = 0;
-  for (const absl::string_view line :
-       absl::StrSplit(absl::StripTrailingAsciiWhitespace(text), '\n')) {
+  for (const absl::string_view line : absl::StrSplit(lines, '\n')) {
     DF_ASSIGN_OR_RETURN(const std::string row, ReadMapRow(line, ++line_number));
     if (cells.empty()) cols = row.size();
     if (row.size() != cols) {

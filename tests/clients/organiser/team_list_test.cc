@@ -27,6 +27,7 @@ TEST(TeamList, ReadsAsSpreadsheetsSaveIt) {
            "team\temail\rAsh, Elm\ta@x\r森林\tb@x\r",
            "Teams\n\nName\nAsh, Elm\n森林\n",
            "Teams\n\"Ash, Elm\"\n森林\n",
+           "```csv\nname\nAsh, Elm\nname\n森林\n```\n",
            "name,\n\"Ash, Elm\",\n森林,\n",
        }) {
     EXPECT_THAT(NamesIn(text), ElementsAre("Ash, Elm", "森林")) << text;
@@ -55,6 +56,8 @@ TEST(TeamList, NamesWhatIsWrongAndWhere) {
   EXPECT_THAT(ParseTeamList("name,email\n,a@x\n"), IsRefusal("invalid_team_list", "line 2"));
   EXPECT_THAT(ParseTeamList("name\nAsh\n\"Elm\n"), IsRefusal("invalid_csv", "line 3"));
   EXPECT_THAT(ParseTeamList("name\nZo\xEB\n"), IsRefusal("invalid_team_list", "CSV UTF-8"));
+  EXPECT_THAT(ParseTeamList("name,size\nAsh,3\nTotal,3\n"),
+              IsRefusal("invalid_team_list", "line 3: \"Total\" looks like a sum"));
   EXPECT_THAT(ParseTeamList("name\n"), IsRefusal("invalid_team_list", "no teams"));
 }
 

@@ -16,8 +16,8 @@ TEST(Map, GainsARingOfVoidOnlyIfItLacksOne) {
 
 TEST(Map, LoadsAsPeopleSaveIt) {
   const std::string clean = Map::Parse("GTW\nGGG\n")->ToText();
-  for (const char* text : {"GTW\r\nGGG\r\n", "\uFEFFGTW\nGGG", "gtw\nggg", "GTW  \nGGG\t\n",
-                           "GTW\nGGG\n\n \n", "\n\n  GTW\n  GGG"}) {
+  for (const char* text : {"GTW\r\nGGG\r\n", "\uFEFFGTW\nGGG", "GTW\rGGG", "gtw\nggg",
+                           "GTW  \nGGG\t\n", "GTW\nGGG\n\n \n", "\n\n  GTW\n  GGG"}) {
     EXPECT_EQ(Map::Parse(text)->ToText(), clean) << text;
   }
 }
