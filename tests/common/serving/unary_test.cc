@@ -112,7 +112,7 @@ TEST_F(UnaryTest, StoppingALoopCancelsItsClientsCalls) {
   bool answered = false;
   loop.Post([&] {
     client->Call<v1::RegisterResponse>(Named("ada"), absl::Hours(1),
-                                       [&](auto) { answered = true; });
+                                       [&](const auto&) { answered = true; });
   });
   loop.Start();
   held.wait();
