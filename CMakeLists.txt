@@ -90,6 +90,9 @@ add_subdirectory(clients/sim)
 add_subdirectory(clients/maps)
 add_subdirectory(clients/conduct)
 
+install(DIRECTORY deploy/systemd/ DESTINATION lib/systemd/system)
+install(DIRECTORY docs/ DESTINATION share/doc/darkforest)
+
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
   enable_testing()

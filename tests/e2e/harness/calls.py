@@ -27,12 +27,18 @@ class Caller:
 
     Keywords are the request's fields, with dicts for messages. A call waits for the server to be
     up. One that streams replies returns an iterator, and one that streams both ways a Stream.
+    Given an Authority, it speaks TLS. `options` are gRPC's, for every call.
     """
 
-    def __init__(self, address, token=None):
+    def __init__(self, address, token=None, authority=None, **options):
         self.address = address
         self.token = token
-        channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
+        self._options = {"timeout": PATIENCE, "wait_for_ready": True} | options
+        if authority:
+            trust = grpc.ssl_channel_credentials(authority.file.read_bytes())
+            channel = grpc.secure_channel(address, trust, CHANNEL_OPTIONS)
+        else:
+            channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
         self._rpcs = {name: rpc for stub in STUBS for name, rpc in vars(stub(channel)).items()}
 
     def __getattr__(self, name):
@@ -40,11 +46,8 @@ class Caller:
             raise AttributeError(name)
         rpc = self._rpcs[name]
         request_type = symbol_database.Default().GetSymbol(f"darkforest.v1.{name}Request")
-        options = {
-            "metadata": [("authorization", f"Bearer {self.token}")] if self.token else [],
-            "timeout": PATIENCE,
-            "wait_for_ready": True,
-        }
+        metadata = [("authorization", f"Bearer {self.token}")] if self.token else []
+        options = self._options | {"metadata": metadata}
         if isinstance(rpc, grpc.StreamStreamMultiCallable):
             return lambda: Stream(lambda requests: rpc(requests, **options), request_type)
         return lambda **fields: rpc(request_type(**fields), **options)

@@ -97,7 +97,7 @@ class Programs:
     def __init__(self, folder, logs, cleanup):
         self.folder = folder
         self._logs = logs
-        self._cleanup = cleanup
+        self.cleanup = cleanup
         self._started = 0
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("DARKFOREST_")}
         self._environment = inherited | {
@@ -111,7 +111,7 @@ class Programs:
         self._started += 1
         environment = self._environment | {k: str(v) for k, v in (env or {}).items()}
         process = Process(command, environment, self.folder, self._logs / str(self._started), stdin)
-        self._cleanup.callback(process.close)
+        self.cleanup.callback(process.close)
         return process
 
     def run(self, *command, patience=PATIENCE, **options):
@@ -133,7 +133,7 @@ class Programs:
                 return first
 
     def _bind(self, port):
-        holder = self._cleanup.enter_context(socket.socket())
+        holder = self.cleanup.enter_context(socket.socket())
         holder.bind(("127.0.0.1", port))
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         return holder.getsockname()[1]

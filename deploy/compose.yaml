@@ -1,0 +1,27 @@
+# A whole contest on one machine, without TLS. See docs/operator.md.
+name: darkforest
+services:
+  contest:
+    build: {context: .., dockerfile: deploy/Dockerfile}
+    command:
+      - darkforest
+      - up
+      - --data=/data
+      - --season=/season/season.toml
+      - --listen=0.0.0.0
+      - --advertise=${ADDRESS:-127.0.0.1}
+      - --plaintext
+    ports:
+      - ${ADDRESS:-127.0.0.1}:7410-7412:7410-7412
+    volumes:
+      - data:/data
+      - ${SEASON_FOLDER:?set it to the folder that has season.toml}:/season:ro
+    healthcheck:
+      test: [CMD, darkforest, heartbeat]
+    restart: unless-stopped
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+volumes:
+  data:

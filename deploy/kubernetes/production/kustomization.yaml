@@ -1,0 +1,22 @@
+# Several of each, on PostgreSQL, with TLS and public addresses.
+# It needs the secrets `tokens`, `database` and `tls`: see docs/operator.md.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: darkforest
+resources:
+  - ../base
+  - match-services.yaml
+patches:
+  - path: registry.yaml
+  - path: match.yaml
+  - path: web.yaml
+images:
+  - {name: darkforest, newName: images.example.org/darkforest, newTag: 0.1.0}
+configMapGenerator:
+  - name: settings
+    literals:
+      # Pods call the public names too, since those are what the certificate has.
+      - DARKFOREST_REGISTRY=registry.contest.example.org:7410
+      - MATCH_DOMAIN=contest.example.org
+      # The web pods call from here for all their viewers, so its callers have no limits.
+      - POD_NETWORK=10.244.0.0/16

@@ -1,0 +1,38 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: registry
+spec:
+  replicas: 2
+  minReadySeconds: 30
+  template:
+    spec:
+      containers:
+        - name: registry
+          args:
+            - --listen=0.0.0.0:7410
+            - --advertise=$(DARKFOREST_REGISTRY)
+            - --trusted-proxy=$(POD_NETWORK)
+            - --tls-cert=/tls/tls.crt
+            - --tls-key=/tls/tls.key
+            - --ops-listen=0.0.0.0:9090
+            - --log-format=json
+          env:
+            - name: DARKFOREST_DATABASE
+              valueFrom:
+                secretKeyRef: {name: database, key: url}
+          volumeMounts:
+            - {name: tls, mountPath: /tls, readOnly: true}
+      volumes:
+        - name: tls
+          secret: {secretName: tls}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: registry
+  annotations: {external-dns.alpha.kubernetes.io/hostname: registry.contest.example.org}
+spec:
+  type: LoadBalancer
+  # Keeps each caller's address, by which calls are limited.
+  externalTrafficPolicy: Local

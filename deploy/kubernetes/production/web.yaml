@@ -1,0 +1,33 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 2
+  template:
+    spec:
+      containers:
+        - name: web
+          args:
+            - --listen=0.0.0.0:7412
+            - --tls-cert=/tls/tls.crt
+            - --tls-key=/tls/tls.key
+            - --ops-listen=0.0.0.0:9090
+            - --log-format=json
+          volumeMounts:
+            - {name: tls, mountPath: /tls, readOnly: true}
+      volumes:
+        - name: tls
+          secret: {secretName: tls}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+  annotations: {external-dns.alpha.kubernetes.io/hostname: contest.example.org}
+spec:
+  type: LoadBalancer
+  externalTrafficPolicy: Local
+  ports:
+    - {name: https, port: 443, targetPort: http}
+    - {port: 80, $patch: delete}

@@ -1,0 +1,61 @@
+"""What `./dev package` makes, and the ways to run it on one machine."""
+
+import json
+import re
+
+import pytest
+
+from harness import BIN, ROOT
+from harness.waiting import wait_until
+
+GLIBC = re.compile(r"lib(c|dl|m|pthread|resolv|rt)\.so")
+
+
+@pytest.fixture
+def usr(programs, tmp_path):
+    """The /usr of the .deb, unpacked outside the checkout."""
+    (deb,) = (ROOT / "dist").glob("*.deb")
+    programs.run("dpkg-deb", "--extract", deb, "root")
+    return tmp_path / "root/usr"
+
+
+def test_the_deb_runs_a_contest(programs, usr, cli):
+    port = programs.reserve_port(3)
+    programs.start(usr / "bin/darkforest", "up", "--port", port).wait_for("Ctrl-C stops it")
+    wait_until(lambda: cli.json("matches", "--registry", f"127.0.0.1:{port}")["matches"])
+
+
+def test_the_deb_has_the_archives_tree_and_every_library_but_glibc(programs, usr):
+    programs.run("diff", "--recursive", "--exclude=python", usr, BIN.parent)
+    programs.run(
+        "diff", "--recursive", usr / "share/darkforest/proto/darkforest", ROOT / "proto/darkforest"
+    )
+    libraries = re.findall(r"(\S+) => (\S+)", programs.run("ldd", *(usr / "bin").iterdir()))
+    assert any(name.startswith("libgrpc") for name, _ in libraries)
+    outside = {name for name, path in libraries if not path.startswith(str(usr))}
+    assert [name for name in outside if not GLIBC.match(name)] == []
+
+
+def test_systemd_accepts_the_units(programs, usr):
+    units = usr / "lib/systemd/system"
+    (units / "service.d").mkdir()
+    (units / "service.d/path.conf").write_text(f"[Service]\nExecSearchPath={usr}/bin\n")
+    verify = programs.start("systemd-analyze", "verify", "--man=no", *units.glob("darkforest-*"))
+    assert (verify.wait(), verify.stderr) == (0, "")
+
+
+def test_the_compose_files_command_and_health_check_run(programs, cli, tmp_path):
+    (tmp_path / "season").mkdir()
+    (tmp_path / "season/season.toml").write_text(cli("season", "init", "ctf"))
+    config = programs.run(
+        *("docker-compose", "--file", ROOT / "deploy/compose.yaml", "config", "--format=json"),
+        env={"SEASON_FOLDER": tmp_path / "season"},
+    )
+    (service,) = json.loads(config)["services"].values()
+    assert {port["host_ip"] for port in service["ports"]} == {"127.0.0.1"}
+
+    port = programs.reserve_port(3)
+    local = [word.replace("=/", "=").replace("0.0.0.0", "127.0.0.1") for word in service["command"]]
+    env = {"PATH": BIN, "DARKFOREST_REGISTRY": f"127.0.0.1:{port}"}
+    programs.start(*local, "--port", port, env=env).wait_for("Ctrl-C stops it")
+    assert "season 1" in programs.run(*service["healthcheck"]["test"][1:], env=env)
