@@ -54,6 +54,8 @@ CommandList AllCommands() {
   AddHeartbeatCommand(commands);
   AddBackupCommands(commands);
   AddSequencerCommand(commands);
+  commands.AddGroup("load", "Try a cluster with made-up players");
+  AddLoadCommands(commands);
 
   return commands;
 }

@@ -1,7 +1,5 @@
 #include "common/serving/program.h"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
@@ -14,6 +12,7 @@
 #include "common/core/token.h"
 #include "common/serving/log.h"
 #include "common/system/files.h"
+#include "common/system/open_files.h"
 
 namespace darkforest {
 namespace {
@@ -104,10 +103,7 @@ void PrepareToServe() {
   std::signal(SIGXFSZ, SIG_IGN);
   // gRPC's own log is not in our format, and any peer can make it write a line.
   setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
-  if (rlimit files; getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
+  RaiseOpenFileLimit();
 }
 
 bool AwaitStopSignal(absl::Duration timeout) {

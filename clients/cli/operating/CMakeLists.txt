@@ -1,1 +1,1 @@
-darkforest_library(cli_operating cli_frame ledger store local organiser)
+darkforest_library(cli_operating cli_frame ledger store load local organiser)

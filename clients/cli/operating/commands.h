@@ -8,5 +8,6 @@ namespace darkforest::cli {
 void AddUpCommand(CommandList& commands);
 void AddBackupCommands(CommandList& commands);
 void AddHeartbeatCommand(CommandList& commands);
+void AddLoadCommands(CommandList& commands);
 
 }  // namespace darkforest::cli
