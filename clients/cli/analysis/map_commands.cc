@@ -37,17 +37,17 @@ std::string DescribeSealed(const v1::MapReport& report) {
                                   Counted(report.sealed_size(), "place"), ":\n");
   for (int i = 0; i < std::min(report.sealed_size(), kListed); ++i) {
     const v1::SealedGround& sealed = report.sealed(i);
-    absl::StrAppend(&text, "  ", Counted(sealed.cells(), "cell"), " at row ", sealed.position().row(),
-                    ", column ", sealed.position().col(), "\n");
+    absl::StrAppend(&text, "  ", Counted(sealed.cells(), "cell"), " at row ",
+                    sealed.position().row(), ", column ", sealed.position().col(), "\n");
   }
   if (report.sealed_size() > kListed) text += "  and more, which --json lists\n";
   return text;
 }
 
 std::string DescribeArea(const v1::StartArea& area) {
-  return absl::StrFormat("%.2f points from rows %d to %d, columns %d to %d (%s)", area.mean_points(),
-                         area.first().row(), area.last().row(), area.first().col(),
-                         area.last().col(), Counted(area.starts(), "start"));
+  return absl::StrFormat("%.2f points from rows %d to %d, columns %d to %d (%s)",
+                         area.mean_points(), area.first().row(), area.last().row(),
+                         area.first().col(), area.last().col(), Counted(area.starts(), "start"));
 }
 
 std::string DescribeStartEffect(const v1::StartEffect& effect, absl::string_view bots) {
@@ -72,7 +72,10 @@ class MapCheckCommand : public Command {
                 {"FILE", &path_, "The map", kRequired},
                 {"--season FILE", &season_file_, "Play by this season file's [matches]"},
                 {"--matches N", &simulation_.matches, "How many matches to simulate; may be 0"},
-                {"--bot NAME", &bot_, "The house bot that plays them", kOptional,
+                {"--bot NAME",
+                 &bot_,
+                 "The house bot that plays them",
+                 kOptional,
                  {kHouseBotNames.begin(), kHouseBotNames.end()}},
                 {"--players N", &players_, "How many play each, if the map has room"},
                 {"--seed S", &simulation_.seed, "The number that they are drawn from"}}};
@@ -106,11 +109,12 @@ class MapCheckCommand : public Command {
 
 class MapGenerateCommand : public Command {
   Usage Describe() override {
-    return {.summary = "Draw a new map on which all ground can be reached",
-            .examples = {"darkforest map generate --seed 7 --size 25x40 -o forest.txt"},
-            .parameters = {{"--seed S", &seed_, "The same seed and size give the same map"},
-                           {"--size RxC", &size_, "Rows and columns, inside the ring of void"},
-                           {"-o,--output FILE", &output_, "Write it there, instead of printing it"}}};
+    return {
+        .summary = "Draw a new map on which all ground can be reached",
+        .examples = {"darkforest map generate --seed 7 --size 25x40 -o forest.txt"},
+        .parameters = {{"--seed S", &seed_, "The same seed and size give the same map"},
+                       {"--size RxC", &size_, "Rows and columns, inside the ring of void"},
+                       {"-o,--output FILE", &output_, "Write it there, instead of printing it"}}};
   }
 
   absl::Status Run(Context& context) override {

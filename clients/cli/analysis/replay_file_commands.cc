@@ -19,8 +19,9 @@ namespace {
 std::string DescribeEnding(const v1::SeatResult& ending) {
   if (!ending.has_death()) return "survived";
   const v1::Death& death = ending.death();
-  return absl::StrCat("died in tick ", death.tick(), ": ", NameOf(death.cause()),
-                      death.has_killer_seat() ? absl::StrCat(" by seat ", death.killer_seat()) : "");
+  return absl::StrCat(
+      "died in tick ", death.tick(), ": ", NameOf(death.cause()),
+      death.has_killer_seat() ? absl::StrCat(" by seat ", death.killer_seat()) : "");
 }
 
 std::string DescribeVerified(const v1::ReplayHeader& header) {
@@ -41,8 +42,9 @@ std::string DescribeVerified(const v1::ReplayHeader& header) {
 class ReplayVerifyCommand : public Command {
   Usage Describe() override {
     return {.summary = "Play a replay again from its seed, and check its result",
-            .details = "This shows that the file agrees with itself. `darkforest audit` also shows "
-                       "that it is the one that the season published.",
+            .details =
+                "This shows that the file agrees with itself. `darkforest audit` also shows "
+                "that it is the one that the season published.",
             .examples = {"darkforest replay verify last.replay"},
             .parameters = {{"FILE", &path_, "The replay", kRequired}}};
   }

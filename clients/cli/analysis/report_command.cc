@@ -25,9 +25,10 @@ std::string PackFlowTable(const v1::ConductReport& report, uint32_t fewest_match
     table.AddRow(flow.taker().name(), flow.giver().name(), flow.flags(), flow.matches(),
                  flow.shared_matches(), flow.kills(), flow.returned());
   }
-  return absl::StrCat("Who picked up whose pack in ", often, ":\n", table.ToText(),
-                      "A strong bot takes from everyone. A fed one takes from the same few, in most "
-                      "of their shared matches.\n");
+  return absl::StrCat(
+      "Who picked up whose pack in ", often, ":\n", table.ToText(),
+      "A strong bot takes from everyone. A fed one takes from the same few, in most "
+      "of their shared matches.\n");
 }
 
 std::string ChainCountTable(const v1::ConductReport& report) {
@@ -42,8 +43,9 @@ std::string ChainCountTable(const v1::ConductReport& report) {
 class ReportCommand : public Command {
   Usage Describe() override {
     return {.summary = "List who keeps picking up whose packs, and whose chains are refused",
-            .details = "An extra account feeds flags to a main one by dying beside it. This reads "
-                       "every replay of the season, or the files given.",
+            .details =
+                "An extra account feeds flags to a main one by dying beside it. This reads "
+                "every replay of the season, or the files given.",
             .examples = {"darkforest report", "darkforest report replays/*.replay"},
             .reach = Reach::kRegistry,
             .parameters = {{"FILE", &paths_, "Replays of one season, to read instead"},

@@ -24,8 +24,8 @@ v1::Transcript TranscribeEnd(const Match& match);
 
 enum class TranscriptExtent { kPlay, kWithSettingsAndSeats };
 
-// Writes the whole transcript as JSON, some whole lines at a time, since it is hundreds of times the size of
-// its replay. A replay that does not verify is refused before anything is written.
+// Writes the whole transcript as JSON, some whole lines at a time, since it is hundreds of times
+// the size of its replay. A replay that does not verify is refused before anything is written.
 absl::Status WriteTranscript(const Replay& replay, TranscriptExtent extent,
                              absl::FunctionRef<void(absl::string_view)> write);
 
