@@ -24,7 +24,7 @@ MATCHES = {
     "ticks": TICKS,
     "min_players": BOTS,
     "player": {"punch_damage": 0},
-    "items": {"foil": {"percent": 0}}
+    "items": {"flag": {"count": 200}, "foil": {"percent": 0}}
     | {item: {"count": 0} for item in ("usp", "ak47", "awp", "droplet", "mine")},
 }
 
@@ -37,16 +37,16 @@ class Stopwatch:
         self._season = season
         self._ticked_at = {}
         self._over = threading.Event()
-        self._gaps = []
+        self._delays = []
         cluster.programs.cleanup.callback(self._over.set)
 
     def longest_pause(self, fault):
         """Calls `fault`, waits until every match has gone on, and returns the longest hold-up."""
         self._await_ticks()
-        self._gaps.clear()
+        self._delays.clear()
         fault()
         self._await_ticks()
-        return max(0, max(self._gaps) - TICK_SECONDS)
+        return max([0, *self._delays])
 
     def _await_ticks(self):
         """Twice, since a tick that was already on its way says nothing."""
@@ -58,13 +58,13 @@ class Stopwatch:
         with contextlib.suppress(grpc.RpcError):
             running = [match.number for match in self._season.matches(state=MATCH_STATE_RUNNING)]
             for number in set(running) - set(self._ticked_at):
-                self._ticked_at[number] = []
+                self._ticked_at[number] = 0
                 threading.Thread(target=self._follow, args=[number], daemon=True).start()
-            return running and all(max(self._ticked_at[n], default=0) > since for n in running)
+            return running and all(self._ticked_at[n] > since for n in running)
         return False
 
     def _follow(self, number):
-        times, tick = self._ticked_at[number], -1
+        last = None
         while not self._over.wait(0.1):
             with contextlib.suppress(grpc.RpcError):
                 (match,) = self._season.matches(match=number)
@@ -75,16 +75,18 @@ class Stopwatch:
                 # A dead host must not be waited for.
                 host = Caller(match.address, None, self._cluster.authority, wait_for_ready=False)
                 for message in host.Watch(season=self._season.id, match=number):
-                    if message.HasField("progress") and message.progress.tick > tick:
-                        tick, now = message.progress.tick, time.monotonic()
-                        self._gaps += [now - before for before in times[-1:]]
-                        times.append(now)
+                    if not message.HasField("progress") or message.progress.tick == last:
+                        continue
+                    tick, now = message.progress.tick, time.monotonic()
+                    if last is not None:
+                        due = self._ticked_at[number] + (tick - last) * TICK_SECONDS
+                        self._delays.append(now - due)
+                    last, self._ticked_at[number] = tick, now
 
 
-def seats(cluster, state):
-    return sum(
-        pod.metric(f'darkforest_seats{{state="{state}"}}') for pod in cluster.of_app("match")
-    )
+def connected_bots(cluster):
+    hosts = [pod for pod in cluster.of_app("match") if pod.process.running]
+    return sum(pod.metric('darkforest_seats{state="connected"}') for pod in hosts)
 
 
 def faults(cluster, postgres):
@@ -121,7 +123,7 @@ def test_no_match_is_lost_and_no_point_counts_twice(programs, report):
     stopwatch = Stopwatch(cluster, season)
     for name, fault in faults(cluster, postgres):
         report(f"{name} paused a match for at most {stopwatch.longest_pause(fault):.1f} s")
-        wait_until(lambda: seats(cluster, "connected") == BOTS)
+        wait_until(lambda: connected_bots(cluster) == BOTS)
 
     cluster.admin.HoldRounds(season=season.id, paused=True)
     wait_until(lambda: not season.matches(state=MATCH_STATE_RUNNING))
