@@ -1,9 +1,9 @@
-"""Measures the Python array environment against a practice-only match service, and prints JSON.
+"""Prints how many agent-steps a second the array environment makes, as the median of samples.
 
-Usage: PYTHONPATH=clients/python/src python3 tests/bench/array_env.py HOST:PORT [SECONDS]
+Usage: array_env.py HOST:PORT SAMPLES SECONDS
 """
 
-import json
+import statistics
 import sys
 import time
 
@@ -14,21 +14,19 @@ from darkforest.training import ACTIONS, ArrayEnv
 MATCHES = 1024
 
 
-def measure(server, seconds):
-    """One seat a match and no house bots, so that every row is a living agent."""
+def steps_per_second(env, seconds):
     actions = np.random.default_rng(1).integers(ACTIONS, size=(64, MATCHES))
-    with ArrayEnv(MATCHES, against=[], server=server) as env:
-        env.reset(seed=1)
-        steps, began, cpu_began = 0, time.perf_counter(), time.process_time()
-        while (elapsed := time.perf_counter() - began) < seconds:
-            env.step(actions[steps % len(actions)])
-            steps += 1
-        cpu = time.process_time() - cpu_began
-    return {
-        "agent_steps_per_second": round(steps * MATCHES / elapsed),
-        "per_client_cpu_second": round(steps * MATCHES / cpu),
-    }
+    steps, began = 0, time.perf_counter()
+    while (elapsed := time.perf_counter() - began) < seconds:
+        env.step(actions[steps % len(actions)])
+        steps += 1
+    return steps * MATCHES / elapsed
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(sys.argv[1], float(sys.argv[2]) if sys.argv[2:] else 3)))
+    server, samples, seconds = sys.argv[1:]
+    # One seat a match and no house bots, so that every row is a living agent.
+    with ArrayEnv(MATCHES, against=[], server=server) as env:
+        env.reset(seed=1)
+        rates = [steps_per_second(env, float(seconds)) for _ in range(int(samples))]
+    print("steps a second:", statistics.median(rates))

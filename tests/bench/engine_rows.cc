@@ -1,21 +1,21 @@
-// The engine, the simulator and replays, in one process and on one thread.
+// The engine, the simulator and replays, in this process.
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "benchmark/benchmark.h"
+#include "absl/time/clock.h"
 #include "clients/maps/generator.h"
 #include "clients/sim/simulation.h"
-#include "common/core/check.h"
 #include "common/core/random.h"
 #include "services/match/bots/tactics.h"
 #include "services/match/engine/match.h"
 #include "services/match/engine/match_setup.h"
 #include "services/match/replay/playback.h"
 #include "services/match/replay/recording.h"
+#include "tests/bench/bench.h"
 
-namespace darkforest {
+namespace darkforest::bench {
 namespace {
 
 constexpr uint32_t kSeats = 30;
@@ -37,62 +37,40 @@ void Answer(const Match& match, Random& random, std::vector<Move>& moves) {
   }
 }
 
-// Nobody dies, so that every tick has all its players.
-v1::MatchSettings Harmless() {
-  v1::MatchSettings settings;
-  settings.mutable_player()->set_armor(1000);
-  settings.mutable_items()->mutable_mine()->set_count(0);
-  settings.mutable_items()->mutable_foil()->set_percent(0);
-  return settings;
-}
-
-// An item is a player-tick: one living player's view built and chain resolved.
-void PlayMatches(benchmark::State& state, const v1::MatchSettings& settings, uint32_t seats) {
-  const MatchSetup setup = MatchSetup::Compile(settings, seats).value();
+double PlayerTickRate(const Options& options, const v1::MatchSettings& settings, uint32_t seats) {
+  const MatchSetup setup = Must(MatchSetup::Compile(settings, seats));
   Random random(SeedFromNumber(1));
   std::vector<Move> moves;
-  int64_t player_ticks = 0;
-  for ([[maybe_unused]] auto iteration : state) {
+  return PerCpuSecond(options, [&] {
+    uint64_t player_ticks = 0;
     for (Match match(setup, random.NextBytes32()); !match.over(); match.Step({}, moves)) {
       Answer(match, random, moves);
       player_ticks += moves.size();
     }
-  }
-  state.SetItemsProcessed(player_ticks);
+    return player_ticks;
+  });
 }
 
-void Engine(benchmark::State& state) { PlayMatches(state, {}, kSeats); }
-BENCHMARK(Engine);
-
-void EngineAllAlive(benchmark::State& state) { PlayMatches(state, Harmless(), kSeats); }
-BENCHMARK(EngineAllAlive);
-
-// 200 seats on 250×250 cells strewn with sophons, and with flags that swell the bags.
-void EngineHuge(benchmark::State& state) {
+// 250×250 cells strewn with sophons, and with flags that swell the bags.
+v1::MatchSettings Huge() {
   v1::MatchSettings settings = Harmless();
   settings.set_map(GenerateMap(1, {250, 250}).ToText());
   settings.mutable_items()->mutable_sophon()->set_count(5000);
   settings.mutable_items()->mutable_flag()->set_count(5000);
-  PlayMatches(state, settings, 200);
+  return settings;
 }
-BENCHMARK(EngineHuge);
 
-// An item is a player-tick.
-void SimWanderers(benchmark::State& state) {
-  Simulation simulation = {.lineup = {kSeats, "wanderer"}, .matches = 10, .threads = 1};
-  int64_t player_ticks = 0;
+// Returns the player-ticks played.
+uint64_t SimulateWanderers(uint32_t matches, uint32_t threads) {
+  uint64_t player_ticks = 0;
   const auto count = [&](const SimulatedMatch& match) {
     for (const v1::SeatResult& seat : match.result.seats()) {
       player_ticks += seat.has_death() ? seat.death().tick() + 1 : match.result.ticks();
     }
   };
-  for ([[maybe_unused]] auto iteration : state) {
-    DF_CHECK(Simulate(simulation, count).ok());
-    ++simulation.seed;
-  }
-  state.SetItemsProcessed(player_ticks);
+  Must(Simulate({.lineup = {kSeats, "wanderer"}, .matches = matches, .threads = threads}, count));
+  return player_ticks;
 }
-BENCHMARK(SimWanderers);
 
 // 30 players alive for 1,000 ticks, whose chains arrive in a new order each tick.
 std::string FullReplay() {
@@ -101,7 +79,7 @@ std::string FullReplay() {
   *header.mutable_settings() = Harmless();
   header.set_seed(AsString(random.NextBytes32()));
   for (uint32_t seat = 0; seat < kSeats; ++seat) header.add_seats()->set_name("player");
-  Recording recording = Recording::Start(header).value();
+  Recording recording = Must(Recording::Start(header));
   for (TickInput tick; !recording.match().over(); recording.Play(tick)) {
     Answer(recording.match(), random, tick.moves);
     random.Shuffle(tick.moves);
@@ -109,16 +87,35 @@ std::string FullReplay() {
   return recording.Finish();
 }
 
-// An item is a match.
-void ReadAndVerifyReplay(benchmark::State& state) {
-  const std::string file = FullReplay();
-  for ([[maybe_unused]] auto iteration : state) {
-    DF_CHECK(VerifyReplay(DecodeReplay(file).value()).ok());
-  }
-  state.SetItemsProcessed(state.iterations());
-  state.counters["file_bytes"] = file.size();
-}
-BENCHMARK(ReadAndVerifyReplay);
-
 }  // namespace
-}  // namespace darkforest
+
+Rows MeasureEngine(const Options& options) {
+  return {{"engine",
+           {{"per_cpu_second", PlayerTickRate(options, Harmless(), kSeats)},
+            {"with_deaths", PlayerTickRate(options, {}, kSeats)}}},
+          {"engine-huge", {{"per_cpu_second", PlayerTickRate(options, Huge(), 200)}}}};
+}
+
+Rows MeasureSim(const Options& options) {
+  const auto seconds_on = [&](uint32_t threads) {
+    const absl::Time began = absl::Now();
+    SimulateWanderers(options.quick ? 100 : 500, threads);
+    return SecondsSince(began);
+  };
+  std::vector<double> gains(options.samples());
+  for (double& gain : gains) gain = seconds_on(1) / seconds_on(2);
+  return {{"sim",
+           {{"per_cpu_second", PerCpuSecond(options, [] { return SimulateWanderers(50, 1); })},
+            {"two_core_gain", Median(gains)}}}};
+}
+
+Rows MeasureReplay(const Options& options) {
+  const std::string file = FullReplay();
+  const double verified = PerCpuSecond(options, [&] {
+    Must(VerifyReplay(Must(DecodeReplay(file))));
+    return 1;
+  });
+  return {{"replay", {{"bytes", file.size()}, {"verified_per_cpu_second", verified}}}};
+}
+
+}  // namespace darkforest::bench

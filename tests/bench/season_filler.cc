@@ -1,0 +1,61 @@
+#include "tests/bench/season_filler.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "common/core/random.h"
+#include "common/core/token.h"
+#include "services/registry/ledger/calls.h"
+#include "tests/bench/bench.h"
+
+namespace darkforest::bench {
+namespace {
+
+// About what a busy registry has.
+constexpr uint32_t kCallsPerBatch = 1000;
+
+constexpr auto kMustSucceed = [](const auto& response) { Must(response.status()); };
+
+}  // namespace
+
+std::string TokenOf(uint32_t player) { return ToHex(AsView(SeedFromNumber(player))); }
+
+SeasonFiller::SeasonFiller(const std::string& location, absl::Duration ahead)
+    : database_(
+          Must(registry::Database::Open(location, {[ahead] { return absl::Now() + ahead; }}))),
+      store_(database_->Connect()),
+      ledger_(*store_, silent_, {}) {
+  Must(ledger_.Refresh());
+}
+
+void SeasonFiller::CreateSeason(uint32_t players) {
+  ledger_.Submit(OpenSeason(), kMustSucceed);
+  for (uint32_t player = 0; player < players; ++player) {
+    v1::RegisterRequest request;
+    request.set_name(absl::StrCat("player ", player));
+    request.set_token(TokenOf(player));
+    ledger_.Submit(registry::MakeCall({}, request, kMustSucceed));
+    if (player % kCallsPerBatch == 0) ledger_.Work();
+  }
+  ledger_.Work();
+}
+
+void SeasonFiller::CheckIn(uint32_t first, uint32_t end, uint64_t nonce) {
+  v1::CheckInRequest request;
+  request.set_nonce(nonce);
+  for (uint32_t player = first; player < end; ++player) {
+    request.set_entropy(AsString(SeedFromNumber(nonce << 32 | player)));
+    ledger_.Submit(registry::MakeCall({Must(HashToken(TokenOf(player)))}, request, kMustSucceed));
+    if (player % kCallsPerBatch == 0) ledger_.Work();
+  }
+  ledger_.Work();
+}
+
+uint32_t SeasonFiller::Heartbeat() {
+  uint32_t lapses = 0;
+  ledger_.Submit(v1::HeartbeatRequest(),
+                 [&](const auto& beat) { lapses = Must(beat).seasons(0).lapses(); });
+  ledger_.Work();
+  return lapses;
+}
+
+}  // namespace darkforest::bench

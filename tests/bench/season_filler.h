@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "absl/time/time.h"
+#include "services/registry/ledger/ledger.h"
+#include "services/registry/store/database.h"
+
+namespace darkforest::bench {
+
+// The token of the player with that index, from 0.
+std::string TokenOf(uint32_t player);
+
+// Writes a season straight into a database that no registry has open, through the real ledger.
+class SeasonFiller {
+ public:
+  // Its clock is `ahead` of the real one.
+  explicit SeasonFiller(const std::string& location, absl::Duration ahead = {});
+
+  void CreateSeason(uint32_t players);
+
+  // For the players with indices from `first` up to `end`.
+  void CheckIn(uint32_t first, uint32_t end, uint64_t nonce);
+
+  void Snapshot() { ledger_.Poll(); }
+
+  // Returns how many lapses it recorded.
+  uint32_t Heartbeat();
+
+ private:
+  std::unique_ptr<registry::Database> database_;
+  std::unique_ptr<registry::Store> store_;
+  registry::Observer silent_;
+  registry::Ledger ledger_;
+};
+
+}  // namespace darkforest::bench
