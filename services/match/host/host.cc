@@ -17,6 +17,7 @@ constexpr absl::Duration kKeepHouseEvery = absl::Seconds(1);
 // A lease lasts 5 s. Storing a tick renews it, so at the usual pace nothing else has to.
 constexpr absl::Duration kRenewAfter = absl::Milliseconds(1500);
 // A match that cannot be loaded is held until its lease has lapsed, which counts against it.
+// Loading renews the lease, so this is counted from the failure.
 constexpr absl::Duration kHoldUnloadableFor = absl::Seconds(6);
 constexpr absl::Duration kHandBackEvery = absl::Milliseconds(20);
 
@@ -101,7 +102,7 @@ void Host::Take(v1::ClaimedMatch claim) {
     environment_.monitor.Note(
         absl::StrCat("taking over ", NameOf(claim.lease()), " at tick ", claim.stored_ticks()));
   }
-  holding = {.lease = claim.lease(), .claimed_at = environment_.scheduler.Now()};
+  holding = {.lease = claim.lease()};
   holding.loader = std::make_unique<MatchLoader>(environment_, std::move(claim));
 }
 
@@ -119,6 +120,7 @@ void Host::StartLoading() {
 void Host::OnLoaded(const MatchKey& key, absl::StatusOr<LoadedMatch> loaded) {
   Holding& holding = holdings_.at(key);
   holding.loader.reset();
+  holding.loaded_at = environment_.scheduler.Now();
   StartLoading();
   if (!loaded.ok()) {
     return environment_.monitor.Warn(
@@ -143,7 +145,7 @@ void Host::KeepHouse() {
   absl::erase_if(holdings_, [now](const auto& entry) {
     const Holding& holding = entry.second;
     return holding.match ? holding.match->phase() == Phase::kEnded
-                         : !holding.loader && now - holding.claimed_at > kHoldUnloadableFor;
+                         : !holding.loader && now - holding.loaded_at > kHoldUnloadableFor;
   });
   lobby_.Sweep();
   RenewLeases();

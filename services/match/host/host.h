@@ -44,7 +44,8 @@ class Host {
   // A lease, with its match loading or live. With neither, the match could not be loaded.
   struct Holding {
     v1::Lease lease;
-    absl::Time claimed_at;
+    // When its loader finished, well or badly.
+    absl::Time loaded_at;
     std::unique_ptr<MatchLoader> loader;
     std::shared_ptr<LiveMatch> match;
     bool released = false;

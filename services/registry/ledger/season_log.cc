@@ -51,7 +51,7 @@ absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, Tip& tip,
 
 }  // namespace
 
-absl::Status SeasonLog::Load(const SeasonRow& row) {
+absl::Status SeasonLog::Load(SeasonRow row) {
   Season season;
   Tip tip;
   DF_RETURN_IF_ERROR(LoadSnapshot(row, season, tip));
@@ -105,11 +105,16 @@ void SeasonLog::SnapshotIfDue(uint64_t least_events) {
   }).IgnoreError();
 }
 
-absl::Status SeasonLog::LoadSnapshot(const SeasonRow& row, Season& season, Tip& tip) {
+absl::Status SeasonLog::LoadSnapshot(SeasonRow& row, Season& season, Tip& tip) {
   const absl::StatusOr<std::string> stored = store_.ReadSnapshot(id_);
   if (stored.ok() ? stored->empty() : !IsDamage(stored.status())) return stored.status();
-  if (std::optional<Snapshot> snapshot = stored.ok() ? ParseSnapshot(*stored) : std::nullopt;
-      snapshot && snapshot->tip.event <= row.last_event) {
+  std::optional<Snapshot> snapshot = stored.ok() ? ParseSnapshot(*stored) : std::nullopt;
+  if (snapshot && snapshot->tip.event > row.last_event) {
+    DF_ASSIGN_OR_RETURN(const std::vector<SeasonRow> rows, store_.ListSeasons());
+    const auto latest = std::ranges::find(rows, id_, &SeasonRow::id);
+    if (latest != rows.end()) row = *latest;
+  }
+  if (snapshot && snapshot->tip.event <= row.last_event) {
     DF_ASSIGN_OR_RETURN(const bool fits, PassesThrough(snapshot->tip));
     if (fits) {
       season = std::move(snapshot->season);

@@ -27,9 +27,9 @@ class SeasonLog {
   // Whether the log lacks events that it once had, and that is still to be recorded.
   bool rewound() const { return rewound_; }
 
-  // Builds the season from its snapshot and the events after it, up to the tip in `row`. It can
-  // take seconds, so hold no lock. Fails with `damaged_log`.
-  absl::Status Load(const SeasonRow& row);
+  // Builds the season from its snapshot and the events after it, at least up to the tip in `row`.
+  // It can take seconds, so hold no lock. Fails with `damaged_log`.
+  absl::Status Load(SeasonRow row);
 
   // Takes in what other replicas have appended, up to the tip in `row`. If that does not follow
   // from what is loaded, the season is dropped, and Load finds out why.
@@ -46,8 +46,9 @@ class SeasonLog {
   void SnapshotIfDue(uint64_t least_events);
 
  private:
-  // Sets `season` and `tip` from the snapshot, if there is a sound one that `row` does not precede.
-  absl::Status LoadSnapshot(const SeasonRow& row, Season& season, Tip& tip);
+  // Sets `season` and `tip` from the snapshot, if there is a sound one. Another replica may have
+  // stored it since `row` was read, which is then read again.
+  absl::Status LoadSnapshot(SeasonRow& row, Season& season, Tip& tip);
   absl::Status Replay(const SeasonRow& row, Season& season, Tip& tip,
                       const LogWriter::OnEvent& on_event);
   absl::StatusOr<bool> PassesThrough(const Tip& tip);

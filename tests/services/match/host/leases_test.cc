@@ -164,6 +164,19 @@ TEST_F(Leases, AMatchWithADamagedTickIsLeftToLapseAndTheOthersGoOn) {
   EXPECT_THAT(sound.ticks, SizeIs(6));
 }
 
+// Given back while its lease ran, it would be loaded and renewed for ever, and never voided.
+TEST_F(Leases, AMatchThatIsSlowToFailLoadingIsHeldUntilItsLastRenewalHasLapsed) {
+  Row& damaged = Open();
+  Run(kWaitAtStart + 2.5 * kTick);
+  damaged.ticks.at(1).add_seats(0);
+  registry_.takes = absl::Seconds(4);
+  Crash();
+  Run(registry_.takes + absl::Seconds(5));
+  EXPECT_THAT(registry_.last_claim.held(), SizeIs(1));
+  Run(absl::Seconds(3));
+  EXPECT_THAT(registry_.last_claim.held(), IsEmpty());
+}
+
 class Leaving : public HostFixture {
  protected:
   void Leave() {

@@ -29,6 +29,7 @@ class ScriptedRegistry : public RegistryLink {
   explicit ScriptedRegistry(FakeScheduler& scheduler) : scheduler_(scheduler) {}
 
   void Call(const v1::ClaimMatchesRequest& request, Done<v1::ClaimMatchesResponse> done) override {
+    last_claim = request;
     Serve(request, std::move(done), absl::Milliseconds(10), &ScriptedRegistry::Claim);
   }
   void Call(const v1::ListTicksRequest& request, Done<v1::ListTicksResponse> done) override {
@@ -46,6 +47,7 @@ class ScriptedRegistry : public RegistryLink {
   // Match n is rows[n - 1].
   std::deque<Row> rows;
   std::vector<v1::StoreTicksRequest> store_calls;
+  v1::ClaimMatchesRequest last_claim;
   // How long a call takes to get there. Its answer comes at once.
   absl::Duration takes;
   bool away = false;
