@@ -30,15 +30,16 @@ class Caller:
     Given an Authority, it speaks TLS. `options` are gRPC's, for every call.
     """
 
-    def __init__(self, address, token=None, authority=None, **options):
+    def __init__(self, address, token=None, authority=None, channel_options=(), **options):
         self.address = address
         self.token = token
         self._options = {"timeout": PATIENCE, "wait_for_ready": True} | options
+        channel_options = [*CHANNEL_OPTIONS, *channel_options]
         if authority:
             trust = grpc.ssl_channel_credentials(authority.file.read_bytes())
-            channel = grpc.secure_channel(address, trust, CHANNEL_OPTIONS)
+            channel = grpc.secure_channel(address, trust, channel_options)
         else:
-            channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
+            channel = grpc.insecure_channel(address, channel_options)
         self._rpcs = {name: rpc for stub in STUBS for name, rpc in vars(stub(channel)).items()}
 
     def __getattr__(self, name):

@@ -31,7 +31,7 @@ class Process:
                 start_new_session=True,
             )
         self.pid = self._child.pid
-        self._awaited = False
+        self._awaited = self._closed = False
 
     @property
     def stdout(self):
@@ -79,6 +79,10 @@ class Process:
 
     def close(self):
         """Stops it and its children. Fails if it ended badly and the test did not look."""
+        # By a second time, its number may be another program's.
+        if self._closed:
+            return
+        self._closed = True
         try:
             if not self._awaited:
                 status = self.stop()

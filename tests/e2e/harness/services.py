@@ -31,6 +31,7 @@ class Service:
 
     def kill(self):
         self.process.kill()
+        self.process.close()
 
     def caller(self, token):
         return Caller(self.address, token)

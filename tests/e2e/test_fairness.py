@@ -1,0 +1,132 @@
+"""A player gets every tick in full, whatever befalls the host and whoever else calls it."""
+
+import contextlib
+import functools
+import signal
+import time
+
+import grpc
+import pytest
+
+from harness.calls import Caller, refused
+from harness.load import MEGABYTE, repeating, usage_of
+from harness.seasons import MEADOW
+from harness.services import Registry
+from harness.waiting import wait_until
+
+# So that what a caller does not read is left with the server.
+SMALL_WINDOW = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
+
+
+@pytest.fixture(autouse=True)
+def small_quarantine(monkeypatch):
+    """ASan holds on to freed memory, which would look like growth."""
+    monkeypatch.setenv("ASAN_OPTIONS", "quarantine_size_mb=1")
+
+
+@pytest.fixture
+def registry(programs):
+    """Nothing here depends on the database."""
+    return Registry(programs, "registry.db")
+
+
+def test_after_a_freeze_of_three_seconds_every_view_has_its_full_window(registry, match_service):
+    timed = {"lockstep": False, "tick_ms": 1000, "ticks": 1000, "min_players": 1}
+    season = registry.create_season(matches=MEADOW | timed)
+    alice = season.register("alice")
+
+    def answer_after_a_freeze():
+        """Fails if this test is held up itself, but also always if the window is not renewed."""
+        (seat,) = season.seat(alice)
+        tick = seat.expect("view").tick
+        match_service.process.signal(signal.SIGSTOP)
+        time.sleep(3)
+        thawed = time.monotonic()
+        match_service.process.signal(signal.SIGCONT)
+        time.sleep(0.2)
+        seat.send(tick, "td")
+        with contextlib.suppress(grpc.RpcError):
+            return next(seat.stream).view.last_chain == "td" and (seat, thawed)
+
+    seat, thawed = wait_until(answer_after_a_freeze)
+    assert [seat.expect("view").answer_within_ms for _ in range(2)] == [1000, 1000]
+    # A host that caught up on lost time would have been quicker.
+    assert time.monotonic() - thawed >= 2
+
+
+def join(caller, season):
+    stream = caller.Play()
+    stream.send(join={"season": season.id, "match": 1})
+    return stream
+
+
+def practise(caller):
+    stream = caller.Practice()
+    stream.send(setup={"matches": 16, "house_bots": ["wanderer"], "auto_reset": True})
+    next(stream)
+    return stream
+
+
+def answer(stream, views):
+    if (message := next(stream)).HasField("view"):
+        views.append((message.view.tick, time.monotonic()))
+        stream.send(chain={"tick": message.view.tick, "text": "tu"})
+
+
+def step_practice(stream):
+    stream.send(step={"chains": "\n".join(["tu"] * 16)})
+    next(stream)
+
+
+def status_of(call):
+    """Reads on to the end, which must come from the server."""
+    with contextlib.suppress(grpc.RpcError):
+        for _ in call:
+            pass
+    return call.code()
+
+
+def test_slow_and_noisy_peers_cost_bounded_memory_and_nobody_a_view(registry, match_service):
+    timed = {"lockstep": False, "tick_ms": 20, "ticks": 10000, "min_players": 3}
+    open_board = {"live_board": "LIVE_BOARD_PUBLIC", "items": {"foil": {"percent": 0}}}
+    season = registry.create_season(matches=timed | open_board)
+    players = [season.register(name) for name in ("honest", "deaf", "noisy")]
+    season.seat(*players)
+    honest, noisy = (match_service.caller(players[n].token) for n in (0, 2))
+    deaf = Caller(match_service.address, players[1].token, channel_options=SMALL_WINDOW)
+    crowd = Caller(match_service.address, channel_options=SMALL_WINDOW)
+
+    practice = [practise(noisy) for _ in range(4)]
+    with refused("practice_quota"):
+        practise(noisy)
+    watchers = [crowd.Watch(season=season.id, match=1) for _ in range(100)]
+    unread, flood = join(deaf, season), join(noisy, season)
+    for _ in range(20_000):
+        flood.send(chain={"text": "tu"})
+    playing, views = join(honest, season), []
+    steps = [functools.partial(step_practice, stream) for stream in practice]
+
+    with repeating(lambda: answer(playing, views), lambda: next(flood), *steps) as check:
+
+        def megabytes_after(ticks):
+            wanted = len(views) + ticks
+            wait_until(lambda: check() or len(views) >= wanted)
+            return usage_of(match_service).megabytes
+
+        before, after = megabytes_after(50), megabytes_after(150)
+        assert after - before < 4
+        huge = match_service.caller(players[2].token).Play()
+        huge.send(chain={"text": "w" * 100 * MEGABYTE})
+        assert status_of(huge.call) == grpc.StatusCode.RESOURCE_EXHAUSTED
+        megabytes_after(10)
+
+    ticks, times = zip(*views, strict=True)
+    assert list(ticks) == list(range(ticks[0], ticks[-1] + 1))
+    stopping = time.monotonic()
+    match_service.stop()
+    print(f"{before:.1f} MB, then {after:.1f}; stopped in {time.monotonic() - stopping:.1f} s")
+    print(f"a tick of 20 ms took {(times[-1] - times[0]) / (len(times) - 1) * 1000:.0f} ms")
+    calls = [*watchers, *(stream.call for stream in (playing, flood, *practice))]
+    assert {status_of(call) for call in calls} == {grpc.StatusCode.UNAVAILABLE}
+    dropped_or_stopped = (grpc.StatusCode.RESOURCE_EXHAUSTED, grpc.StatusCode.UNAVAILABLE)
+    assert status_of(unread.call) in dropped_or_stopped

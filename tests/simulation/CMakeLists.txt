@@ -1,0 +1,2 @@
+add_subdirectory(world)
+darkforest_test(simulation simulated_world)

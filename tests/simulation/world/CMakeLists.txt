@@ -1,0 +1,1 @@
+darkforest_library(simulated_world audit host ledger)

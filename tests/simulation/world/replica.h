@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "services/registry/ledger/calls.h"
+#include "services/registry/ledger/hosting.h"
+#include "services/registry/ledger/ledger.h"
+#include "tests/simulation/world/memory_database.h"
+#include "tests/simulation/world/world.h"
+
+namespace darkforest::simulation {
+
+// A registry process: a Ledger and a Hosting, each with a connection and a pretend thread.
+// Destroying it is a crash.
+class Replica : private registry::Observer {
+ public:
+  // `crash` must destroy it, later.
+  Replica(World& world, MemoryDatabase& database, const Task& crash);
+  ~Replica() override { process_.Kill(); }
+
+  template <typename Request, typename Response>
+  void Submit(const registry::Credentials& caller, const Request& request,
+              const registry::Done<Response>& done) {
+    if constexpr (requires { hosting_.Submit(request, done); }) {
+      Post(ticks_, [=, this] { hosting_.Submit(request, done); });
+    } else if constexpr (requires { ledger_.Submit(request, done); }) {
+      Post(log_, [=, this] { ledger_.Submit(request, done); });
+    } else {
+      Post(log_, [=, this] { ledger_.Submit(registry::MakeCall(caller, request, done)); });
+    }
+  }
+
+  // The stream's last message is the answer. Its caller leaves after a few seconds.
+  void Submit(const registry::Credentials& caller, const v1::AwaitSeatRequest& request,
+              const registry::Done<v1::AwaitSeatResponse>& done);
+
+  // Runs one of its threads now, in the middle of whatever another is doing.
+  void TakeATurn();
+
+  // What it would answer at this moment.
+  absl::StatusOr<v1::ListStandingsResponse> Standings();
+
+  Process& process() { return process_; }
+
+ private:
+  struct Thread {
+    std::unique_ptr<registry::Store> store;
+    Task work;
+    Task poll;
+    std::vector<Task> inbox;
+    bool busy = false;
+  };
+
+  registry::LedgerOptions DrawOptions();
+  void Post(Thread& thread, Task task);
+  void Run(Thread& thread, bool polls);
+  void KeepPolling(Thread& thread);
+
+  // Nothing here damages or rewinds the database, so any warning is a false alarm.
+  void Warn(absl::string_view sentence) override;
+  void TookOver(registry::MatchId /*match*/) override { ++world_.witness.tally["takeovers"]; }
+
+  World& world_;
+  Process& process_;
+  Thread log_;
+  Thread ticks_;
+  std::unique_ptr<registry::Store> history_;
+  registry::Ledger ledger_;
+  registry::Hosting hosting_;
+};
+
+}  // namespace darkforest::simulation

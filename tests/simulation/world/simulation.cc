@@ -1,0 +1,148 @@
+#include "tests/simulation/world/simulation.h"
+
+#include <iterator>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "tests/simulation/world/match_service.h"
+#include "tests/simulation/world/memory_database.h"
+#include "tests/simulation/world/network.h"
+#include "tests/simulation/world/organiser.h"
+#include "tests/simulation/world/replica.h"
+#include "tests/simulation/world/world.h"
+
+namespace darkforest::simulation {
+namespace {
+
+constexpr absl::Duration kStorm = absl::Seconds(25);
+// Longer than a lease and the time to renew it, and than a host waits for the registry.
+constexpr absl::Duration kLongestFault = absl::Seconds(12);
+constexpr absl::Duration kTimeToFinish = absl::Minutes(3);
+
+// Runs the processes of one seed, and brings trouble on them.
+class Cluster {
+ public:
+  explicit Cluster(World& world) : world_(world), replicas_(2 + world.random.Below(2)) {
+    database_.give_others_a_turn = [this] {
+      if (world_.calm || !world_.Chance(50)) return;
+      if (const auto& other = replicas_[world_.random.Below(replicas_.size())]) other->TakeATurn();
+    };
+    for (size_t replica = 0; replica < replicas_.size(); ++replica) StartReplica(replica);
+    for (uint32_t left = 2 + world_.random.Below(2); left > 0; --left) {
+      StartService(absl::StrCat("host-", left));
+    }
+  }
+
+  Outcome Run() {
+    Organiser organiser(world_, network_, services_, database_);
+    Storm();
+    const absl::Time deadline = world_.timeline.Now() + kTimeToFinish;
+    while (!organiser.finished() && world_.timeline.Now() < deadline) {
+      world_.timeline.RunFor(absl::Seconds(1));
+    }
+    if (!organiser.finished()) world_.witness.Object("stalled", "the season did not finish");
+    const absl::Status verdict = world_.witness.Judge(*database_.Inspect(), Standings());
+    return {verdict, database_.seasons[1].head, world_.witness.tally};
+  }
+
+ private:
+  void Storm() {
+    // A kind of fault that is left out of some seeds lets the others reach further.
+    const auto rate = [this](uint32_t most) {
+      return world_.Chance(300) ? 0 : world_.random.Below(most);
+    };
+    world_.weather = {.lost_message = rate(60),
+                      .repeated_message = rate(200),
+                      .slow_message = rate(60),
+                      .failed_commit = rate(100),
+                      .failed_read = rate(10)};
+    const absl::Duration longest_lull = absl::Seconds(1) + world_.UpTo(absl::Seconds(8));
+    while (world_.timeline.Now() < absl::UnixEpoch() + kStorm) {
+      world_.timeline.RunFor(world_.UpTo(longest_lull));
+      Strike();
+    }
+    world_.weather = {};
+    world_.calm = true;
+    database_.down_until = absl::InfinitePast();
+  }
+
+  void Strike() {
+    const absl::Duration span = world_.UpTo(kLongestFault);
+    const size_t replica = world_.random.Below(replicas_.size());
+    auto& [address, service] = *std::next(services_.begin(), world_.random.Below(services_.size()));
+    const Task end_service = [this, address = address, span] { KillService(address, span); };
+    ++world_.witness.tally["strikes"];
+    switch (world_.random.Below(8)) {
+      case 0:
+        return KillReplica(replica, span);
+      case 1:
+        return replicas_[replica] ? replicas_[replica]->process().Freeze(span) : void();
+      case 2:
+        return end_service();
+      case 3:
+        return service ? service->Stop(end_service) : void();
+      case 4:
+        return service ? service->process().Freeze(span) : void();
+      case 5:
+        return service ? service->process().CutOff(span) : void();
+      case 6:
+        database_.clock_offset += world_.Chance(500) ? span : -span;
+        return;
+      default:
+        database_.down_until = world_.timeline.Now() + span;
+    }
+  }
+
+  void StartReplica(size_t replica) {
+    replicas_[replica] = std::make_unique<Replica>(world_, database_, [this, replica] {
+      world_.timeline.After({}, [this, replica] { KillReplica(replica, absl::Seconds(1)); });
+    });
+  }
+
+  void KillReplica(size_t replica, absl::Duration absence) {
+    if (!std::exchange(replicas_[replica], nullptr)) return;
+    world_.timeline.After(absence, [this, replica] { StartReplica(replica); });
+  }
+
+  void StartService(const std::string& address) {
+    services_[address] = std::make_unique<MatchService>(world_, network_, address);
+  }
+
+  void KillService(const std::string& address, absl::Duration absence) {
+    if (!std::exchange(services_[address], nullptr)) return;
+    world_.timeline.After(absence, [this, address] { StartService(address); });
+  }
+
+  // As each running replica shows them. The first pass decides the writes that they still hold.
+  std::vector<v1::ListStandingsResponse> Standings() {
+    std::vector<v1::ListStandingsResponse> tables;
+    for (int pass = 0; pass < 2; ++pass) {
+      tables.clear();
+      for (const std::unique_ptr<Replica>& replica : replicas_) {
+        if (!replica || !replica->process().running()) continue;
+        const absl::StatusOr<v1::ListStandingsResponse> table = replica->Standings();
+        table.ok() ? tables.push_back(*table)
+                   : world_.witness.Object("stalled", table.status().message());
+      }
+    }
+    return tables;
+  }
+
+  World& world_;
+  MemoryDatabase database_{world_};
+  Replicas replicas_;
+  Network network_{world_, database_, replicas_};
+  MatchServices services_;
+};
+
+}  // namespace
+
+Outcome Simulate(uint64_t seed, Sabotage sabotage) {
+  World world(seed, sabotage);
+  return Cluster(world).Run();
+}
+
+}  // namespace darkforest::simulation

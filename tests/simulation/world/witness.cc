@@ -1,0 +1,205 @@
+#include "tests/simulation/world/witness.h"
+
+#include <sstream>
+
+#include "absl/strings/str_cat.h"
+#include "clients/audit/export_file.h"
+#include "common/core/status.h"
+#include "services/match/engine/messages.h"
+#include "services/match/replay/recording.h"
+#include "services/registry/ledger/archive.h"
+
+namespace darkforest::simulation {
+namespace {
+
+template <typename... Pieces>
+absl::Status Broken(absl::string_view reason, const Pieces&... sentence) {
+  return Refusal(absl::StatusCode::kDataLoss, reason, sentence...);
+}
+
+// Keeps the first value for a key, and returns whether `message` is the same.
+template <typename Map>
+bool Agrees(Map& first_seen, const typename Map::key_type& key,
+            const google::protobuf::Message& message) {
+  const std::string bytes = message.SerializeAsString();
+  return first_seen.try_emplace(key, bytes).first->second == bytes;
+}
+
+}  // namespace
+
+std::optional<Witness::Write> Witness::WriteOf(const v1::Event& event) {
+  switch (event.kind_case()) {
+    case v1::Event::kRegistered:
+      return Write("the registration of " + event.registered().name(),
+                   event.registered().address());
+    case v1::Event::kCheckedIn:
+      return Write(
+          absl::StrCat("check-in ", event.checked_in().nonce(), " of ", event.checked_in().name()),
+          event.checked_in().SerializeAsString());
+    case v1::Event::kTreasuryFunded:
+      return Write(event.request_id(), "");
+    case v1::Event::kBanned:
+      return Write("the ban of " + event.banned().name(), "");
+    case v1::Event::kTokenReset:
+      return Write("the new token of " + event.token_reset().name(), "");
+    case v1::Event::kMatchVoided:
+      return Write(absl::StrCat("the end of match ", event.match_voided().match()), "void");
+    case v1::Event::kMatchScored:
+      return Write(absl::StrCat("the end of match ", event.match_scored().match()),
+                   event.match_scored().result().SerializeAsString());
+    default:
+      return std::nullopt;
+  }
+}
+
+void Witness::Note(const v1::RegisterRequest&, const v1::RegisterResponse& response) {
+  v1::Event event;
+  event.mutable_registered()->set_name(response.player().name());
+  event.mutable_registered()->set_address(response.player().address());
+  Expect(event);
+}
+
+void Witness::Note(const v1::CheckInRequest& request, const v1::CheckInResponse& response) {
+  v1::Event event;
+  *event.mutable_checked_in() = response.check_in();
+  // It must be the check-in that was asked for.
+  event.mutable_checked_in()->set_nonce(request.nonce());
+  event.mutable_checked_in()->set_entropy(request.entropy());
+  Expect(event);
+}
+
+void Witness::Note(const v1::FundTreasuryRequest& request, const v1::FundTreasuryResponse&) {
+  v1::Event event;
+  event.set_request_id(request.request_id());
+  event.mutable_treasury_funded();
+  Expect(event);
+}
+
+void Witness::Note(const v1::BanPlayerRequest& request, const v1::BanPlayerResponse&) {
+  v1::Event event;
+  event.mutable_banned()->set_name(request.player());
+  Expect(event);
+}
+
+void Witness::Note(const v1::ResetTokenRequest& request, const v1::ResetTokenResponse&) {
+  v1::Event event;
+  event.mutable_token_reset()->set_name(request.player());
+  Expect(event);
+}
+
+void Witness::Note(const v1::VoidMatchRequest& request, const v1::VoidMatchResponse&) {
+  v1::Event event;
+  event.mutable_match_voided()->set_match(request.match());
+  Expect(event);
+}
+
+// A read, too, may show only what is committed.
+void Witness::Note(const v1::HeartbeatRequest&, const v1::HeartbeatResponse& response) {
+  for (const v1::SeasonHeartbeat& beat : response.seasons()) {
+    receipts_.receipts.push_back(beat.season().head());
+  }
+}
+
+void Witness::Note(const v1::StoreTicksRequest& request, const v1::StoreTicksResponse& response) {
+  for (int i = 0; i < request.writes_size(); ++i) {
+    const v1::TickWrite& write = request.writes(i);
+    const v1::WriteOutcome outcome = response.acks(i).outcome();
+    if (outcome == v1::WRITE_OUTCOME_FENCED) ++tally["fenced writes"];
+    if (outcome != v1::WRITE_OUTCOME_STORED || !write.has_tick()) continue;
+    Stored(write.lease().match(), write.tick());
+    if (!write.has_result()) continue;
+    v1::Event event;
+    event.mutable_match_scored()->set_match(write.lease().match());
+    *event.mutable_match_scored()->mutable_result() = write.result();
+    Expect(event);
+  }
+}
+
+void Witness::Stored(uint32_t match, const v1::StoredTick& tick) {
+  if (Agrees(ticks_, {match, tick.tick()}, tick)) return;
+  changed_tick_.Update(Broken("changed_tick", "tick ", tick.tick(), " of match ", match,
+                              " was stored in two forms"));
+}
+
+void Witness::See(uint32_t match, const std::string& player, v1::View view) {
+  view.clear_answer_within_ms();
+  if (Agrees(views_, {match, view.tick(), player}, view)) return;
+  changed_tick_.Update(
+      Broken("changed_tick", player, " had two views of tick ", view.tick(), " of match ", match));
+}
+
+void Witness::Object(absl::string_view reason, absl::string_view sentence) {
+  objection_.Update(Broken(reason, sentence));
+}
+
+absl::Status Witness::Judge(registry::Store& store,
+                            const std::vector<v1::ListStandingsResponse>& standings) {
+  DF_ASSIGN_OR_RETURN(const std::vector<registry::SeasonRow> seasons, store.ListSeasons());
+  if (seasons.size() != 1) return Broken("no_season", "one creation made ", seasons.size());
+
+  std::stringstream file;
+  audit::ExportWriter exported(file);
+  registry::Archive archive(store, 1);
+  std::vector<v1::Event> log;
+  while (log.size() < seasons.front().last_event) {
+    DF_ASSIGN_OR_RETURN(const auto run, archive.EventsAfter(log.size(), /*as_stored=*/true));
+    for (const std::string& stored : run.stored()) {
+      v1::Event& event = log.emplace_back();
+      if (!event.ParseFromString(stored)) return Broken("lost_write", "an event cannot be read");
+      std::optional<std::string> replay;
+      if (event.has_match_scored()) {
+        DF_ASSIGN_OR_RETURN(const registry::PartSlice part,
+                            store.ReadPart({1, event.match_scored().match()},
+                                           registry::MatchPart::kReplay, 0, kMostReplayBytes));
+        DF_RETURN_IF_ERROR(CheckReplay(part.bytes));
+        replay = part.bytes;
+      }
+      exported.AddEvent(stored, std::move(replay));
+    }
+  }
+  for (const v1::ListStandingsResponse& shown : standings) exported.AddStandings(shown);
+  exported.Finish();
+
+  DF_RETURN_IF_ERROR(CheckWrites(log));
+  DF_RETURN_IF_ERROR(changed_tick_);
+  DF_RETURN_IF_ERROR(audit::AuditExport(file, {receipts_}).status());
+  return objection_;
+}
+
+absl::Status Witness::CheckWrites(const std::vector<v1::Event>& log) {
+  std::map<std::string, std::string> logged;
+  for (const v1::Event& event : log) {
+    ++tally[std::string(v1::Event::descriptor()->FindFieldByNumber(event.kind_case())->name())];
+    const std::optional<Write> write = WriteOf(event);
+    if (write && !logged.insert(*write).second) {
+      return Broken("doubled_write", write->first, " is in the log twice");
+    }
+  }
+  for (const auto& [name, contents] : acknowledged_) {
+    if (const auto found = logged.find(name); found == logged.end() || found->second != contents) {
+      return Broken("lost_write", name, " is not in the log as it was acknowledged");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Every tick and view that anyone was told of must be the one that the replay gives.
+absl::Status Witness::CheckReplay(absl::string_view file) {
+  DF_ASSIGN_OR_RETURN(const Replay replay, DecodeReplay(file));
+  DF_ASSIGN_OR_RETURN(Recording again, Recording::Start(replay.header));
+  const uint32_t match = replay.header.match();
+  TickLog::Cursor cursor;
+  for (TickInput tick; !again.match().over() && replay.ticks.Read(cursor, tick);) {
+    for (uint32_t seat = 0; seat < again.match().seats(); ++seat) {
+      if (!again.match().alive(seat) || replay.header.seats(seat).player() == 0) continue;
+      v1::View view;
+      FillView(again.match().ViewOf(seat), view);
+      See(match, replay.header.seats(seat).name(), std::move(view));
+    }
+    again.Play(tick);
+    Stored(match, again.StoredTick());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace darkforest::simulation
