@@ -26,8 +26,8 @@ namespace {
 
 // Of each RPC, how many calls may be accepted at once.
 constexpr int kAcceptors = 256;
-// Bots get their views a match at a time, in slots that take turns, as in the match service.
-constexpr size_t kStreamsPerMatch = 30;
+// Bots get their views in slots that take turns, which fill as the match service's do.
+constexpr size_t kStreamsWorthASlot = 300;
 constexpr size_t kSlots = 10;
 
 using Registry = v1::RegistryService;
@@ -102,7 +102,7 @@ struct PlayCall final : Completion {
   void Complete(bool ok) override {
     if (!std::exchange(accepted, true)) {
       new PlayCall(floor);
-      floor.slots[floor.streams++ / kStreamsPerMatch % kSlots].push_back(this);
+      floor.slots[floor.streams++ / kStreamsWorthASlot % kSlots].push_back(this);
     } else {
       answered = ok;
     }

@@ -74,11 +74,11 @@ double TicksClosedWithin(const Child& host, absl::string_view seconds) {
   return ToNumber(text.substr(start, text.find('\n', start) - start));
 }
 
-// Returns once every bot is answering a view a tick.
+// Returns once the bots have had a few views each, by when all have joined.
 std::unique_ptr<load::Swarm> StartBots(const load::Target& target, uint32_t bots) {
   std::unique_ptr<load::Swarm> swarm = Must(load::Swarm::Start(target, bots));
   const absl::Time give_up = absl::Now() + absl::Minutes(2);
-  while (swarm->Report().chains_accepted() < uint64_t{2} * bots) {
+  while (swarm->Report().views() < uint64_t{4} * bots) {
     DF_CHECK(swarm->Report().failures().empty() && absl::Now() < give_up);
     absl::SleepFor(absl::Milliseconds(100));
   }

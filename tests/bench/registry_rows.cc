@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "clients/audit/export_file.h"
 #include "clients/audit/export_season.h"
@@ -90,15 +91,38 @@ void FillLog(const std::string& database, uint32_t players) {
   filler.CheckIn(players / 2, players, 11);
 }
 
-double IdleHeartbeatMs(const Child& registry) {
-  const RegistryClient cron = Must(RegistryClient::Connect(registry.address()));
-  std::vector<double> times(101);
+double MedianMs(absl::FunctionRef<absl::Status()> call) {
+  std::vector<double> times(21);
   for (double& time : times) {
     const absl::Time began = absl::Now();
-    Must(cron.Heartbeat());
+    Must(call());
     time = 1e3 * SecondsSince(began);
   }
   return Median(times);
+}
+
+Row MeasureReads(const RegistryClient& client, uint32_t players) {
+  const auto standings_ms = [&](const std::string& search, uint32_t from) {
+    v1::ListStandingsRequest request;
+    request.set_search(search);
+    if (from > 0) request.set_page_token(absl::StrCat(from));
+    return MedianMs([&] { return client.ListStandings(request).status(); });
+  };
+  v1::GetPlayerRequest player;
+  player.set_player(absl::StrCat("player ", players - 1));
+  player.set_check_ins(10);
+  const auto watch_from_start = [&] {
+    const auto first_is_enough = [](const auto&) { return absl::OutOfRangeError(""); };
+    const absl::Status status = client.WatchEvents({}, first_is_enough);
+    return absl::IsOutOfRange(status) ? absl::OkStatus() : status;
+  };
+  return {"reads",
+          {{"first_page_ms", standings_ms("", 0)},
+           {"last_page_ms", standings_ms("", players - 100)},
+           {"search_one_ms", standings_ms(player.player(), 0)},
+           {"search_all_ms", standings_ms("player", 0)},
+           {"history_ms", MedianMs([&] { return client.GetPlayer(player).status(); })},
+           {"first_events_ms", MedianMs(watch_from_start)}}};
 }
 
 double LapseAllSeconds(const std::string& database, uint32_t players) {
@@ -119,13 +143,15 @@ Rows MeasureSeason(const Options& options) {
   {
     const absl::Time began = absl::Now();
     const Child registry = StartRegistry(options, database);
-    Must(Must(RegistryClient::Connect(registry.address())).GetSeason());
+    const RegistryClient client = Must(RegistryClient::Connect(registry.address()));
+    Must(client.GetSeason());
     rows.push_back({"restart",
                     {{"players", players},
                      {"seconds", SecondsSince(began)},
                      {"cpu_seconds", registry.cpu_seconds()},
                      {"bytes_per_player", registry.resident_bytes() / players}}});
-    idle_heartbeat_ms = IdleHeartbeatMs(registry);
+    idle_heartbeat_ms = MedianMs([&] { return client.Heartbeat().status(); });
+    rows.push_back(MeasureReads(client, players));
     CheckInRace race(options, registry);
     rows.push_back(race.Run("check-in", options.quick ? 6000 : 30'000, 256));
     rows.push_back(race.Run("check-in-alone", options.quick ? 100 : 1000, 1));

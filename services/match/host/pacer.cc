@@ -8,6 +8,8 @@ namespace {
 
 // Long ticks need no more room between slots than this.
 constexpr absl::Duration kWidestStagger = absl::Milliseconds(100);
+// Each slot costs the registry a commit a tick, so matches that start together share one.
+constexpr size_t kMatchesWorthASlot = 10;
 // So that a host which is always behind still gets on.
 constexpr int kMostWindowsPerTick = 3;
 
@@ -28,6 +30,8 @@ class Pacer::Slot {
   bool Suits(const v1::MatchSettings& settings) const {
     return !lockstep_ && !settings.lockstep() && window_ == absl::Milliseconds(settings.tick_ms());
   }
+
+  bool HasRoomBeforeItStarts() const { return windows_given_ == 0 && size() < kMatchesWorthASlot; }
 
   // It opens with the slot's next tick.
   void Add(std::shared_ptr<LiveMatch> match) { matches_.push_back(std::move(match)); }
@@ -95,6 +99,9 @@ void Pacer::Add(std::shared_ptr<LiveMatch> match) {
   std::vector<Slot*> suitable;
   for (const std::unique_ptr<Slot>& slot : slots_) {
     if (slot->Suits(settings)) suitable.push_back(slot.get());
+  }
+  if (!suitable.empty() && suitable.back()->HasRoomBeforeItStarts()) {
+    return suitable.back()->Add(std::move(match));
   }
   if (suitable.size() >= kSlotsPerTick) {
     return std::ranges::min(suitable, {}, &Slot::size)->Add(std::move(match));

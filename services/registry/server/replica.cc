@@ -1,5 +1,7 @@
 #include "services/registry/server/replica.h"
 
+#include <malloc.h>
+
 #include <functional>
 
 namespace darkforest::registry {
@@ -25,6 +27,8 @@ Replica::Replica(RpcServer& server, Database& database, LedgerOptions options)
       ledger_(*log_.store, log_monitor_, WithReadAside(std::move(options), history_.Reader())) {
   // If this fails, so will the first poll, which reports it.
   ledger_.Refresh().IgnoreError();
+  // Loading a large season frees about as much memory as it keeps.
+  malloc_trim(0);
 }
 
 void Replica::Start() {

@@ -72,22 +72,30 @@ TEST_F(Pacing, AHostThatIsAlwaysBehindStillGetsOn) {
 }
 
 TEST_F(Pacing, MatchesShareTenStaggeredSlotsWithOneCallEach) {
-  for (int match = 0; match < 30; ++match) Open();
+  for (int match = 0; match < 120; ++match) Open();
   Run(kWaitAtStart + 3 * kTick);
   registry_.store_calls.clear();
   Run(kTick);
 
   ASSERT_THAT(registry_.store_calls, SizeIs(kSlotsPerTick));
   for (const v1::StoreTicksRequest& call : registry_.store_calls) {
-    EXPECT_EQ(call.writes_size(), 3);
+    EXPECT_EQ(call.writes_size(), 12);
   }
   std::set<absl::Time> stored_at;
   for (const Row& row : registry_.rows) stored_at.insert(row.renewed_at);
   EXPECT_EQ(*stored_at.rbegin() - *stored_at.begin(), 0.9 * kTick);
 }
 
+TEST_F(Pacing, AFewMatchesThatStartTogetherShareASlot) {
+  for (int match = 0; match < 6; ++match) Open();
+  Run(kWaitAtStart + 3 * kTick);
+  registry_.store_calls.clear();
+  Run(kTick);
+  EXPECT_THAT(registry_.store_calls, SizeIs(testing::AnyOf(1, 2)));
+}
+
 TEST_F(Pacing, AReplayThatIsSlowToCompressHoldsUpNoOtherMatch) {
-  for (int match = 0; match < kSlotsPerTick; ++match) Open("ticks: 3");
+  for (int match = 0; match < 3; ++match) Open("ticks: 3");
   const Row& longer = Open();
   scheduler_.aside_takes = absl::Minutes(1);
   Run(kWaitAtStart + 10 * kTick);
