@@ -128,5 +128,8 @@ def test_slow_and_noisy_peers_cost_bounded_memory_and_nobody_a_view(registry, ma
     print(f"a tick of 20 ms took {(times[-1] - times[0]) / (len(times) - 1) * 1000:.0f} ms")
     calls = [*watchers, *(stream.call for stream in (playing, flood, *practice))]
     assert {status_of(call) for call in calls} == {grpc.StatusCode.UNAVAILABLE}
+    # One who reads is told why, too.
+    assert playing.call.details().startswith("match_moved: ")
+    assert all(stream.call.details().startswith("shutting_down: ") for stream in practice)
     dropped_or_stopped = (grpc.StatusCode.RESOURCE_EXHAUSTED, grpc.StatusCode.UNAVAILABLE)
     assert status_of(unread.call) in dropped_or_stopped
