@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <vector>
 
 namespace darkforest::web {
 
@@ -29,13 +30,13 @@ v1::PointsChart PointsHistory::Chart(const v1::ListStandingsResponse& standings,
     if (gains == gains_.end()) continue;
     v1::PointsChart::Line& line = *chart.add_lines();
     line.set_name(standing.player().name());
-    auto& points = *line.mutable_points();
-    points.Resize(chart.times_size(), 0);
+    std::vector<int64_t> points(chart.times_size());
     for (const Gain& gain : gains->second) {
       const auto when = std::lower_bound(chart.times().begin(), chart.times().end(), gain.time);
       points[when - chart.times().begin()] += gain.points;
     }
     std::partial_sum(points.begin(), points.end(), points.begin());
+    line.mutable_points()->Assign(points.begin(), points.end());
     if (chart.lines_size() == kMostLines) break;
   }
   return chart;

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from harness import BIN, ROOT
+from harness.services import ADMIN_TOKEN, HOST_TOKEN
 from harness.waiting import wait_until
 
 GLIBC = re.compile(r"lib(c|dl|m|pthread|resolv|rt)\.so")
@@ -37,11 +38,29 @@ def test_the_deb_has_the_archives_tree_and_every_library_but_glibc(programs, usr
 
 
 def test_systemd_accepts_the_units(programs, usr):
-    units = usr / "lib/systemd/system"
-    (units / "service.d").mkdir()
-    (units / "service.d/path.conf").write_text(f"[Service]\nExecSearchPath={usr}/bin\n")
-    verify = programs.start("systemd-analyze", "verify", "--man=no", *units.glob("darkforest-*"))
+    units = list((usr / "lib/systemd/system").iterdir())
+    for unit in units:
+        unit.write_text(unit.read_text().replace("ExecStart=", f"ExecStart={usr}/bin/"))
+    verify = programs.start("systemd-analyze", "verify", "--man=no", *units)
     assert (verify.wait(), verify.stderr) == (0, "")
+
+
+def test_the_units_commands_run(programs, usr, tmp_path):
+    (tmp_path / "darkforest").mkdir()
+    (tmp_path / "admin").write_text(ADMIN_TOKEN)
+    (tmp_path / "host").write_text(HOST_TOKEN)
+    registry = f"127.0.0.1:{programs.reserve_port()}"
+
+    def start(name, listen="127.0.0.1:0"):
+        unit = (usr / f"lib/systemd/system/darkforest-{name}.service").read_text()
+        unit = re.sub("%[dS]", ".", unit).replace("$FLAGS", f"--listen {listen}")
+        env = {"PATH": usr / "bin", "DARKFOREST_REGISTRY": registry}
+        env |= re.findall(r"^Environment=(\w+)=(.*)", unit, re.M)
+        return programs.start(*re.search("^ExecStart=(.*)", unit, re.M)[1].split(), env=env)
+
+    for server in (start("registry", registry), start("match"), start("web")):
+        server.wait_for("listening on")
+    assert start("heartbeat").wait() == 0
 
 
 def test_the_compose_files_command_and_health_check_run(programs, cli, tmp_path):
