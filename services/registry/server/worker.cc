@@ -9,10 +9,11 @@ namespace {
 // Streams must see another replica's write within 100 ms.
 constexpr std::chrono::milliseconds kPollEvery(40);
 
-// A commit costs far more CPU than a call. When many come together more are about to, and a short
-// pause saves most commits. A lone call never waits.
+// A commit costs far more CPU than a call. When many come together more are about to, and short
+// pauses, for as long as each brings more, save most commits. A lone call never waits.
 constexpr size_t kHeavyLoadTasks = 8;
 constexpr std::chrono::milliseconds kGatherFor(2);
+constexpr int kMostPauses = 5;
 
 }  // namespace
 
@@ -74,10 +75,16 @@ void Worker::Run(const Routine& routine) {
       routine.poll();
       next_poll = Clock::now() + kPollEvery;
     }
-    if (routine.gathers && !work_left && tasks.size() >= kHeavyLoadTasks) {
-      std::this_thread::sleep_for(kGatherFor);
-    }
+    if (routine.gathers && !work_left && tasks.size() >= kHeavyLoadTasks) Gather();
     tasks.clear();
+  }
+}
+
+void Worker::Gather() const {
+  for (int pause = 0; pause < kMostPauses; ++pause) {
+    const size_t before = backlog_;
+    std::this_thread::sleep_for(kGatherFor);
+    if (backlog_ == before) return;
   }
 }
 

@@ -46,6 +46,7 @@ class Worker {
 
  private:
   void Run(const Routine& routine);
+  void Gather() const;
 
   std::mutex mutex_;
   std::condition_variable wake_up_;
