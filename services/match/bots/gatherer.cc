@@ -11,6 +11,15 @@ namespace {
 // In hiding little changes, so it searches the map only this often.
 constexpr uint32_t kTicksBetweenSearches = 16;
 
+// So little that it hides only when nothing is left to fetch or explore.
+constexpr float kBestShelterWorth = 0.001F;
+
+float WorthOf(char letter) {
+  if (letter == kFlag || letter == kPack) return 1;
+  if (letter == kSophon) return 0.3F;
+  return letter == kUnseen ? 0.1F : 0;
+}
+
 // How good a cell is to wait in, from 0 to 1: the fewer cells it can be seen from, the better.
 float Shelter(const MapMemory& map, Position cell, int sight) {
   constexpr int kFarEnough = 8;
@@ -34,7 +43,13 @@ Chain Gatherer::Act(const View& view) {
   map_.Observe(view);
   Route route;
   if (!hiding_ || view.tick % kTicksBetweenSearches == 0) {
-    route = navigator_.Find(map_, view, [&](Position cell) { return WorthOf(cell); });
+    // Shelter is costly to judge, and never beats a nearer cell to fetch or explore.
+    bool has_errand = false;
+    route = navigator_.Find(map_, view, [&](Position cell) {
+      const float errand = WorthOf(map_.at(cell).letter);
+      has_errand |= errand > 0;
+      return has_errand ? errand : kBestShelterWorth * Shelter(map_, cell, rules_.sight);
+    });
     hiding_ = !route.first;
   }
 
@@ -42,15 +57,6 @@ Chain Gatherer::Act(const View& view) {
   Plan plan(view, rules_);
   if (stride.walk) plan.Walk(*stride.walk);
   return plan.Face(stride.look).ToChain();
-}
-
-// The worths are far enough apart that it hides only when nothing is left to fetch or explore.
-float Gatherer::WorthOf(Position cell) const {
-  const char letter = map_.at(cell).letter;
-  if (letter == kFlag || letter == kPack) return 1;
-  if (letter == kSophon) return 0.3F;
-  if (letter == kUnseen) return 0.1F;
-  return 0.001F * Shelter(map_, cell, rules_.sight);
 }
 
 }  // namespace darkforest::bots

@@ -18,8 +18,6 @@ class Gatherer : public HouseBot {
   Chain Act(const View& view) override;
 
  private:
-  float WorthOf(Position cell) const;
-
   MatchRules rules_;
   MapMemory map_;
   Navigator navigator_;
