@@ -24,8 +24,9 @@ class Connection;
 
 // What a server's connections share. Only the server's thread touches it.
 struct Site {
-  // An Exchange may outlive the server, and keeps this alive to find that out.
-  std::shared_ptr<boost::asio::io_context> io = std::make_shared<boost::asio::io_context>(1);
+  // An Exchange may outlive the server, and keeps this alive to find that out. It is not told that
+  // it has one thread: Asio would then let other threads' posts overtake that thread's own.
+  std::shared_ptr<boost::asio::io_context> io = std::make_shared<boost::asio::io_context>();
   ServerOptions options;
   TrustedProxies proxies;
   Handler handler;
