@@ -79,8 +79,9 @@ def test_an_absent_ctfd_is_named(registry, programs):
 def test_exporting_again_never_counts_twice(season, ctfd, match_service, admin_cli):
     ash, elm = (season.register("", ctfd_token=ctfd.add_user(n, team=n)) for n in ["ash", "elm"])
     organiser = admin_cli.using(DARKFOREST_CTFD_TOKEN=ctfd.admin_token)
-    points = play_a_round(season, ash, elm)
-    assert all(points.values())
+    # A player who starts just behind the other finds every flag taken, and needs another round.
+    wait_until(lambda: all(play_a_round(season, ash, elm).values()))
+    points = {player.name: player.show().points for player in (ash, elm)}
 
     ctfd.replies_to_lose = 1
     assert len(organiser.json("export", "ctfd")["changes"]) == 2
