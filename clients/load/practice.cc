@@ -44,7 +44,7 @@ absl::StatusOr<v1::LoadReport> Practise(const MatchClient& server, const v1::Pra
     // A write that fails ends the reads too, and Finish says why.
     stream->Write(request);
     if (!stream->Read(response)) {
-      const absl::Status status = stream->Finish();
+      absl::Status status = stream->Finish();
       if (tally.views == 0) return status;
       if (!absl::IsCancelled(status)) tally.Fail(status);
       break;
