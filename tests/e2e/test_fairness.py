@@ -113,8 +113,12 @@ def test_slow_and_noisy_peers_cost_bounded_memory_and_nobody_a_view(registry, ma
             wait_until(lambda: check() or len(views) >= wanted)
             return usage_of(match_service).megabytes
 
-        before, after = megabytes_after(50), megabytes_after(150)
-        assert after - before < 4
+        def level_stretch():
+            before, after = megabytes_after(50), megabytes_after(150)
+            return after - before < 4 and (before, after)
+
+        # An allocator takes a while to warm up, and ASan's longer.
+        before, after = wait_until(level_stretch)
         huge = match_service.caller(players[2].token).Play()
         huge.send(chain={"text": "w" * 100 * MEGABYTE})
         assert status_of(huge.call) == grpc.StatusCode.RESOURCE_EXHAUSTED
