@@ -78,6 +78,13 @@ absl::StatusOr<RegistryClient> AsSavedPlayer(const RegistryClient& registry,
   DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse chosen, registry.GetSeason());
   const uint32_t season = chosen.season().id();
   DF_ASSIGN_OR_RETURN(const auto players, SavedPlayers(registry, season));
+  if (const auto folder = SeasonFolder(registry.options().home, registry.address(), season);
+      players.empty() && !TokenFiles(folder).empty()) {
+    return Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
+                   "the registry knows none of the tokens in ", Printable(folder.string()),
+                   "; if yours was reset, set DARKFOREST_TOKEN to the new one, and otherwise run "
+                   "`darkforest register NAME`");
+  }
   if (players.empty()) {
     return Refusal(absl::StatusCode::kUnauthenticated, "no_token", "nobody has joined season ",
                    season, " at ", registry.address(),

@@ -19,6 +19,10 @@ absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(absl::string_
 absl::Status Connection::Explain(const grpc::Status& outcome) const {
   absl::Status status = FromGrpc(outcome);
   if (status.ok() || !ReasonOf(status).empty()) return status;
+  if (absl::IsUnimplemented(status)) {
+    return Refusal(status.code(), "wrong_service", "what listens at ", Printable(address_),
+                   " is not the ", service_, "; check the port");
+  }
   return Refusal(status.code(), "no_answer", "the ", service_, " at ", Printable(address_),
                  " did not answer; check that it is running, and that this is its address (",
                  Printable(status.message()), ")");

@@ -8,12 +8,14 @@
 
 #include "absl/time/clock.h"
 #include "clients/cpp/account.h"
+#include "clients/cpp/home.h"
 #include "clients/local/demo.h"
 #include "clients/local/local_services.h"
 #include "clients/web/web_server.h"
 #include "common/core/names.h"
 #include "common/core/status.h"
 #include "common/core/token.h"
+#include "common/http/server.h"
 #include "common/serving/log.h"
 #include "common/serving/program.h"
 #include "common/system/entropy.h"
@@ -31,6 +33,16 @@ absl::StatusOr<std::string> KeptToken(const std::filesystem::path& file) {
   absl::Status created = CreateSecretFile(file, DrawToken(entropy) + "\n");
   if (!created.ok() && !absl::IsAlreadyExists(created)) return created;
   return ReadTokenFile(file);
+}
+
+// Tried before the folder is made, so that a taken port leaves nothing behind.
+absl::Status CheckPortsAreFree(const ListenOptions& first) {
+  for (int step = 0; step < 3; ++step) {
+    DF_ASSIGN_OR_RETURN(const ListenOptions later, OnLaterPort(first, step));
+    DF_ASSIGN_OR_RETURN(const HostPort place, HostPort::Parse(later.listen, 0));
+    DF_RETURN_IF_ERROR(http::Server::Start({.listen = place}, [](const auto&) {}).status());
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<RegistryServerOptions> PrepareFolder(const LocalContest& contest) {
@@ -86,6 +98,8 @@ absl::StatusOr<v1::Serving> OpenSeason(const LocalContest& contest, const Regist
     if (!contest.season) request.set_request_id(std::string(kDemoRequest));
     DF_ASSIGN_OR_RETURN(const v1::CreateSeasonResponse created, admin.CreateSeason(request));
     *serving.mutable_season() = created.season();
+    // Those of an earlier season on this port, such as the demo, would fail this one's audit.
+    SetReceiptsAside(DefaultHome(), admin.address(), created.season().id());
   }
   DF_ASSIGN_OR_RETURN(const bool demo, IsDemo(admin, serving.season().id()));
   serving.set_demo(demo);
@@ -108,6 +122,7 @@ absl::Status RunLocalContest(const LocalContest& contest, const OnNews& on_news)
   PrepareToServe();
   SetUpLog(LogFormat::kText, LogLevel::kWarning);
   DF_RETURN_IF_ERROR(CheckGrpcListen(contest.listen).status());
+  DF_RETURN_IF_ERROR(CheckPortsAreFree(contest.listen));
   DF_ASSIGN_OR_RETURN(const ListenOptions web_port, OnLaterPort(contest.listen, 2));
   DF_ASSIGN_OR_RETURN(const RegistryServerOptions options, PrepareFolder(contest));
   DF_ASSIGN_OR_RETURN(const LocalServices services, LocalServices::Start(options));

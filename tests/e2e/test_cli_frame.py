@@ -57,3 +57,7 @@ def test_heartbeat_fails_and_names_a_registry_that_does_not_answer(cli, programs
     assert f"the registry at {address} did not answer" in cli.fails(
         "--registry", address, "heartbeat"
     )
+
+
+def test_help_before_a_command_is_not_its_argument(cli):
+    assert cli("help", "register") == cli("register", "--help")

@@ -123,6 +123,14 @@ def test_tokens_are_issued_revoked_and_reset(admin_cli, registry):
     assert kinds(season)[1:] == ["token_issued", "token_revoked", "registered", "token_reset"]
 
 
+def test_a_player_is_told_that_their_saved_token_was_reset(admin_cli, registry):
+    registry.create_season()
+    player = admin_cli.using(DARKFOREST_TOKEN="")
+    player("register", "ash")
+    admin_cli("token", "reset", "ash")
+    assert "if yours was reset" in player.fails("status")
+
+
 def test_an_invite_works_once_and_can_fix_a_name(admin_cli, registry, tmp_path):
     season = registry.create_season(registration="REGISTRATION_INVITE")
     (tmp_path / "teams.csv").write_text("\ufeffSpring Cup;\r\n\r\nTEAM;Email\r\n=1+1;a@x\r\n")

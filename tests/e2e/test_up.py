@@ -98,10 +98,10 @@ def test_up_calls_the_heartbeat_itself(cli, port, tmp_path):
 
 
 @pytest.mark.parametrize("offset", [0, 1, 2])
-def test_a_taken_port_is_named_and_opens_no_season(cli, port, offset):
+def test_a_taken_port_is_named_and_nothing_is_made(cli, port, offset, tmp_path):
     with socket.create_server(("127.0.0.1", port + offset)):
         assert f"127.0.0.1:{port + offset}" in cli.fails("up", "--data", "data", "--port", port)
-    assert "carries on where" not in start_up(cli, port).stdout
+    assert not (tmp_path / "data").exists()
 
 
 def test_a_second_up_on_one_folder_is_refused_and_the_first_goes_on(cli, port, programs):
@@ -126,3 +126,13 @@ def test_bad_flags_are_refused_before_anything_is_made(cli, tmp_path, flags, mes
     (tmp_path / "typo.toml").write_text(SEASON.replace("ticks", "tikcs"))
     assert message in cli.fails("up", "--data", "data", *flags)
     assert not (tmp_path / "data").exists()
+
+
+def test_the_receipts_of_an_earlier_season_on_the_port_do_not_fail_an_audit(cli, port):
+    for data in ("demo", "contest"):
+        up = cli.start("up", "--data", data, "--port", port)
+        up.wait_for("Ctrl-C stops it")
+        cli("register", f"alice of the {data}")
+        cli("export", "season", "-o", "season.export")
+        cli("audit", "season.export", "--receipts", "config/darkforest")
+        assert up.stop() == 0

@@ -37,6 +37,8 @@ Invocation FindCommand(const CommandList& commands, const std::vector<std::strin
     if (entry != commands.entries().end() && !is_value) {
       found.name = name;
       found.command = entry->command.get();
+    } else if (word == "help" && found.command == nullptr && !is_value) {
+      found.words.emplace_back("--help");
     } else {
       found.words.push_back(word);
     }
@@ -91,7 +93,7 @@ ExitCode RunGroup(const CommandList& commands, const Invocation& group) {
     PrintLines("darkforest " DARKFOREST_VERSION);
     return kSuccess;
   }
-  if (first == "--help" || first == "-h" || first == "help") {
+  if (first == "--help" || first == "-h") {
     PrintLines(GroupHelp(group.name, commands));
     return kSuccess;
   }

@@ -46,9 +46,12 @@ class NewInvites {
     stored.set_hash(AsString(hash));
     if (invite.name().empty()) return absl::OkStatus();
     DF_ASSIGN_OR_RETURN(*stored.mutable_name(), CleanName(invite.name()));
-    if (season_.roster().WithName(stored.name()) != 0 || season_.IsReserved(stored.name()) ||
-        !name_keys_.insert(NameKey(stored.name())).second) {
-      return Taken("name_taken", "a player or another invite has the name \"", stored.name(), "\"");
+    if (season_.roster().WithName(stored.name()) != 0) {
+      return Taken("name_taken", "\"", stored.name(), "\" has already registered; leave them out");
+    }
+    // An earlier call's invite may have the name too, since its code may be lost.
+    if (!name_keys_.insert(NameKey(stored.name())).second) {
+      return Taken("name_taken", "the name \"", stored.name(), "\" is given twice");
     }
     return absl::OkStatus();
   }

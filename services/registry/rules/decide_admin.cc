@@ -93,7 +93,9 @@ std::optional<v1::Event> DecideSilence(const Season& season, int64_t now) {
 
 Decision DecideGrantedOutage(const Season& season, int64_t now, int64_t seconds,
                              absl::string_view reason) {
-  DF_RETURN_IF_ERROR(CheckHasCheckIns(season));
+  if (!season.has_check_ins()) {
+    return NotNow("no_check_ins", "an arena_only season has no deadlines; move its end instead");
+  }
   if (now < season.settings().start()) {
     return NotNow("not_started", "no deadline runs before the start; move the start instead");
   }

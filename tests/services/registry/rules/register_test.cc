@@ -106,6 +106,16 @@ TEST(Invites, FixAndReserveAName) {
   EXPECT_TRUE(game.Join(2, "anything", kCode)->repeat());
 }
 
+TEST(Invites, ANameInvitedAgainGoesToTheFirstCodeUsed) {
+  CheckedSeason game("registration: REGISTRATION_INVITE");
+  for (const auto& code : {kCode, kOtherCode}) {
+    ASSERT_THAT(MakeInvites(game, absl::StrCat("invites { code: '", code, "' name: 'Ash' }")),
+                IsOk());
+  }
+  EXPECT_EQ(game.Join(2, "", kOtherCode)->player().name(), "Ash");
+  EXPECT_THAT(game.Join(2, "impostor", kCode), IsRefusal("name_taken"));
+}
+
 TEST(Invites, AreAddedAllOrNone) {
   CheckedSeason game;
   EXPECT_THAT(MakeInvites(game, absl::StrCat("invites { code: '", kCode, "' name: 'Twin' }",
