@@ -59,7 +59,7 @@ absl::StatusOr<v1::CtfdExport> ExportToCtfd(const CtfdSite& site, const v1::Seas
   const std::string category =
       absl::StrCat("darkforest-", season.id(), "-", season.settings().start());
   DF_ASSIGN_OR_RETURN(CtfdBalances balances, ListBalances(site, category, table));
-  const v1::CtfdExport changes = ChangesNeeded(balances);
+  v1::CtfdExport changes = ChangesNeeded(balances);
   absl::Status failure = absl::UnavailableError("CTFd does not list the awards that it accepted");
   for (int pass = 0; ChangesNeeded(balances).changes_size() > 0; ++pass) {
     if (pass == kMostCtfdPasses) return failure;

@@ -60,7 +60,7 @@ absl::Status InvalidName(const Pieces&... sentence) {
 
 absl::StatusOr<std::string> CleanName(absl::string_view text) {
   // Composing is quadratic in a run of accents, so cut the text first, where it stays too long.
-  const std::string name =
+  std::string name =
       Normalise(FirstCharacters(absl::StripAsciiWhitespace(text), 8 * limits::kNameLength), 0);
   if (FirstCharacters(name, limits::kNameLength).size() < name.size()) {
     return InvalidName("a name has at most ", limits::kNameLength, " characters; shorten it");
