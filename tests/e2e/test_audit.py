@@ -2,6 +2,7 @@
 
 import json
 
+from harness import ROOT
 from harness.seasons import MEADOW
 
 
@@ -74,3 +75,9 @@ def test_a_forecast_gives_the_length_and_each_days_survivors(cli, tmp_path):
     # A fifth go out each day, and ln(1000 / 1.68) / -ln(0.8) is 28.6.
     assert 27 < int(forecast["likely_seconds"]) / 86400 < 34
     assert 250 < forecast["survivors"][5]["players"] < 400
+
+
+def test_an_export_in_the_first_format_still_passes(cli):
+    report = cli.json("audit", ROOT / "tests/fixtures/format-1.export")
+    assert report["season"]["head"]["event"] == "21"
+    assert report["season"]["matches"] == 2
