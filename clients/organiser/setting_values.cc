@@ -10,6 +10,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "clients/text/wording.h"
 #include "common/core/map.h"
 #include "common/core/names.h"
 #include "common/core/setting_ranges.h"
@@ -34,16 +35,10 @@ std::string Quoted(absl::string_view text) {
                       "\"");
 }
 
-// MODE_LAST_STANDING is "last_standing". Choice 0 is always PREFIX_UNSPECIFIED.
-std::string ChoiceName(const EnumDescriptor& choices, int number) {
-  const size_t prefix = absl::StripSuffix(choices.value(0)->name(), "UNSPECIFIED").size();
-  return absl::AsciiStrToLower(choices.FindValueByNumber(number)->name().substr(prefix));
-}
-
 absl::StatusOr<int> ParseChoice(absl::string_view text, const EnumDescriptor& choices) {
   std::vector<std::string> names;
   for (int number = 1; number < choices.value_count(); ++number) {
-    names.push_back(ChoiceName(choices, number));
+    names.push_back(EnumWord(choices, number));
     if (names.back() == PlainWord(text)) return number;
   }
   return InvalidSetting(Quoted(text), " is not one of ", absl::StrJoin(names, ", "));
@@ -174,7 +169,7 @@ std::string FormatSettingValue(const FieldDescriptor& field, const Message& mess
     case FieldDescriptor::CPPTYPE_BOOL:
       return values.GetBool(message, &field) ? "true" : "false";
     case FieldDescriptor::CPPTYPE_ENUM:
-      return Quoted(ChoiceName(*field.enum_type(), values.GetEnumValue(message, &field)));
+      return Quoted(EnumWord(*field.enum_type(), values.GetEnumValue(message, &field)));
     case FieldDescriptor::CPPTYPE_INT64:
       return FormatNumber(values.GetInt64(message, &field), field);
     default:
