@@ -47,8 +47,10 @@ def open_channel(address: str) -> grpc.Channel:
         ("grpc.enable_http_proxy", int(not loopback)),
         ("grpc.initial_reconnect_backoff_ms", 200),
         ("grpc.max_reconnect_backoff_ms", 1000),
+        ("grpc.dns_min_time_between_resolutions_ms", 1000),
         # Pings find a server that vanished without closing the connection.
         ("grpc.keepalive_time_ms", 10_000),
+        ("grpc.http2.ping_timeout_ms", 10_000),
         ("grpc.http2.max_pings_without_data", 0),
         ("grpc.max_receive_message_length", 64 << 20),
     ]
