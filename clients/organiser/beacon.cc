@@ -36,12 +36,12 @@ absl::StatusOr<google::protobuf::Value> AskRelay(const std::string& url) {
 absl::StatusOr<Bytes32> FetchDrandRound(const std::string& chain_url, uint64_t round) {
   const std::string url = absl::StrCat(chain_url, "/public/", round);
   DF_ASSIGN_OR_RETURN(const google::protobuf::Value json, AskRelay(url));
-  const Bytes32 value = Sha256({FromHex(Member(json, "signature").string_value()).value_or("")});
-  if (WholeNumber(Member(json, "round")) != static_cast<int64_t>(round) ||
-      Member(json, "randomness").string_value() != ToHex(AsView(value))) {
-    return BadRelay(url, "gave another round, or a value that is not the hash of its signature");
+  const std::string signature = FromHex(Member(json, "signature").string_value()).value_or("");
+  if (WholeNumber(Member(json, "round")) != static_cast<int64_t>(round) || signature.empty()) {
+    return BadRelay(url, "did not give that round's signature");
   }
-  return value;
+  // This is the round's "randomness", a field that drand has deprecated.
+  return Sha256({signature});
 }
 
 }  // namespace

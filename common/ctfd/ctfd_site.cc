@@ -1,5 +1,7 @@
 #include "common/ctfd/ctfd_site.h"
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
 #include "common/core/json.h"
@@ -24,10 +26,15 @@ absl::Status BadCtfdToken(absl::string_view cause) {
                  "; make one in CTFd under Settings, Access Tokens");
 }
 
+bool IsRedirect(const HttpReply& reply) { return reply.status / 100 == 3; }
+
 // What a successful reply carries.
 absl::StatusOr<Value> DataOf(const HttpReply& reply) {
   if (reply.status == 401) return BadCtfdToken("CTFd says that the token is wrong or has expired");
   if (reply.status == 403) return BadCtfdToken("CTFd does not allow this to the token's owner");
+  if (IsRedirect(reply)) {
+    return CtfdUnavailable("CTFd redirects, as it does before its setup and from http to https");
+  }
   if (reply.status != 200) return CtfdUnavailable("CTFd answered with HTTP status ", reply.status);
   Value json;
   if (!FromJson(reply.body, json).ok() || !Member(json, "success").bool_value()) {
@@ -55,13 +62,21 @@ CtfdSite::CtfdSite(absl::string_view url, absl::string_view token, std::stop_tok
       stop_(std::move(stop)) {}
 
 absl::StatusOr<CtfdIdentity> CtfdSite::Identify() const {
-  DF_ASSIGN_OR_RETURN(const HttpReply user_reply, Call("users/me"));
+  DF_ASSIGN_OR_RETURN(const HttpReply user_reply, Call({.url = "users/me"}));
   DF_ASSIGN_OR_RETURN(const Value user, DataOf(user_reply));
   CtfdIdentity identity{.name = PlayerNameOf(user)};
   identity.account.set_user_id(IdIn(user, "id"));
   if (identity.account.user_id() == 0) return CtfdUnavailable("CTFd's answer names no user");
 
-  DF_ASSIGN_OR_RETURN(const HttpReply team_reply, Call("teams/me"));
+  // CTFd looks for a ban before it reads the token, so it finds one only by the session's cookie.
+  DF_ASSIGN_OR_RETURN(const HttpReply team_reply,
+                      Call({.url = "teams/me", .headers = {"Cookie: " + user_reply.cookies}}));
+  // It then answers with a page, where the API itself would answer with JSON.
+  if (IsRedirect(team_reply) || (team_reply.status == 403 && !team_reply.body.starts_with('{'))) {
+    return Refusal(
+        absl::StatusCode::kPermissionDenied, "invalid_ctfd_token",
+        "CTFd has banned you or your team, or wants a new password; log in there to see");
+  }
   const bool site_has_no_teams = team_reply.status == 404;
   if (site_has_no_teams) return identity;
   if (team_reply.status == 403) {
@@ -75,8 +90,10 @@ absl::StatusOr<CtfdIdentity> CtfdSite::Identify() const {
 }
 
 absl::StatusOr<std::vector<CtfdAward>> CtfdSite::ListAwards(absl::string_view category) const {
+  // This list has no pages, and grows with every export.
   DF_ASSIGN_OR_RETURN(const HttpReply reply,
-                      Call(absl::StrCat("awards?field=category&q=", category)));
+                      Call({.url = absl::StrCat("awards?field=category&q=", category),
+                            .timeout = absl::Minutes(5)}));
   DF_ASSIGN_OR_RETURN(const Value listed, DataOf(reply));
   std::vector<CtfdAward> awards;
   for (const Value& item : listed.list_value().values()) {
@@ -92,31 +109,46 @@ absl::StatusOr<std::vector<CtfdAward>> CtfdSite::ListAwards(absl::string_view ca
 
 absl::Status CtfdSite::AddAward(absl::string_view category, absl::string_view name,
                                 const CtfdAward& award) const {
+  DF_ASSIGN_OR_RETURN(const uint32_t user, RecipientIn(award.account));
   google::protobuf::Struct body;
   auto& fields = *body.mutable_fields();
   fields["category"].set_string_value(std::string(category));
   fields["name"].set_string_value(std::string(name));
-  fields["value"].set_number_value(static_cast<double>(award.value));
-  // A team's own page sums its members' awards, so even a team's award needs a user.
-  fields["user_id"].set_number_value(award.account.user_id());
+  fields["value"].set_number_value(
+      static_cast<int32_t>(std::clamp<int64_t>(award.value, INT32_MIN, INT32_MAX)));
+  if (user != 0) fields["user_id"].set_number_value(user);
   if (award.account.team_id() != 0) fields["team_id"].set_number_value(award.account.team_id());
-  DF_ASSIGN_OR_RETURN(const HttpReply reply, Call("awards", ToJson(body)));
+  DF_ASSIGN_OR_RETURN(const HttpReply reply, Call({.url = "awards", .body = ToJson(body)}));
   return DataOf(reply).status();
 }
 
-absl::StatusOr<HttpReply> CtfdSite::Call(absl::string_view path,
-                                         std::optional<std::string> body) const {
+absl::StatusOr<uint32_t> CtfdSite::RecipientIn(const v1::CtfdAccount& account) const {
+  const bool is_team = account.team_id() != 0;
+  DF_ASSIGN_OR_RETURN(const HttpReply reply,
+                      Call({.url = is_team ? absl::StrCat("teams/", account.team_id(), "/members")
+                                           : absl::StrCat("users/", account.user_id())}));
+  if (reply.status == 404) {
+    return Refusal(absl::StatusCode::kNotFound, "no_ctfd_account",
+                   "CTFd no longer has this account; ban the player to leave them out");
+  }
+  DF_ASSIGN_OR_RETURN(const Value data, DataOf(reply));
+  if (!is_team) return account.user_id();
+  // A team's own page sums its members' awards, and whoever registered it may be in another by now.
+  const auto& members = data.list_value().values();
+  return members.empty() ? 0 : static_cast<uint32_t>(WholeNumber(members[0]));
+}
+
+absl::StatusOr<HttpReply> CtfdSite::Call(HttpRequest request) const {
   constexpr size_t kLongestToken = 256;
   if (token_.empty() || token_.size() > kLongestToken || Printable(token_) != token_) {
     return BadCtfdToken("this needs a CTFd access token");
   }
-  absl::StatusOr<HttpReply> reply = Fetch({
-      .url = absl::StrCat(api_url_, path),
-      // Without this content type CTFd ignores the token, on a GET too.
-      .headers = {"Authorization: Token " + token_, "Content-Type: application/json"},
-      .body = std::move(body),
-      .stop = stop_,
-  });
+  request.url = api_url_ + request.url;
+  request.headers.push_back("Authorization: Token " + token_);
+  // Without this content type CTFd ignores the token, on a GET too.
+  request.headers.emplace_back("Content-Type: application/json");
+  request.stop = stop_;
+  absl::StatusOr<HttpReply> reply = Fetch(request);
   if (!reply.ok()) return CtfdUnavailable(reply.status().message());
   return reply;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -26,25 +25,30 @@ struct CtfdAward {
   int64_t value = 0;
 };
 
-// One user's access to the API of a CTFd 3 site. Each call blocks for up to 10 s a request, and no
-// status repeats the token. A token that the site rejects is `invalid_ctfd_token`, and a site that
+// One user's access to the API of a CTFd 3 site. Each call blocks, and no status repeats the token.
+// A token that the site rejects is `invalid_ctfd_token`, and a site that
 // is away or makes no sense is `ctfd_unavailable`.
 class CtfdSite {
  public:
   CtfdSite(absl::string_view url, absl::string_view token, std::stop_token stop = {});
 
-  // Refuses a user without a team, on a site of teams, with `no_ctfd_team`.
+  // Refuses a banned user or team with `invalid_ctfd_token`, and a user without a team, on a site
+  // of teams, with `no_ctfd_team`.
   absl::StatusOr<CtfdIdentity> Identify() const;
 
   // These two need an admin's token. `category` must need no escaping in a URL.
   absl::StatusOr<std::vector<CtfdAward>> ListAwards(absl::string_view category) const;
-  // CTFd adds an award each time, and may have done so even if this fails.
+  // CTFd adds an award each time, and may have done so even if this fails. It adds only as much as
+  // 32 bits hold. Refuses a deleted account with `no_ctfd_account`.
   absl::Status AddAward(absl::string_view category, absl::string_view name,
                         const CtfdAward& award) const;
 
  private:
-  absl::StatusOr<HttpReply> Call(absl::string_view path,
-                                 std::optional<std::string> body = std::nullopt) const;
+  // The user in whose name `account` can be given an award, or 0 for a team with no member.
+  absl::StatusOr<uint32_t> RecipientIn(const v1::CtfdAccount& account) const;
+
+  // The `url` of `request` is a path within the API.
+  absl::StatusOr<HttpReply> Call(HttpRequest request) const;
 
   std::string api_url_;
   std::string token_;

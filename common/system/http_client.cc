@@ -2,9 +2,11 @@
 
 #include <curl/curl.h>
 
+#include <cstring>
 #include <memory>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_join.h"
 #include "common/core/check.h"
 #include "common/core/names.h"
 #include "common/core/status.h"
@@ -23,6 +25,16 @@ size_t AppendToBody(char* data, size_t /*unit*/, size_t size, void* context) {
 
 int AbortIfStopped(void* context, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
   return static_cast<const std::stop_token*>(context)->stop_requested() ? 1 : 0;
+}
+
+std::string CookiesSetIn(CURL* curl) {
+  std::vector<absl::string_view> cookies;
+  curl_header* header = nullptr;
+  while (curl_easy_header(curl, "Set-Cookie", cookies.size(), CURLH_HEADER, -1, &header) ==
+         CURLHE_OK) {
+    cookies.emplace_back(header->value, std::strcspn(header->value, ";"));
+  }
+  return absl::StrJoin(cookies, "; ");
 }
 
 }  // namespace
@@ -54,12 +66,15 @@ absl::StatusOr<HttpReply> Fetch(const HttpRequest& request) {
   if (request.body) curl_easy_setopt(curl.get(), CURLOPT_POSTFIELDS, request.body->c_str());
 
   if (const CURLcode error = curl_easy_perform(curl.get()); error != CURLE_OK) {
-    return absl::UnavailableError(
-        absl::StrCat("no reply from ", Printable(request.url), ": ", curl_easy_strerror(error)));
+    return absl::UnavailableError(absl::StrCat(
+        "no reply from ", Printable(request.url), ": ",
+        error == CURLE_WRITE_ERROR ? absl::StrCat("it is over ", kMostReplyBytes >> 20, " MiB")
+                                   : curl_easy_strerror(error)));
   }
   long status = 0;
   curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
   reply.status = static_cast<int>(status);
+  reply.cookies = CookiesSetIn(curl.get());
   return reply;
 }
 

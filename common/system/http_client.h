@@ -23,6 +23,8 @@ struct HttpRequest {
 
 struct HttpReply {
   int status = 0;
+  // Those that it set, as the value of a Cookie header.
+  std::string cookies;
   std::string body;
 };
 

@@ -56,6 +56,13 @@ def test_each_account_registers_once_under_its_own_name(season, ctfd, registry, 
     assert token not in f"{stored}{registry.process.stderr}{season.events()}"
 
 
+def test_an_account_that_ctfd_has_banned_cannot_register(season, ctfd):
+    ctfd.banned.add("cheats" if ctfd.has_teams else "ash")
+    with refused("invalid_ctfd_token") as refusal:
+        season.register("", ctfd_token=ctfd.add_user("ash", team="cheats"))
+    assert "banned" in refusal.value.details()
+
+
 def test_a_slow_ctfd_delays_nothing_else(season, ctfd):
     ash = season.register("", ctfd_token=ctfd.add_user("ash", team="ash"))
     ctfd.awake.clear()
@@ -99,3 +106,20 @@ def test_exporting_again_never_counts_twice(season, ctfd, match_service, admin_c
 
     player = admin_cli.using(DARKFOREST_CTFD_TOKEN=ctfd.add_user("player"))
     assert "does not allow" in player.fails("export", "ctfd")
+
+
+def test_a_teams_points_outlast_the_user_who_registered_it(season, ctfd, match_service, admin_cli):
+    tokens = [ctfd.add_user(name, team=name) for name in ("ash", "elm")]
+    players = [season.register("", ctfd_token=token) for token in tokens]
+    organiser = admin_cli.using(DARKFOREST_CTFD_TOKEN=ctfd.admin_token)
+    wait_until(lambda: all(play_a_round(season, *players).values()))
+    points = {player.name: player.show().points for player in players}
+
+    ctfd.add_user("teammate", team="ash")
+    ctfd.delete_user(tokens[0])
+    if ctfd.has_teams:
+        organiser("export", "ctfd")
+    else:
+        assert "ash: CTFd no longer has this account" in organiser.fails("export", "ctfd")
+        del points["ash"]
+    assert ctfd.scores() == points

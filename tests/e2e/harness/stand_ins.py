@@ -1,16 +1,20 @@
 """Local stand-ins for CTFd 3.8 and a drand relay, which answer as their sources do."""
 
 import hashlib
+import itertools
 import json
 import secrets
 import threading
 import time
+from http.cookies import SimpleCookie
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 
 class StandIn:
-    """Serves `answer(request, body)`, which gives a status and JSON, or None to hang up."""
+    """Serves `answer(request, body)`, which gives None to hang up, or else a status, JSON or the
+    bytes of a page, and any cookies.
+    """
 
     def __enter__(self):
         stand_in = self
@@ -19,9 +23,13 @@ class StandIn:
             def do_GET(self):
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
                 if reply := stand_in.answer(self, body):
-                    self.send_response(reply[0])
+                    status, content, *cookies = reply
+                    self.send_response(status)
+                    for cookie in cookies:
+                        self.send_header("Set-Cookie", f"{cookie}; HttpOnly; Path=/")
                     self.end_headers()
-                    self.wfile.write(json.dumps(reply[1]).encode())
+                    is_page = isinstance(content, bytes)
+                    self.wfile.write(content if is_page else json.dumps(content).encode())
 
             do_POST = do_GET
 
@@ -42,10 +50,12 @@ class Ctfd(StandIn):
     def __init__(self, teams):
         self.has_teams = teams
         self.awards = []
+        self.banned = set()
         self.replies_to_lose = 0
         self.requests = 0
         self.awake = threading.Event()
         self.awake.set()
+        self._ids = itertools.count(1)
         self._users = {}
         self._teams = {}
         self.admin_token = self.add_user("admin")
@@ -54,9 +64,13 @@ class Ctfd(StandIn):
         """Returns their access token."""
         token = f"ctfd_{secrets.token_hex(32)}"
         if team:
-            self._teams.setdefault(team, {"id": len(self._teams) + 100, "name": team})
-        self._users[token] = {"id": len(self._users) + 1, "name": name, "team": team}
+            self._teams.setdefault(team, {"id": next(self._ids), "name": team})
+        self._users[token] = {"id": next(self._ids), "name": name, "team": team}
         return token
+
+    def delete_user(self, token):
+        user = self._users.pop(token)
+        self.awards[:] = [award for award in self.awards if award.get("user_id") != user["id"]]
 
     def scores(self):
         """As the scoreboard sums them."""
@@ -71,6 +85,9 @@ class Ctfd(StandIn):
     def answer(self, request, body):
         self.requests += 1
         self.awake.wait()
+        session = SimpleCookie(request.headers.get("Cookie")).get("session")
+        if session and self.banned & {self._users[session.value][key] for key in ("name", "team")}:
+            return 403, b"<!DOCTYPE html>"
         if request.headers.get("Content-Type") != "application/json":
             return 302, "the token is ignored, so this leads to the login page"
         token = request.headers.get("Authorization", "").partition(" ")[2]
@@ -78,20 +95,34 @@ class Ctfd(StandIn):
             return 401, {"message": "Your access token is invalid"}
         url = urlsplit(request.path)
         if url.path == "/api/v1/users/me":
-            return self._success({"id": user["id"], "name": user["name"]})
+            reply = self._success({"id": user["id"], "name": user["name"]})
+            return *reply, "balancer=1", f"session={token}"
         if url.path == "/api/v1/teams/me" and self.has_teams:
             return self._success(self._teams[user["team"]]) if user["team"] else (403, {})
-        if url.path != "/api/v1/awards":
+        if url.path == "/api/v1/teams/me":
             return 404, {}
         if token != self.admin_token:
             return 403, {}
-        if request.command == "POST":
-            return self._add_award(json.loads(body))
-        query = parse_qs(url.query)
-        return self._success([a for a in self.awards if query["q"][0] in a[query["field"][0]]])
+        return self._add_award(json.loads(body)) if body else self._answer_admin(url)
+
+    def _answer_admin(self, url):
+        users = {user["id"]: user for user in self._users.values()}
+        match url.path.split("/")[3:]:
+            case ["awards"]:
+                query = dict(parse_qsl(url.query))
+                return self._success([a for a in self.awards if query["q"] in a[query["field"]]])
+            case ["users", number] if int(number) in users:
+                return self._success(users[int(number)])
+            case ["teams", number, "members"]:
+                (team,) = (name for name, team in self._teams.items() if team["id"] == int(number))
+                return self._success(
+                    [user["id"] for user in users.values() if user["team"] == team]
+                )
+        return 404, {}
 
     def _add_award(self, award):
-        assert "user_id" in award
+        if award["user_id"] not in (user["id"] for user in self._users.values()):
+            return 500, {}
         self.awards.append({"team_id": None, "id": len(self.awards) + 1} | award)
         if self.replies_to_lose:
             self.replies_to_lose -= 1
@@ -126,9 +157,5 @@ class Drand(StandIn):
                 info = {"period": self.period, "genesis_time": self.genesis, "hash": self.QUICKNET}
                 return 200, info
             case [self.QUICKNET, "public", number] if self.time_of(int(number)) <= time.time():
-                return 200, {
-                    "round": int(number),
-                    "randomness": self.randomness(int(number)).hex(),
-                    "signature": self.signature(int(number)).hex(),
-                }
+                return 200, {"round": int(number), "signature": self.signature(int(number)).hex()}
         return 404, {}
