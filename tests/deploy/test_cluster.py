@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import json
+import secrets
 import threading
 import time
 
@@ -84,12 +85,41 @@ class Stopwatch:
                     last, self._ticked_at[number] = tick, now
 
 
+class Databases:
+    """A primary and two synchronous standbys, as in the operator's guide."""
+
+    def __init__(self, programs):
+        def start(**options):
+            return programs.cleanup.enter_context(Postgres(programs.reserve_port(), **options))
+
+        password = secrets.token_hex(16)
+        self.primary = start()
+        self.primary.sql(f"CREATE ROLE darkforest LOGIN PASSWORD '{password}'")
+        self.primary.sql("CREATE DATABASE darkforest OWNER darkforest")
+        self.primary.configure("wal_keep_size", "1GB")
+        self.primary.configure("synchronous_standby_names", "ANY 1 (db2, db3)")
+        self.standbys = [start(primary=self.primary, name=name) for name in ("db2", "db3")]
+        hosts = ",".join(f"127.0.0.1:{server.port}" for server in (self.primary, *self.standbys))
+        self.url = f"postgresql://darkforest:{password}@{hosts}/darkforest"
+
+    def crash_and_restart(self):
+        self.primary.stop("immediate")
+        self.primary.start()
+
+    def fail_over(self):
+        self.primary.stop("immediate")
+        received = "SELECT pg_last_wal_receive_lsn() - '0/0'"
+        behind, ahead = sorted(self.standbys, key=lambda standby: int(standby.sql(received)))
+        ahead.sql("SELECT pg_promote()")
+        behind.follow(ahead)
+
+
 def connected_bots(cluster):
     hosts = [pod for pod in cluster.of_app("match") if pod.process.running]
     return sum(pod.metric('darkforest_seats{state="connected"}') for pod in hosts)
 
 
-def faults(cluster, postgres):
+def faults(cluster, databases):
     """Yields the name of each fault and what causes it, and repairs it before the next."""
 
     def restart(pod):
@@ -106,22 +136,19 @@ def faults(cluster, postgres):
         yield f"SIGKILL of {pod.spec.name}", pod.process.kill
         restart(pod)
 
-    def crash_database():
-        postgres.stop("immediate")
-        postgres.start()
-
-    yield "a crash and restart of PostgreSQL", crash_database
+    yield "a crash and restart of PostgreSQL", databases.crash_and_restart
+    yield "a failover to a standby", databases.fail_over
 
 
 def test_no_match_is_lost_and_no_point_counts_twice(programs, report):
-    postgres = programs.cleanup.enter_context(Postgres())
-    cluster = Cluster(programs, "production", f"{postgres.url}/postgres")
+    databases = Databases(programs)
+    cluster = Cluster(programs, "production", databases.url)
     assert [len(cluster.of_app(app)) for app in ("registry", "match")] == [2, 3]
     season = cluster.create_season(matches=MATCHES)
     bots = cluster.cli.start("load", "play", "--bots", BOTS, "--for", "15m", "--json")
 
     stopwatch = Stopwatch(cluster, season)
-    for name, fault in faults(cluster, postgres):
+    for name, fault in faults(cluster, databases):
         report(f"{name} paused a match for at most {stopwatch.longest_pause(fault):.1f} s")
         wait_until(lambda: connected_bots(cluster) == BOTS)
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "services/registry/store/failures.h"
 #include "services/registry/store/postgres_connection.h"
@@ -12,9 +13,10 @@ namespace darkforest::registry {
 absl::StatusOr<Location> Location::Parse(const std::string& text) {
   Location location;
   if (text.starts_with("postgresql://") || text.starts_with("postgres://")) {
-    DF_RETURN_IF_ERROR(CheckPostgresUrl(text));
     location.name_ = "PostgreSQL";
-    location.postgres_url_ = text;
+    // A secret that was made from a file ends with its newline.
+    location.postgres_url_ = std::string(absl::StripTrailingAsciiWhitespace(text));
+    DF_RETURN_IF_ERROR(CheckPostgresUrl(location.postgres_url_));
   } else if (text == kInMemory) {
     static std::atomic<int> made = 0;
     location.name_ = "memory";

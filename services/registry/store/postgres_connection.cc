@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "common/core/hash.h"
 #include "services/registry/store/failures.h"
 #include "services/registry/store/postgres_session.h"
 
@@ -129,7 +130,8 @@ class PostgresConnection final : public SqlConnection {
     const int count = static_cast<int>(row.size());
     std::string& name = prepared_names_[sql];
     if (name.empty()) {
-      name = absl::StrCat("s", prepared_names_.size());
+      // A pooler that swaps sessions can then fail a statement, but never run another in its place.
+      name = ToHex(AsView(Sha256({sql}))).substr(0, 16);
       if (PQsendPrepare(session_->get(), name.c_str(), std::string(sql).c_str(), count,
                         parameters.types.data()) == 0) {
         return session_->LastFailure();

@@ -2,21 +2,30 @@
 
 #include <poll.h>
 
+#include <optional>
+#include <vector>
+
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
+#include "common/system/ip_address.h"
 #include "services/registry/store/failures.h"
 
 namespace darkforest::registry {
 namespace {
 
 // How long the server may stay silent before the session is given up.
-constexpr int kSilentSeconds = 15;
+constexpr absl::Duration kSilence = absl::Seconds(15);
+// The same for a statement of the session's own, which takes no lock and commits nothing.
+constexpr absl::Duration kBriefSilence = absl::Seconds(3);
 
-// We reply once a commit returns, so by then it must be on disk, whatever the server's default.
-constexpr char kSyncEveryCommit[] =
-    "SELECT set_config('synchronous_commit', 'on', false)"
-    " WHERE current_setting('synchronous_commit') = 'off'";
+// We reply once a commit returns, so by then it must be on disk, a synchronous standby's too,
+// whatever the server's default. And a server that waits for a lock does not notice that we have
+// hung up, so without a timeout the sessions that we gave up would use all its connections.
+constexpr char kSessionSettings[] =
+    "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
+    "                  WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false),"
+    "       set_config('lock_timeout', '20s', false)";
 
 // The server's own timeouts do not fire in the middle of a pipeline. So a waiter ends each session
 // of ours that holds others up while it has been waiting on its own client for seconds.
@@ -28,34 +37,61 @@ constexpr char kEvictFrozen[] =
     "             WHERE datname = current_database() AND application_name = 'darkforest'"
     "             AND wait_event_type = 'Lock')";
 
-// Null only when out of memory, which libpq's calls take as a failed connection.
-PGconn* ConnectTo(const std::string& url) {
-  // The URL overrides what comes before it, and not what comes after.
-  const char* const keywords[] = {"connect_timeout",
-                                  "keepalives_idle",
-                                  "tcp_user_timeout",
-                                  "target_session_attrs",
-                                  "dbname",
-                                  "application_name",
-                                  nullptr};
-  const char* const values[] = {"3",         "5",          "15000", "read-write",
-                                url.c_str(), "darkforest", nullptr};
-  PGconn* connection = PQconnectdbParams(keywords, values, /*expand_dbname=*/1);
+// To the first of the URL's servers that takes writes, or else to the one that `beside` is on. Null
+// only when out of memory, which libpq's calls take as a failed connection.
+PGconn* ConnectTo(const std::string& url, const PGconn* beside = nullptr) {
+  std::vector<const char*> keywords;
+  std::vector<const char*> values;
+  // Each overrides those before it, unless it is null.
+  const auto set = [&](const char* keyword, const char* value) {
+    keywords.push_back(keyword);
+    values.push_back(value);
+  };
+  set("connect_timeout", "3");
+  set("keepalives_idle", "5");
+  set("tcp_user_timeout", "15000");
+  set("target_session_attrs", "read-write");
+  set("dbname", url.c_str());
+  set("application_name", "darkforest");
+  set("host", PQhost(beside));
+  set("hostaddr", PQhostaddr(beside));
+  set("port", PQport(beside));
+  set(nullptr, nullptr);
+  PGconn* connection = PQconnectdbParams(keywords.data(), values.data(), /*expand_dbname=*/1);
   PQsetNoticeProcessor(connection, [](void*, const char*) {}, nullptr);
   return connection;
+}
+
+using PostgresOptions = std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)>;
+
+absl::string_view ValueOf(const PostgresOptions& options, absl::string_view keyword) {
+  for (const auto* option = options.get(); option && option->keyword; ++option) {
+    if (option->keyword == keyword) return absl::NullSafeStringView(option->val);
+  }
+  return "";
+}
+
+// libpq's default is to go on in the clear, without a word, if the server offers no TLS.
+absl::Status CheckEncryption(PGconn* connection) {
+  // A Unix socket has no address.
+  const std::optional<IpAddress> server = IpAddress::Parse(PQhostaddr(connection));
+  if (!server || server->IsLoopback() || PQsslInUse(connection) || PQgssEncInUse(connection) ||
+      ValueOf({PQconninfo(connection), PQconninfoFree}, "sslmode") == "disable") {
+    return absl::OkStatus();
+  }
+  return DatabaseUnavailable(
+      "its server offers no TLS, so others could read the secrets of coming rolls; turn TLS on "
+      "there, or add sslmode=disable to the URL if you trust the network");
 }
 
 std::string OnOneLine(absl::string_view message) {
   return absl::StrJoin(absl::StrSplit(message, absl::ByAnyChar("\n\t"), absl::SkipEmpty()), " ");
 }
 
-bool HasNumericPorts(const PQconninfoOption* options) {
-  for (; options->keyword != nullptr; ++options) {
-    if (options->keyword == absl::string_view("port") && options->val != nullptr) {
-      return absl::string_view(options->val).find_first_not_of("0123456789,") == std::string::npos;
-    }
-  }
-  return true;
+absl::Status Silent(absl::Duration silence) {
+  return DatabaseUnavailable(
+      absl::StrCat("no answer came in ", absl::FormatDuration(silence),
+                   "; check the server, and that a synchronous standby, if it needs one, is up"));
 }
 
 }  // namespace
@@ -64,25 +100,21 @@ absl::Status CheckPostgresUrl(const std::string& url) {
   const std::string rest = url.substr(url.find("://") + 3);
   const size_t at = rest.rfind('@');
   const bool has_clear_user = at == std::string::npos || rest.find_first_of("@/") == at;
-  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
-      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
-  if (has_clear_user && options && HasNumericPorts(options.get())) return absl::OkStatus();
+  const PostgresOptions options(PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
+  const bool has_numeric_ports =
+      ValueOf(options, "port").find_first_not_of("0123456789,") == std::string::npos;
+  if (options && has_clear_user && has_numeric_ports) return absl::OkStatus();
   return InvalidDatabase(
       "the PostgreSQL URL, not shown since it may hold a password, is malformed or has an unknown "
       "parameter; write postgresql://USER:PASSWORD@HOST:PORT/NAME, with any @, / or % inside a "
-      "part "
-      "as %40, %2F or %25");
+      "part as %40, %2F or %25");
 }
 
 absl::StatusOr<std::unique_ptr<PostgresSession>> PostgresSession::Open(const std::string& url) {
   std::unique_ptr<PostgresSession> session(new PostgresSession(url, ConnectTo(url)));
-  PGconn* const connection = session->get();
-  if (PQstatus(connection) != CONNECTION_OK) return session->LastFailure();
-  const PostgresResult synced(PQexec(connection, kSyncEveryCommit), PQclear);
-  if (PQresultStatus(synced.get()) != PGRES_TUPLES_OK || PQsetnonblocking(connection, 1) != 0 ||
-      PQenterPipelineMode(connection) != 1) {
-    return session->LastFailure();
-  }
+  DF_RETURN_IF_ERROR(session->RunBriefly(kSessionSettings));
+  DF_RETURN_IF_ERROR(CheckEncryption(session->get()));
+  if (PQenterPipelineMode(session->get()) != 1) return session->LastFailure();
   return session;
 }
 
@@ -93,35 +125,38 @@ bool PostgresSession::WasClosed() const {
 }
 
 absl::StatusOr<PostgresResult> PostgresSession::NextResult() {
+  return AwaitResult(kSilence, [this] {
+    // This session is the one that waits, so it takes another. If that fails, the wait goes on.
+    PostgresSession(url_, ConnectTo(url_, get())).RunBriefly(kEvictFrozen).IgnoreError();
+  });
+}
+
+absl::Status PostgresSession::RunBriefly(const char* sql) {
+  if (PQsetnonblocking(get(), 1) != 0 || PQsendQuery(get(), sql) == 0) return LastFailure();
+  while (true) {
+    DF_ASSIGN_OR_RETURN(const PostgresResult result, AwaitResult(kBriefSilence, [] {}));
+    if (!result) return absl::OkStatus();
+    if (PQresultStatus(result.get()) != PGRES_TUPLES_OK) return FailureOf(*result);
+  }
+}
+
+absl::StatusOr<PostgresResult> PostgresSession::AwaitResult(
+    absl::Duration silence, absl::FunctionRef<void()> after_each_second) {
   while (PQisBusy(get()) == 1) {
     const int unsent = PQflush(get());
     if (unsent < 0) return LastFailure();
     // Flushing also reads, which may have brought the result.
     if (PQisBusy(get()) == 0) break;
-    DF_RETURN_IF_ERROR(AwaitSocket(unsent > 0));
+
+    pollfd socket = {.fd = PQsocket(get()), .events = POLLIN};
+    if (unsent > 0) socket.events |= POLLOUT;
+    for (const absl::Time since = absl::Now(); poll(&socket, 1, 1000) == 0; after_each_second()) {
+      if (absl::Now() - since > silence) return Silent(silence);
+    }
     if (PQconsumeInput(get()) == 0) return LastFailure();
   }
   if (PQstatus(get()) != CONNECTION_OK) return LastFailure();
   return PostgresResult(PQgetResult(get()), PQclear);
-}
-
-absl::Status PostgresSession::AwaitSocket(bool has_output) {
-  pollfd socket = {.fd = PQsocket(get()), .events = POLLIN};
-  if (has_output) socket.events |= POLLOUT;
-  const absl::Time deadline = absl::Now() + absl::Seconds(kSilentSeconds);
-  while (poll(&socket, 1, 1000) == 0) {
-    if (absl::Now() > deadline) {
-      return DatabaseUnavailable(absl::StrCat("no answer came in ", kSilentSeconds, " s"));
-    }
-    EvictFrozenLockHolders();
-  }
-  return absl::OkStatus();
-}
-
-void PostgresSession::EvictFrozenLockHolders() const {
-  // This session is the one that waits, so it takes another. If that fails, the wait goes on.
-  const PostgresSession other(url_, ConnectTo(url_));
-  PQclear(PQexec(other.get(), kEvictFrozen));
 }
 
 absl::Status PostgresSession::LastFailure() const {

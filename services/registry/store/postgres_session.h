@@ -5,7 +5,9 @@
 #include <memory>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 
 namespace darkforest::registry {
 
@@ -18,6 +20,7 @@ absl::Status CheckPostgresUrl(const std::string& url);
 // One session on a PostgreSQL server, in libpq's pipeline mode. No call waits for ever.
 class PostgresSession {
  public:
+  // Beyond loopback it must be encrypted, unless sslmode=disable.
   static absl::StatusOr<std::unique_ptr<PostgresSession>> Open(const std::string& url);
 
   PGconn* get() const { return connection_.get(); }
@@ -36,8 +39,10 @@ class PostgresSession {
   PostgresSession(std::string url, PGconn* connection)
       : url_(std::move(url)), connection_(connection, PQfinish) {}
 
-  absl::Status AwaitSocket(bool has_output);
-  void EvictFrozenLockHolders() const;
+  // Runs one SELECT, outside pipeline mode.
+  absl::Status RunBriefly(const char* sql);
+  absl::StatusOr<PostgresResult> AwaitResult(absl::Duration silence,
+                                             absl::FunctionRef<void()> after_each_second);
 
   std::string url_;
   std::unique_ptr<PGconn, decltype(&PQfinish)> connection_;

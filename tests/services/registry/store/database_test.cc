@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <future>
+#include <optional>
 #include <vector>
 
 #include "common/system/files.h"
@@ -114,6 +115,12 @@ class PostgresTest : public Databases {
         IsOk());
   }
 
+  static std::string FirstValue(SqlConnection& sql, absl::string_view select) {
+    std::optional<std::string> value;
+    EXPECT_THAT(sql.Read(select, {}, [&](SqlRow row) { value.emplace(BytesOf(row[0])); }), IsOk());
+    return value.value();
+  }
+
   const std::string url_ = NewLocation(Kind::kPostgres);
 };
 
@@ -170,14 +177,26 @@ TEST_F(PostgresTest, HoldersFrozenIdleOrInMidPipelineLoseTheirLocks) {
   EXPECT_THAT(idle->ListSeasons().value(), testing::IsEmpty());
 }
 
-TEST_F(PostgresTest, CommitsAreSyncedWhateverTheServersDefault) {
-  std::string setting;
-  ASSERT_THAT(RawSql(url_ + "?options=-csynchronous_commit%3Doff")
-                  ->Read("SHOW synchronous_commit", {},
-                         [&](SqlRow row) { setting = std::string(BytesOf(row[0])); }),
-              IsOk());
-  EXPECT_EQ(setting, "on");
+TEST_F(PostgresTest, CommitsReachTheStandbysDiskWhateverTheServersDefault) {
+  const auto setting_under = [this](const std::string& given) {
+    return FirstValue(*RawSql(url_ + "?options=-csynchronous_commit%3D" + given),
+                      "SHOW synchronous_commit");
+  };
+  for (const char* weaker : {"off", "local", "remote_write"})
+    EXPECT_EQ(setting_under(weaker), "on");
+  EXPECT_EQ(setting_under("remote_apply"), "remote_apply");
 }
+
+TEST_F(PostgresTest, AStatementsNameMeansTheSameInEverySession) {
+  const auto name_in = [](SqlConnection& sql) {
+    return FirstValue(sql, "SELECT name FROM pg_prepared_statements WHERE statement LIKE '%LIKE%'");
+  };
+  const auto used = RawSql(url_);
+  ASSERT_THAT(used->Now(), IsOk());
+  EXPECT_EQ(name_in(*used), name_in(*RawSql(url_)));
+}
+
+TEST_F(PostgresTest, AUrlMayEndWithANewline) { EXPECT_THAT(Database::Open(url_ + "\r\n"), IsOk()); }
 
 TEST_F(PostgresTest, NoErrorRepeatsAPassword) {
   const std::string socket = PostgresServer().substr(PostgresServer().find('@') + 1);
