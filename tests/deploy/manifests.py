@@ -49,12 +49,9 @@ class Manifests:
             pods = [pod for pod in self.pods if spec["selector"].items() <= pod.labels.items()]
             ends = [(pod.name, pod.port(port["targetPort"])) for pod in pods]
             host = f"{metadata['name']}.{metadata['namespace']}.svc"
-            if spec.get("clusterIP") == "None":
-                routes |= {f"{name}.{host}:{number}": [(name, number)] for name, number in ends}
-            elif spec.get("type") == "LoadBalancer":
-                routes[f"{metadata['annotations'][PUBLIC_NAME]}:{port['port']}"] = ends
-            else:
-                routes[f"{host}:{port['port']}"] = ends
+            if spec.get("type") == "LoadBalancer":
+                host = metadata["annotations"][PUBLIC_NAME]
+            routes[f"{host}:{port['port']}"] = ends
         return routes
 
     def environment(self, pod, secrets):

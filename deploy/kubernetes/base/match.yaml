@@ -1,4 +1,5 @@
-# A StatefulSet only so that each pod has a name to advertise. It keeps nothing.
+# A StatefulSet only so that each pod has a name, by which an overlay gives it a Service to advertise.
+# It keeps nothing.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -7,8 +8,6 @@ spec:
   replicas: 1
   serviceName: match
   podManagementPolicy: Parallel
-  # In a rollout, DNS and load balancers must find a new pod before the next hands it matches.
-  minReadySeconds: 30
   selector:
     matchLabels: {app: match}
   template:
@@ -71,15 +70,3 @@ spec:
   maxUnavailable: 1
   selector:
     matchLabels: {app: match}
----
-apiVersion: v1
-kind: Service
-metadata:
-  name: match
-spec:
-  clusterIP: None
-  # A pod claims matches as soon as it starts, before any probe has seen it.
-  publishNotReadyAddresses: true
-  selector: {app: match}
-  ports:
-    - {name: grpc, port: 7411, targetPort: grpc}

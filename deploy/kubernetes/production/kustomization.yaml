@@ -10,6 +10,7 @@ patches:
   - path: registry.yaml
   - path: match.yaml
   - path: web.yaml
+  - path: network-policy.yaml
 images:
   - {name: darkforest, newName: images.example.org/darkforest, newTag: 0.1.0}
 configMapGenerator:
@@ -20,3 +21,8 @@ configMapGenerator:
       - MATCH_DOMAIN=contest.example.org
       # The web pods call from here for all their viewers, so its callers have no limits.
       - POD_NETWORK=10.244.0.0/16
+replacements:
+  - source: {kind: ConfigMap, name: settings, fieldPath: data.POD_NETWORK}
+    targets:
+      - select: {kind: NetworkPolicy, name: players}
+        fieldPaths: [spec.ingress.0.from.1.ipBlock.except.0]

@@ -7,6 +7,19 @@ spec:
   replicas: 3
   template:
     spec:
+      # A pod claims matches as soon as it starts, so its load balancer must have found its node by
+      # then. minReadySeconds would not do: a rollout of Parallel pods does not wait for it.
+      initContainers:
+        - name: await-load-balancer
+          image: darkforest
+          command: [sleep, "30"]
+          resources:
+            requests: {cpu: 10m, memory: 16Mi}
+            limits: {memory: 16Mi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
       containers:
         - name: match
           args:

@@ -21,6 +21,10 @@ spec:
             - name: DARKFOREST_DATABASE
               valueFrom:
                 secretKeyRef: {name: database, key: url}
+          # A load balancer sends new callers here until its health check has failed.
+          lifecycle:
+            preStop:
+              exec: {command: [sleep, "20"]}
           volumeMounts:
             - {name: tls, mountPath: /tls, readOnly: true}
       volumes:

@@ -4,6 +4,7 @@ metadata:
   name: web
 spec:
   replicas: 2
+  minReadySeconds: 30
   template:
     spec:
       containers:
@@ -14,6 +15,10 @@ spec:
             - --tls-key=/tls/tls.key
             - --ops-listen=0.0.0.0:9090
             - --log-format=json
+          # A load balancer sends new callers here until its health check has failed.
+          lifecycle:
+            preStop:
+              exec: {command: [sleep, "20"]}
           volumeMounts:
             - {name: tls, mountPath: /tls, readOnly: true}
       volumes:

@@ -5,6 +5,7 @@ kind: Kustomization
 namespace: darkforest
 resources:
   - ../base
+  - match-service.yaml
   - volume.yaml
 patches:
   - path: registry.yaml
@@ -15,4 +16,4 @@ configMapGenerator:
     literals:
       - DARKFOREST_REGISTRY=registry.darkforest.svc:7410
       - DARKFOREST_PLAINTEXT=1
-      - MATCH_DOMAIN=match.darkforest.svc
+      - MATCH_DOMAIN=darkforest.svc
