@@ -10,8 +10,7 @@
 #include "common/core/hash.h"
 #include "common/core/names.h"
 #include "common/core/status.h"
-#include "common/core/token.h"
-#include "common/system/entropy.h"
+#include "common/core/text.h"
 #include "common/system/files.h"
 
 namespace darkforest {
@@ -59,17 +58,13 @@ absl::StatusOr<Enrolment> RegisterAndSave(const RegistryClient& registry,
   const auto folder = SeasonFolder(registry.options().home, registry.address(), request.season());
   const std::filesystem::path file = folder / TokenFileName(request);
   DF_RETURN_IF_ERROR(CreateFolder(folder));
-  Random entropy(SystemSeed());
-  absl::Status created = CreateSecretFile(file, DrawToken(entropy) + "\n");
-  if (!created.ok() && !absl::IsAlreadyExists(created)) return created;
-  DF_ASSIGN_OR_RETURN(*request.mutable_token(), ReadTokenFile(file));
+  std::error_code harmless;
+  const bool first_try = !std::filesystem::exists(file, harmless);
+  DF_ASSIGN_OR_RETURN(*request.mutable_token(), ReadOrDrawTokenFile(file));
 
   absl::StatusOr<v1::RegisterResponse> response = registry.Register(request);
   if (response.ok()) return Enrolment{*std::move(response), file};
-  if (created.ok() && IsFinalRefusal(response.status())) {
-    std::error_code harmless;
-    std::filesystem::remove(file, harmless);
-  }
+  if (first_try && IsFinalRefusal(response.status())) std::filesystem::remove(file, harmless);
   return response.status();
 }
 

@@ -9,8 +9,8 @@
 #include "clients/cpp/match_client.h"
 #include "clients/cpp/seat_player.h"
 #include "clients/text/wording.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest {
 namespace {

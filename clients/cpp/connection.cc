@@ -1,8 +1,8 @@
 #include "clients/cpp/connection.h"
 
 #include "common/channel/channel.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest {
 

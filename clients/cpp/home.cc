@@ -10,7 +10,7 @@
 #include "absl/time/clock.h"
 #include "clients/cpp/client_options.h"
 #include "common/core/json.h"
-#include "common/core/names.h"
+#include "common/core/text.h"
 #include "common/system/files.h"
 
 namespace darkforest {

@@ -7,6 +7,7 @@
 #include "common/core/limits.h"
 #include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest {
 namespace {

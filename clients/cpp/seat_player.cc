@@ -1,8 +1,8 @@
 #include "clients/cpp/seat_player.h"
 
 #include "clients/text/wording.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest {
 

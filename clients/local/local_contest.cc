@@ -12,13 +12,11 @@
 #include "clients/local/demo.h"
 #include "clients/local/local_services.h"
 #include "clients/web/web_server.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
-#include "common/core/token.h"
+#include "common/core/text.h"
 #include "common/http/server.h"
 #include "common/serving/log.h"
 #include "common/serving/program.h"
-#include "common/system/entropy.h"
 #include "common/system/files.h"
 
 namespace darkforest {
@@ -26,14 +24,6 @@ namespace {
 
 constexpr absl::Duration kHeartbeatEvery = absl::Seconds(1);
 constexpr const char* kAdminTokenFile = "admin.token";
-
-// The token in `file`, which is drawn first if there is none.
-absl::StatusOr<std::string> KeptToken(const std::filesystem::path& file) {
-  Random entropy(SystemSeed());
-  absl::Status created = CreateSecretFile(file, DrawToken(entropy) + "\n");
-  if (!created.ok() && !absl::IsAlreadyExists(created)) return created;
-  return ReadTokenFile(file);
-}
 
 // Tried before the folder is made, so that a taken port leaves nothing behind.
 absl::Status CheckPortsAreFree(const ListenOptions& first) {
@@ -49,8 +39,8 @@ absl::StatusOr<RegistryServerOptions> PrepareFolder(const LocalContest& contest)
   RegistryServerOptions options{.listen = contest.listen,
                                 .database = (contest.data / "registry.db").string()};
   DF_RETURN_IF_ERROR(CreateFolder(contest.data));
-  DF_ASSIGN_OR_RETURN(options.admin_token, KeptToken(contest.data / kAdminTokenFile));
-  DF_ASSIGN_OR_RETURN(options.host_token, KeptToken(contest.data / "host.token"));
+  DF_ASSIGN_OR_RETURN(options.admin_token, ReadOrDrawTokenFile(contest.data / kAdminTokenFile));
+  DF_ASSIGN_OR_RETURN(options.host_token, ReadOrDrawTokenFile(contest.data / "host.token"));
   return options;
 }
 

@@ -11,9 +11,9 @@
 #include "absl/strings/str_split.h"
 #include "clients/maps/regions.h"
 #include "common/core/limits.h"
-#include "common/core/names.h"
 #include "common/core/random.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "services/match/engine/geometry.h"
 
 namespace darkforest {

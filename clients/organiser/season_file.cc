@@ -10,9 +10,10 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "clients/organiser/setting_values.h"
-#include "common/core/names.h"
+#include "common/core/limits.h"
 #include "common/core/setting_ranges.h"
 #include "common/core/settings.h"
+#include "common/core/text.h"
 #include "common/system/files.h"
 
 namespace darkforest {
@@ -20,8 +21,6 @@ namespace {
 
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
-
-constexpr size_t kMostSeasonFileBytes = 1 << 20;
 
 absl::StatusOr<const FieldDescriptor*> FindSetting(const Message& table, absl::string_view key) {
   std::vector<std::string> known;
@@ -90,21 +89,21 @@ absl::StatusOr<v1::SeasonSettings> ReadSeasonFile(const std::filesystem::path& p
                                                   absl::Time now) {
   DF_ASSIGN_OR_RETURN(const GivenSettings given, ReadGivenSettings(path, now));
   absl::StatusOr<v1::SeasonSettings> settings = CompleteSettings(given.settings);
-  DF_RETURN_IF_ERROR(At(Printable(path.string()), settings.status()));
+  DF_RETURN_IF_ERROR(At(path.string(), settings.status()));
   return settings;
 }
 
 absl::StatusOr<GivenSettings> ReadGivenSettings(const std::filesystem::path& path, absl::Time now) {
-  DF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, kMostSeasonFileBytes));
+  DF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kSeasonFileBytes));
   absl::StatusOr<GivenSettings> given = ParseGivenSettings(text, path.parent_path(), now);
-  DF_RETURN_IF_ERROR(At(Printable(path.string()), given.status()));
+  DF_RETURN_IF_ERROR(At(path.string(), given.status()));
   return given;
 }
 
 absl::StatusOr<GivenSettings> ParseGivenSettings(absl::string_view text,
                                                  const std::filesystem::path& folder,
                                                  absl::Time now) {
-  if (!IsUtf8(text)) return InvalidSetting("this is not UTF-8 text; save it as UTF-8");
+  DF_ASSIGN_OR_RETURN(text, DecodeText(text));
   try {
     return SeasonFileReader(folder, now).Read(toml::parse(std::string(text)));
   } catch (const toml::parse_error& error) {

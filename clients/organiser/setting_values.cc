@@ -11,9 +11,11 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "clients/text/wording.h"
+#include "common/core/enum_word.h"
+#include "common/core/limits.h"
 #include "common/core/map.h"
-#include "common/core/names.h"
 #include "common/core/setting_ranges.h"
+#include "common/core/text.h"
 #include "common/core/time_text.h"
 #include "common/system/files.h"
 
@@ -23,8 +25,6 @@ namespace {
 using google::protobuf::EnumDescriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
-
-constexpr size_t kMostMapFileBytes = 1 << 20;
 
 bool IsInstant(const FieldDescriptor& field) {
   return field.name() == "start" || field.name() == "end";
@@ -95,9 +95,9 @@ absl::Status SetNumber(int64_t number, const FieldDescriptor& field, Message& me
 }
 
 absl::StatusOr<std::string> ReadMapFile(const std::filesystem::path& path) {
-  DF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, kMostMapFileBytes));
+  DF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kMapFileBytes));
   const absl::StatusOr<Map> map = Map::Parse(text);
-  DF_RETURN_IF_ERROR(At(Printable(path.string()), map.status()));
+  DF_RETURN_IF_ERROR(At(path.string(), map.status()));
   return map->ToText();
 }
 

@@ -4,13 +4,12 @@
 #include <optional>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
 #include "clients/organiser/csv.h"
 #include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest {
 namespace {
@@ -119,10 +118,7 @@ absl::StatusOr<Team> ReadTeam(const TeamTable& table, const CsvRecord& row) {
 }  // namespace
 
 absl::StatusOr<TeamList> ParseTeamList(absl::string_view text, absl::string_view name_header) {
-  absl::ConsumePrefix(&text, "\uFEFF");
-  if (!IsUtf8(text) || absl::StrContains(text, '\0')) {
-    return InvalidTeamList("this is not UTF-8 text; save the sheet as \"CSV UTF-8\"");
-  }
+  DF_ASSIGN_OR_RETURN(text, DecodeText(text));
   DF_ASSIGN_OR_RETURN(const TeamTable table, ReadTeamTable(text, name_header));
   TeamList list{.detail_headers = DetailsIn(table, table.rows.front())};
   absl::flat_hash_map<std::string, int> line_of_name;

@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "common/core/map.h"
-#include "common/core/names.h"
+#include "common/core/text.h"
 #include "services/match/engine/geometry.h"
 #include "services/match/engine/match_rules.h"
 #include "services/match/engine/messages.h"

@@ -5,8 +5,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "common/core/limits.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "services/match/bots/house_bot.h"
 
 namespace darkforest {

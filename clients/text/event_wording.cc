@@ -4,8 +4,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "clients/text/wording.h"
-#include "common/core/names.h"
+#include "common/core/enum_word.h"
 #include "common/core/setting_ranges.h"
+#include "common/core/text.h"
 #include "common/core/time_text.h"
 
 namespace darkforest {

@@ -4,10 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
-#include "common/core/names.h"
+#include "common/core/text.h"
 #include "common/core/time_text.h"
 
 namespace darkforest {
@@ -30,14 +29,6 @@ std::string DescribeTime(int64_t time, int64_t now) {
   if (time == now) return instant + " (now)";
   return time > now ? absl::StrCat(instant, " (in ", RoughSpan(time - now), ")")
                     : absl::StrCat(instant, " (", RoughSpan(now - time), " ago)");
-}
-
-std::string EnumWord(const google::protobuf::EnumDescriptor& type, int value) {
-  const google::protobuf::EnumValueDescriptor* named = type.FindValueByNumber(value);
-  if (named == nullptr) return absl::StrCat(value);
-  // Every enum starts with PREFIX_UNSPECIFIED.
-  const size_t prefix = type.value(0)->name().rfind('_') + 1;
-  return absl::AsciiStrToLower(named->name().substr(prefix));
 }
 
 std::string DescribeOut(v1::OutCause cause) {

@@ -19,13 +19,6 @@ std::string RoughSpan(int64_t seconds);
 // Unix seconds in UTC, and how far they are from `now`: "2027-03-01T01:00:00Z (in 3h20m)".
 std::string DescribeTime(int64_t time, int64_t now);
 
-// A value as a season file spells it, such as "last_standing" for MODE_LAST_STANDING.
-std::string EnumWord(const google::protobuf::EnumDescriptor& type, int value);
-template <typename Enum>
-std::string EnumWord(Enum value) {
-  return EnumWord(*google::protobuf::GetEnumDescriptor<Enum>(), value);
-}
-
 // What follows a name, such as "missed the deadline" or "was killed by alice".
 std::string DescribeOut(v1::OutCause cause);
 std::string DescribeDeath(v1::DeathCause cause, absl::string_view killer);

@@ -8,8 +8,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "clients/text/wording.h"
-#include "common/core/names.h"
+#include "common/core/enum_word.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "common/core/token.h"
 
 namespace darkforest::web {

@@ -13,8 +13,7 @@ Bytes32 Keccak256(std::initializer_list<absl::string_view> parts);
 // SHA-256 of the parts end to end.
 Bytes32 Sha256(std::initializer_list<absl::string_view> parts);
 
-// The head of an event chain after the event whose stored bytes are `event`. A chain starts from
-// zeros.
+// The head of a log after the event whose stored bytes are `event`. An empty log's is zeros.
 inline Bytes32 NextHead(const Bytes32& head, absl::string_view event) {
   return Sha256({AsView(head), event});
 }

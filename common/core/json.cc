@@ -1,8 +1,8 @@
 #include "common/core/json.h"
 
 #include "common/core/check.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "google/protobuf/util/json_util.h"
 
 namespace darkforest {

@@ -70,6 +70,11 @@ inline constexpr size_t kUnreadPlayMessages = 256;
 // Of one match, besides spectators and the admin.
 inline constexpr int kPublicWatchers = 256;
 
+// Files that people write.
+inline constexpr size_t kSeasonFileBytes = 1 << 20;
+inline constexpr size_t kMapFileBytes = 1 << 20;
+inline constexpr size_t kTeamListBytes = 16 << 20;
+
 // The web page's server.
 inline constexpr size_t kWebJsonBytes = 8 << 10;
 inline constexpr size_t kWebReplayBytes = 4 << 20;

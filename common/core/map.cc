@@ -5,10 +5,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "common/core/limits.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest {
 namespace {
@@ -67,7 +66,7 @@ absl::StatusOr<std::string> ReadMapRow(absl::string_view line, int line_number) 
 }  // namespace
 
 absl::StatusOr<Map> Map::Parse(absl::string_view text) {
-  absl::ConsumePrefix(&text, "\uFEFF");
+  DF_ASSIGN_OR_RETURN(text, DecodeText(text));
   const std::string lines =
       absl::StrReplaceAll(absl::StripTrailingAsciiWhitespace(text), {{"\r\n", "\n"}, {"\r", "\n"}});
   std::string cells;

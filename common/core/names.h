@@ -16,16 +16,4 @@ absl::StatusOr<std::string> CleanName(absl::string_view text);
 // invisible characters are the same.
 std::string NameKey(absl::string_view name);
 
-// Any text made safe to print on one line of a terminal or log: each character that a name may not
-// hold, and each byte that is not UTF-8, becomes U+FFFD.
-std::string Printable(absl::string_view text);
-
-bool IsUtf8(absl::string_view text);
-
-// The first `length` characters of `text`.
-absl::string_view FirstCharacters(absl::string_view text, size_t length);
-
-// How many columns of a terminal `text` fills.
-int DisplayWidth(absl::string_view text);
-
 }  // namespace darkforest

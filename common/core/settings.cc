@@ -10,6 +10,7 @@
 #include "common/core/names.h"
 #include "common/core/setting_ranges.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "google/protobuf/text_format.h"
 
 namespace darkforest {

@@ -1,6 +1,7 @@
 #include "common/core/status.h"
 
 #include "absl/strings/match.h"
+#include "common/core/text.h"
 
 namespace darkforest {
 
@@ -19,8 +20,9 @@ absl::string_view SentenceOf(const absl::Status& status) {
 absl::Status At(absl::string_view place, const absl::Status& status) {
   if (status.ok()) return status;
   const absl::string_view reason = ReasonOf(status);
-  if (reason.empty()) return {status.code(), absl::StrCat(place, ": ", status.message())};
-  return Refusal(status.code(), reason, place, ": ", SentenceOf(status));
+  if (reason.empty())
+    return {status.code(), absl::StrCat(Printable(place), ": ", status.message())};
+  return Refusal(status.code(), reason, Printable(place), ": ", SentenceOf(status));
 }
 
 }  // namespace darkforest

@@ -22,8 +22,14 @@ absl::string_view ReasonOf(const absl::Status& status);
 // The message without its reason.
 absl::string_view SentenceOf(const absl::Status& status);
 
-// `status` with `place`, such as a file's name, before its sentence. OK stays OK.
+// `status` with `place`, such as a file's name, made printable and put before its sentence. OK
+// stays OK.
 absl::Status At(absl::string_view place, const absl::Status& status);
+template <typename Value>
+absl::StatusOr<Value> At(absl::string_view place, absl::StatusOr<Value> result) {
+  if (result.ok()) return result;
+  return At(place, result.status());
+}
 
 }  // namespace darkforest
 

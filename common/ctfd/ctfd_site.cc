@@ -8,6 +8,7 @@
 #include "common/core/limits.h"
 #include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "common/system/json_value.h"
 
 namespace darkforest {

@@ -2,6 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "common/core/enum_word.h"
 #include "common/core/status.h"
 #include "common/core/token.h"
 
@@ -47,7 +48,7 @@ absl::StatusOr<Caller> Gate::Admit(const AccessRule& rule, const Arrival& arriva
     DF_RETURN_IF_ERROR(CountPublicCall(rule, arrival));
   } else if (rule.role == v1::ROLE_ADMIN || rule.role == v1::ROLE_HOST) {
     return Refusal(absl::StatusCode::kPermissionDenied, "wrong_role", rule.method, " takes the ",
-                   RoleWord(rule.role), "'s token, and this is not it");
+                   EnumWord(rule.role), "'s token, and this is not it");
   } else if (!calls_by_token_.Admit(*caller.token_hash, arrival.now)) {
     return TooOften("too_many_calls", "one token", limits::kCallBurstPerToken,
                     limits::kCallRatePerToken);

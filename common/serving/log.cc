@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/strings/str_replace.h"
-#include "common/core/names.h"
+#include "common/core/text.h"
 #include "spdlog/logger.h"
 #include "spdlog/sinks/stdout_sinks.h"
 

@@ -1,7 +1,6 @@
 #include "common/serving/roles.h"
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
+#include "common/core/enum_word.h"
 #include "common/core/status.h"
 
 namespace darkforest {
@@ -63,20 +62,16 @@ std::optional<AccessRule> FindAccessRule(absl::string_view method) {
   return std::nullopt;
 }
 
-std::string RoleWord(v1::Role role) {
-  return absl::AsciiStrToLower(absl::StripPrefix(v1::Role_Name(role), "ROLE_"));
-}
-
 absl::Status Caller::Permit(v1::Role holder) const {
   if (rule.role == kAnyone || rule.role == holder) return absl::OkStatus();
   if (holder == v1::ROLE_UNSPECIFIED) {
     return Refusal(
         absl::StatusCode::kUnauthenticated, "unknown_token", "this token is no ",
-        RoleWord(rule.role),
+        EnumWord(rule.role),
         "'s here; it may have been reset or revoked, or be for another server or season");
   }
   return Refusal(absl::StatusCode::kPermissionDenied, "wrong_role", rule.method, " takes the role ",
-                 RoleWord(rule.role), ", and this token has the role ", RoleWord(holder));
+                 EnumWord(rule.role), ", and this token has the role ", EnumWord(holder));
 }
 
 }  // namespace darkforest

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
@@ -21,9 +20,6 @@ struct AccessRule {
 
 // The rule in the table in roles.cc. A method that has none is refused to everyone.
 std::optional<AccessRule> FindAccessRule(absl::string_view method);
-
-// Such as "player".
-std::string RoleWord(v1::Role role);
 
 // Who made a call.
 //

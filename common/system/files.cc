@@ -9,8 +9,8 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "common/core/token.h"
 #include "common/system/entropy.h"
 
@@ -100,11 +100,23 @@ absl::Status CreateFolder(const fs::path& path) {
   return error ? FileError("create", path, error.value()) : absl::OkStatus();
 }
 
+absl::StatusOr<std::string> ReadSecretFile(const fs::path& path) {
+  DF_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, 4096));
+  DF_ASSIGN_OR_RETURN(const absl::string_view text, At(path.string(), DecodeText(bytes)));
+  return std::string(absl::StripAsciiWhitespace(text));
+}
+
 absl::StatusOr<std::string> ReadTokenFile(const fs::path& path) {
-  DF_ASSIGN_OR_RETURN(std::string token, ReadFile(path, 1024));
-  absl::StripAsciiWhitespace(&token);
-  DF_RETURN_IF_ERROR(At(Printable(path.string()), HashToken(token).status()));
+  DF_ASSIGN_OR_RETURN(std::string token, ReadSecretFile(path));
+  DF_RETURN_IF_ERROR(At(path.string(), HashToken(token).status()));
   return token;
+}
+
+absl::StatusOr<std::string> ReadOrDrawTokenFile(const fs::path& path) {
+  Random entropy(SystemSeed());
+  absl::Status created = CreateSecretFile(path, DrawToken(entropy) + "\n");
+  if (!created.ok() && !absl::IsAlreadyExists(created)) return created;
+  return ReadTokenFile(path);
 }
 
 }  // namespace darkforest

@@ -26,7 +26,13 @@ absl::Status LinkFile(const std::filesystem::path& existing, const std::filesyst
 // Creates a folder and its parents, if they are missing.
 absl::Status CreateFolder(const std::filesystem::path& path);
 
-// The token in a file, without the space around it.
+// The text of a small file, such as another service's token, without the space around it.
+absl::StatusOr<std::string> ReadSecretFile(const std::filesystem::path& path);
+
+// The same for one of our tokens, which is refused unless it has their form.
 absl::StatusOr<std::string> ReadTokenFile(const std::filesystem::path& path);
+
+// The same, but a missing file is first created with a new token.
+absl::StatusOr<std::string> ReadOrDrawTokenFile(const std::filesystem::path& path);
 
 }  // namespace darkforest

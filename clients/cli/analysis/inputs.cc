@@ -4,7 +4,6 @@
 #include "clients/organiser/season_file.h"
 #include "common/core/limits.h"
 #include "common/core/map.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
 #include "common/system/files.h"
 
@@ -13,7 +12,7 @@ namespace darkforest::cli {
 absl::StatusOr<Replay> ReadReplayFile(const std::string& path) {
   DF_ASSIGN_OR_RETURN(const std::string file, ReadFile(path, kMostReplayBytes));
   absl::StatusOr<Replay> replay = DecodeReplay(file);
-  DF_RETURN_IF_ERROR(At(Printable(path), replay.status()));
+  DF_RETURN_IF_ERROR(At(path, replay.status()));
   return replay;
 }
 
@@ -26,7 +25,7 @@ absl::StatusOr<v1::MatchSettings> ReadMatchSettings(const std::string& season_pa
   }
   if (!map_path.empty()) {
     DF_ASSIGN_OR_RETURN(*settings.mutable_map(), ReadFile(map_path, limits::kRequestBytes));
-    DF_RETURN_IF_ERROR(At(Printable(map_path), Map::Parse(settings.map()).status()));
+    DF_RETURN_IF_ERROR(At(map_path, Map::Parse(settings.map()).status()));
   }
   return settings;
 }

@@ -11,9 +11,9 @@
 #include "clients/maps/generator.h"
 #include "clients/maps/survey.h"
 #include "clients/text/wording.h"
-#include "common/core/names.h"
 #include "common/core/settings.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "common/system/files.h"
 
 namespace darkforest::cli {
@@ -84,7 +84,7 @@ class MapCheckCommand : public Command {
   absl::Status Run(Context& context) override {
     DF_ASSIGN_OR_RETURN(simulation_.settings, ReadMatchSettings(season_file_, path_));
     absl::StatusOr<v1::MapReport> report = SurveyMap(simulation_.settings);
-    DF_RETURN_IF_ERROR(At(Printable(path_), report.status()));
+    DF_RETURN_IF_ERROR(At(path_, report.status()));
     std::string text = absl::StrCat(
         DrawMap(*report), "\n", report->rows_size() - 2, "×", report->rows(0).size() - 2, " with ",
         Counted(report->ground(), "ground cell"), ": room for ", Counted(report->items(), "item"),

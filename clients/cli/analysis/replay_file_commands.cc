@@ -7,7 +7,6 @@
 #include "clients/text/wording.h"
 #include "common/core/bytes.h"
 #include "common/core/hash.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
 #include "services/match/engine/messages.h"
 #include "services/match/replay/playback.h"
@@ -51,7 +50,7 @@ class ReplayVerifyCommand : public Command {
 
   absl::Status Run(Context& context) override {
     DF_ASSIGN_OR_RETURN(const Replay replay, ReadReplayFile(path_));
-    DF_RETURN_IF_ERROR(At(Printable(path_), VerifyReplay(replay)));
+    DF_RETURN_IF_ERROR(At(path_, VerifyReplay(replay)));
     context.Print(replay.header, DescribeVerified(replay.header));
     return absl::OkStatus();
   }
@@ -71,7 +70,7 @@ class ReplayExportCommand : public Command {
   absl::Status Run(Context& /*context*/) override {
     DF_ASSIGN_OR_RETURN(const Replay replay, ReadReplayFile(path_));
     const auto extent = full_ ? TranscriptExtent::kWithSettingsAndSeats : TranscriptExtent::kPlay;
-    return At(Printable(path_), WriteTranscript(replay, extent, PrintLines));
+    return At(path_, WriteTranscript(replay, extent, PrintLines));
   }
 
   std::string path_;

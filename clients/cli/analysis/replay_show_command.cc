@@ -11,6 +11,7 @@
 #include "clients/cli/frame/output.h"
 #include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "services/match/engine/messages.h"
 #include "services/match/replay/seat_tick.h"
 

@@ -9,7 +9,6 @@
 #include "clients/cli/frame/progress_bar.h"
 #include "clients/conduct/conduct.h"
 #include "clients/text/wording.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
 
 namespace darkforest::cli {
@@ -90,7 +89,7 @@ class ReportCommand : public Command {
     for (const std::string& path : paths_) {
       progress.Advance();
       DF_ASSIGN_OR_RETURN(const Replay replay, ReadReplayFile(path));
-      DF_RETURN_IF_ERROR(At(Printable(path), conduct_.Add(replay)));
+      DF_RETURN_IF_ERROR(At(path, conduct_.Add(replay)));
     }
     return absl::OkStatus();
   }

@@ -12,7 +12,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "common/core/check.h"
-#include "common/core/names.h"
+#include "common/core/text.h"
 
 namespace darkforest::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "common/core/time_text.h"
 
 namespace darkforest::cli {

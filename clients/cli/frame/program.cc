@@ -12,8 +12,8 @@
 #include "clients/cli/frame/interrupt.h"
 #include "clients/cli/frame/output.h"
 #include "clients/cli/frame/parameters.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest::cli {
 namespace {

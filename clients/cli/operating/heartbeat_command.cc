@@ -3,8 +3,8 @@
 #include "clients/cli/frame/context.h"
 #include "clients/cli/operating/commands.h"
 #include "clients/text/wording.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest::cli {
 namespace {

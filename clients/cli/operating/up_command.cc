@@ -18,8 +18,9 @@
 #include "clients/local/local_contest.h"
 #include "clients/organiser/season_file.h"
 #include "clients/text/wording.h"
-#include "common/core/names.h"
+#include "common/core/enum_word.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "common/system/host_port.h"
 
 namespace darkforest::cli {

@@ -6,7 +6,6 @@
 #include "clients/organiser/csv.h"
 #include "clients/organiser/team_list.h"
 #include "common/core/limits.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
 #include "common/core/token.h"
 #include "common/system/entropy.h"
@@ -14,8 +13,6 @@
 
 namespace darkforest::cli {
 namespace {
-
-constexpr size_t kMostTeamListBytes = 16 << 20;
 
 std::string InviteRow(const std::string& name, const std::string& code,
                       std::vector<std::string> details) {
@@ -66,9 +63,9 @@ class InviteCreateCommand : public Command {
       }
       return TeamList{.teams = std::vector<Team>(*count_)};
     }
-    DF_ASSIGN_OR_RETURN(const std::string text, ReadFile(file_, kMostTeamListBytes));
+    DF_ASSIGN_OR_RETURN(const std::string text, ReadFile(file_, limits::kTeamListBytes));
     absl::StatusOr<TeamList> list = ParseTeamList(text, column_);
-    DF_RETURN_IF_ERROR(At(Printable(file_), list.status()));
+    DF_RETURN_IF_ERROR(At(file_, list.status()));
     return list;
   }
 

@@ -12,9 +12,9 @@
 #include "clients/organiser/season_template.h"
 #include "clients/organiser/setting_changes.h"
 #include "clients/text/wording.h"
-#include "common/core/names.h"
 #include "common/core/settings.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest::cli {
 namespace {

@@ -8,6 +8,7 @@
 #include "clients/cli/organiser/commands.h"
 #include "clients/text/wording.h"
 #include "common/core/bytes.h"
+#include "common/core/enum_word.h"
 #include "common/core/status.h"
 #include "common/core/time_text.h"
 

@@ -5,8 +5,8 @@
 #include "clients/cli/organiser/commands.h"
 #include "clients/organiser/sequencer.h"
 #include "clients/text/wording.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest::cli {
 namespace {

@@ -4,8 +4,9 @@
 #include "clients/cli/frame/output.h"
 #include "clients/cli/organiser/commands.h"
 #include "clients/text/wording.h"
-#include "common/core/names.h"
+#include "common/core/enum_word.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "common/core/token.h"
 #include "common/system/entropy.h"
 

@@ -6,9 +6,9 @@
 #include "clients/cli/player/commands.h"
 #include "clients/cpp/bot_loop.h"
 #include "clients/local/house_bot_player.h"
-#include "common/core/names.h"
 #include "common/core/settings.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest::cli {
 namespace {

@@ -13,9 +13,9 @@
 #include "clients/play/keyboard_player.h"
 #include "clients/play/practice_game.h"
 #include "clients/sim/lineup.h"
-#include "common/core/names.h"
 #include "common/core/random.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "common/system/entropy.h"
 
 namespace darkforest::cli {

@@ -13,6 +13,7 @@
 #include "common/core/bytes.h"
 #include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "common/system/files.h"
 
 namespace darkforest::cli {

@@ -12,8 +12,8 @@
 #include "clients/cli/frame/standings_table.h"
 #include "clients/cli/spectator/commands.h"
 #include "clients/text/wording.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest::cli {
 namespace {
@@ -100,7 +100,7 @@ class AuditCommand : public Command {
       DF_ASSIGN_OR_RETURN(receipts, audit::ReadReceipts(receipts_));
     }
     const absl::StatusOr<v1::AuditReport> report = audit::AuditExport(in, std::move(receipts));
-    DF_RETURN_IF_ERROR(At(Printable(file_), report.status()));
+    DF_RETURN_IF_ERROR(At(file_, report.status()));
     context.Print(*report, DescribeAudit(*report));
     return absl::OkStatus();
   }

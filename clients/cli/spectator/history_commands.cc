@@ -5,6 +5,7 @@
 #include "clients/cli/frame/output.h"
 #include "clients/cli/spectator/commands.h"
 #include "clients/text/wording.h"
+#include "common/core/enum_word.h"
 #include "common/core/json.h"
 #include "common/core/status.h"
 #include "common/core/time_text.h"

@@ -3,8 +3,8 @@
 #include "absl/strings/numbers.h"
 #include "clients/cli/frame/context.h"
 #include "clients/cli/spectator/commands.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "common/system/files.h"
 
 namespace darkforest::cli {

@@ -7,9 +7,10 @@
 #include "clients/organiser/csv.h"
 #include "clients/text/ctftime.h"
 #include "clients/text/wording.h"
+#include "common/core/enum_word.h"
 #include "common/core/json.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 namespace darkforest::cli {
 namespace {

@@ -5,10 +5,10 @@
 
 #include "absl/strings/str_join.h"
 #include "common/core/check.h"
-#include "common/core/names.h"
 #include "common/core/random.h"
 #include "common/core/settings.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "services/match/bots/gatherer.h"
 #include "services/match/bots/hunter.h"
 #include "services/match/bots/simple_bots.h"

@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 #include "services/match/engine/messages.h"
 #include "services/match/replay/playback.h"
 

@@ -6,6 +6,7 @@
 
 #include "common/core/limits.h"
 #include "common/core/names.h"
+#include "common/core/text.h"
 #include "common/core/token.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/decisions.h"

@@ -3,8 +3,8 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "common/core/limits.h"
-#include "common/core/names.h"
 #include "common/core/status.h"
+#include "common/core/text.h"
 
 // The kinds of refusal that the rules give.
 namespace darkforest::registry {

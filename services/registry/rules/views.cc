@@ -3,7 +3,7 @@
 #include <string>
 
 #include "common/core/limits.h"
-#include "common/core/names.h"
+#include "common/core/text.h"
 #include "services/registry/rules/due.h"
 #include "services/registry/rules/refusals.h"
 

@@ -1,3 +1,5 @@
+#include "common/core/text.h"
+
 #include "common/core/names.h"
 #include "common/core/time_text.h"
 #include "common/core/token.h"
@@ -34,7 +36,13 @@ TEST(Names, LookAlikesShareAKey) {
   EXPECT_NE(NameKey("ada"), NameKey("adb"));
 }
 
-TEST(Names, PrintableTextCannotSteerATerminal) {
+TEST(Text, AFileIsUtf8WithOrWithoutAMark) {
+  EXPECT_EQ(DecodeText("\uFEFF森").value(), "森");
+  EXPECT_THAT(DecodeText("Zo\xEB"), IsRefusal("not_utf8"));
+  EXPECT_THAT(DecodeText({"G\0T\0", 4}), IsRefusal("not_utf8"));
+}
+
+TEST(Text, PrintableTextCannotSteerATerminal) {
   EXPECT_EQ(Printable("森\x1b[0m\n\xff"), "森\uFFFD[0m\uFFFD\uFFFD");
   EXPECT_EQ(DisplayWidth("a森"), 3);
 }

@@ -7,7 +7,7 @@ from darkforest.v1 import practice_pb2 as darkforest_dot_v1_dot_practice__pb2
 
 
 class MatchServiceStub(object):
-    """Plays, shows and rehearses matches. A stream with nothing to say sends an empty message every
+    """Plays matches, and shows them. A stream with nothing to say sends an empty message every
     15 seconds, so skip what you do not recognise.
     """
 
@@ -35,7 +35,7 @@ class MatchServiceStub(object):
 
 
 class MatchServiceServicer(object):
-    """Plays, shows and rehearses matches. A stream with nothing to say sends an empty message every
+    """Plays matches, and shows them. A stream with nothing to say sends an empty message every
     15 seconds, so skip what you do not recognise.
     """
 
@@ -90,7 +90,7 @@ def add_MatchServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class MatchService(object):
-    """Plays, shows and rehearses matches. A stream with nothing to say sends an empty message every
+    """Plays matches, and shows them. A stream with nothing to say sends an empty message every
     15 seconds, so skip what you do not recognise.
     """
 

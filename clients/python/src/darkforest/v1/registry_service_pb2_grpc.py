@@ -6,7 +6,8 @@ from darkforest.v1 import registry_service_pb2 as darkforest_dot_v1_dot_registry
 
 
 class RegistryServiceStub(object):
-    """What players, spectators and the heartbeat call. Every reply reflects all that is due.
+    """What players, spectators and the heartbeat call. Every reply reflects all that is due. A call
+    marked "Role: none" needs no token.
     """
 
     def __init__(self, channel):
@@ -78,7 +79,8 @@ class RegistryServiceStub(object):
 
 
 class RegistryServiceServicer(object):
-    """What players, spectators and the heartbeat call. Every reply reflects all that is due.
+    """What players, spectators and the heartbeat call. Every reply reflects all that is due. A call
+    marked "Role: none" needs no token.
     """
 
     def Register(self, request, context):
@@ -140,14 +142,15 @@ class RegistryServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def Heartbeat(self, request, context):
-        """Records the lapses and ends that are due. When it runs never changes a result. Role: none.
+        """Records missed deadlines and ends that are due. When it runs never changes a result.
+        Role: none.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def DisqualifyInactivePlayer(self, request, context):
-        """Records one player's lapse. Refused with still_active for an active player. Role: none.
+        """Records that one player missed their deadline. Refusal: still_active. Role: none.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -239,7 +242,8 @@ def add_RegistryServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RegistryService(object):
-    """What players, spectators and the heartbeat call. Every reply reflects all that is due.
+    """What players, spectators and the heartbeat call. Every reply reflects all that is due. A call
+    marked "Role: none" needs no token.
     """
 
     @staticmethod
