@@ -17,7 +17,7 @@ class Map {
  public:
   // Reads a row a line, and adds a ring of void unless the edge is one. A byte-order mark, CRLF,
   // lower case, spaces around a row and blank lines around the map don't matter. Refuses with
-  // `not_utf8`, or with `invalid_map`, naming the line and column.
+  // `wrong_encoding`, or with `invalid_map`, naming the line and column.
   static absl::StatusOr<Map> Parse(absl::string_view text);
 
   // The built-in map: 25×25 inside its ring.

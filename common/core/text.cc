@@ -46,7 +46,7 @@ absl::StatusOr<absl::string_view> DecodeText(absl::string_view bytes) {
   // UTF-16 with no mark can be valid UTF-8, but for its zeros.
   if (IsUtf8(bytes) && !absl::StrContains(bytes, '\0')) return absl::StripPrefix(bytes, "\uFEFF");
   return Refusal(
-      absl::StatusCode::kInvalidArgument, "not_utf8",
+      absl::StatusCode::kInvalidArgument, "wrong_encoding",
       "this is not UTF-8 text; save it as UTF-8, or from a spreadsheet as \"CSV UTF-8\"");
 }
 

@@ -13,7 +13,7 @@ namespace darkforest {
 bool IsUtf8(absl::string_view text);
 
 // The text in a file's bytes, without a byte-order mark. Refuses any other encoding than UTF-8 with
-// `not_utf8`.
+// `wrong_encoding`.
 absl::StatusOr<absl::string_view> DecodeText(absl::string_view bytes);
 
 // Text made safe to print on one line of a terminal or log. Each character that controls, breaks or

@@ -55,7 +55,7 @@ TEST(TeamList, NamesWhatIsWrongAndWhere) {
               IsRefusal("invalid_team_list", "line 2: this row has more cells"));
   EXPECT_THAT(ParseTeamList("name,email\n,a@x\n"), IsRefusal("invalid_team_list", "line 2"));
   EXPECT_THAT(ParseTeamList("name\nAsh\n\"Elm\n"), IsRefusal("invalid_csv", "line 3"));
-  EXPECT_THAT(ParseTeamList("name\nZo\xEB\n"), IsRefusal("not_utf8", "CSV UTF-8"));
+  EXPECT_THAT(ParseTeamList("name\nZo\xEB\n"), IsRefusal("wrong_encoding", "CSV UTF-8"));
   EXPECT_THAT(ParseTeamList("name,size\nAsh,3\nTotal,3\n"),
               IsRefusal("invalid_team_list", "line 3: \"Total\" looks like a sum"));
   EXPECT_THAT(ParseTeamList("name\n"), IsRefusal("invalid_team_list", "no teams"));

@@ -38,8 +38,8 @@ TEST(Names, LookAlikesShareAKey) {
 
 TEST(Text, AFileIsUtf8WithOrWithoutAMark) {
   EXPECT_EQ(DecodeText("\uFEFF森").value(), "森");
-  EXPECT_THAT(DecodeText("Zo\xEB"), IsRefusal("not_utf8"));
-  EXPECT_THAT(DecodeText({"G\0T\0", 4}), IsRefusal("not_utf8"));
+  EXPECT_THAT(DecodeText("Zo\xEB"), IsRefusal("wrong_encoding"));
+  EXPECT_THAT(DecodeText({"G\0T\0", 4}), IsRefusal("wrong_encoding"));
 }
 
 TEST(Text, PrintableTextCannotSteerATerminal) {
