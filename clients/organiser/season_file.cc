@@ -60,18 +60,17 @@ class SeasonFileReader {
       const std::string name(key.str());
       const std::string place =
           absl::StrCat("line ", key.source().begin.line, ": ", prefix, Printable(name));
-      const absl::StatusOr<const FieldDescriptor*> field = FindSetting(message, name);
-      DF_RETURN_IF_ERROR(At(place, field.status()));
-      const std::string path = prefix + KeyOf(**field).name;
+      DF_ASSIGN_OR_RETURN(const FieldDescriptor* field, At(place, FindSetting(message, name)));
+      const std::string path = prefix + KeyOf(*field).name;
       if (!seen_.insert(path).second) return InvalidSetting(place, " is given twice");
-      if (value.is_table() && (*field)->message_type() != nullptr) {
-        Message& inner = *message.GetReflection()->MutableMessage(&message, *field);
+      if (value.is_table() && field->message_type() != nullptr) {
+        Message& inner = *message.GetReflection()->MutableMessage(&message, field);
         DF_RETURN_IF_ERROR(ReadTable(*value.as_table(), path + ".", inner));
         continue;
       }
       if (value.is_table()) return InvalidSetting(place, " takes a value, not a table");
       const std::string text = TextOf(value);
-      DF_RETURN_IF_ERROR(At(place, ParseSettingValue(text, **field, context_, message)));
+      DF_RETURN_IF_ERROR(At(place, ParseSettingValue(text, *field, context_, message)));
       if (path == "start") given_.start_is_relative = IsRelativeTime(text);
       if (path == "end") given_.end_is_relative = IsRelativeTime(text);
     }
@@ -88,16 +87,12 @@ class SeasonFileReader {
 absl::StatusOr<v1::SeasonSettings> ReadSeasonFile(const std::filesystem::path& path,
                                                   absl::Time now) {
   DF_ASSIGN_OR_RETURN(const GivenSettings given, ReadGivenSettings(path, now));
-  absl::StatusOr<v1::SeasonSettings> settings = CompleteSettings(given.settings);
-  DF_RETURN_IF_ERROR(At(path.string(), settings.status()));
-  return settings;
+  return At(path.string(), CompleteSettings(given.settings));
 }
 
 absl::StatusOr<GivenSettings> ReadGivenSettings(const std::filesystem::path& path, absl::Time now) {
   DF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kSeasonFileBytes));
-  absl::StatusOr<GivenSettings> given = ParseGivenSettings(text, path.parent_path(), now);
-  DF_RETURN_IF_ERROR(At(path.string(), given.status()));
-  return given;
+  return At(path.string(), ParseGivenSettings(text, path.parent_path(), now));
 }
 
 absl::StatusOr<GivenSettings> ParseGivenSettings(absl::string_view text,
@@ -112,6 +107,21 @@ absl::StatusOr<GivenSettings> ParseGivenSettings(absl::string_view text,
                           ". A season file is TOML, in which text and lengths of time need "
                           "straight quotes");
   }
+}
+
+absl::StatusOr<v1::MatchSettings> ReadMatchSettings(const std::filesystem::path& season_path,
+                                                    const std::filesystem::path& map_path) {
+  v1::MatchSettings settings;
+  if (!season_path.empty()) {
+    // No match setting counts from now, so any moment will do.
+    DF_ASSIGN_OR_RETURN(const GivenSettings given,
+                        ReadGivenSettings(season_path, absl::UnixEpoch()));
+    settings = given.settings.matches();
+  }
+  if (!map_path.empty()) {
+    DF_ASSIGN_OR_RETURN(*settings.mutable_map(), ReadMapFile(map_path));
+  }
+  return settings;
 }
 
 absl::Status AssignSetting(absl::string_view assignment, absl::Time now,
@@ -130,9 +140,7 @@ absl::Status AssignSetting(absl::string_view assignment, absl::Time now,
       if (field->message_type() == nullptr) return InvalidSetting(place, ": there is no such key");
       message = message->GetReflection()->MutableMessage(message, field);
     }
-    const absl::StatusOr<const FieldDescriptor*> found = FindSetting(*message, key);
-    DF_RETURN_IF_ERROR(At(place, found.status()));
-    field = *found;
+    DF_ASSIGN_OR_RETURN(field, At(place, FindSetting(*message, key)));
   }
   return At(place, ParseSettingValue(sides.second, *field, {.now = now}, *message));
 }

@@ -32,6 +32,11 @@ absl::StatusOr<GivenSettings> ParseGivenSettings(absl::string_view text,
                                                  const std::filesystem::path& folder,
                                                  absl::Time now);
 
+// The match settings of a season file, with the map of a map file. Either path may be empty, and
+// what neither gives is left to its default.
+absl::StatusOr<v1::MatchSettings> ReadMatchSettings(const std::filesystem::path& season_path,
+                                                    const std::filesystem::path& map_path = {});
+
 // Sets one key from a command line, such as "matches.tick=500ms".
 absl::Status AssignSetting(absl::string_view assignment, absl::Time now,
                            v1::SeasonSettings& settings);

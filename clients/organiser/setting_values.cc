@@ -94,13 +94,6 @@ absl::Status SetNumber(int64_t number, const FieldDescriptor& field, Message& me
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::string> ReadMapFile(const std::filesystem::path& path) {
-  DF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kMapFileBytes));
-  const absl::StatusOr<Map> map = Map::Parse(text);
-  DF_RETURN_IF_ERROR(At(path.string(), map.status()));
-  return map->ToText();
-}
-
 absl::Status SetText(absl::string_view text, const FieldDescriptor& field,
                      const std::filesystem::path& folder, Message& message) {
   const google::protobuf::Reflection& values = *message.GetReflection();
@@ -175,6 +168,12 @@ std::string FormatSettingValue(const FieldDescriptor& field, const Message& mess
     default:
       return FormatNumber(values.GetUInt32(message, &field), field);
   }
+}
+
+absl::StatusOr<std::string> ReadMapFile(const std::filesystem::path& path) {
+  DF_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits::kMapFileBytes));
+  DF_ASSIGN_OR_RETURN(const Map map, At(path.string(), Map::Parse(text)));
+  return map.ToText();
 }
 
 bool IsRelativeTime(absl::string_view text) {

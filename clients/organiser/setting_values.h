@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "google/protobuf/message.h"
@@ -26,6 +27,9 @@ absl::Status ParseSettingValue(absl::string_view text,
 // The value of `field` in TOML.
 std::string FormatSettingValue(const google::protobuf::FieldDescriptor& field,
                                const google::protobuf::Message& message);
+
+// The map in a file, in the form that settings hold. A refusal names the file.
+absl::StatusOr<std::string> ReadMapFile(const std::filesystem::path& path);
 
 // Whether a time is written as "now" or as a span from now.
 bool IsRelativeTime(absl::string_view text);

@@ -126,13 +126,12 @@ absl::StatusOr<TeamList> ParseTeamList(absl::string_view text, absl::string_view
     const CsvRecord& row = table.rows[i];
     if (IsFiller(table, row)) continue;
     const std::string place = absl::StrCat("line ", row.line);
-    absl::StatusOr<Team> team = ReadTeam(table, row);
-    DF_RETURN_IF_ERROR(At(place, team.status()));
-    if (const auto [first, is_new] = line_of_name.emplace(NameKey(team->name), row.line); !is_new) {
-      return InvalidTeamList(place, ": \"", team->name, "\" is also on line ", first->second,
+    DF_ASSIGN_OR_RETURN(Team team, At(place, ReadTeam(table, row)));
+    if (const auto [first, is_new] = line_of_name.emplace(NameKey(team.name), row.line); !is_new) {
+      return InvalidTeamList(place, ": \"", team.name, "\" is also on line ", first->second,
                              "; list each team once");
     }
-    list.teams.push_back(*std::move(team));
+    list.teams.push_back(std::move(team));
   }
   if (list.teams.empty()) return InvalidTeamList("there are no teams below the header");
   if (const std::string last = NameKey(list.teams.back().name);

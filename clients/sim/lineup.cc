@@ -26,7 +26,8 @@ absl::Status AddToLineup(absl::string_view entry, std::vector<std::string>& line
   const size_t colon = entry.find(':');
   const absl::string_view name = entry.substr(0, colon);
   if (const absl::Status known = CheckHouseBotName(name); !known.ok()) {
-    return {known.code(), absl::StrCat(known.message(), ", or 'exec:COMMAND' for your own")};
+    return {known.code(),
+            absl::StrCat(known.message(), ", or in `sim` 'exec:COMMAND' for your own")};
   }
   uint32_t count = 1;
   if (colon != absl::string_view::npos &&

@@ -7,6 +7,7 @@
 
 #include "CLI/CLI.hpp"
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 #include "common/core/status.h"
 #include "common/core/token.h"
@@ -32,50 +33,62 @@ void ExitIfStoppingStalls() {
   std::_Exit(EXIT_SUCCESS);
 }
 
-CLI::Option* AddFlag(CLI::App& app, const Flag& flag, bool& value) {
-  return app.add_flag(flag.name, value, flag.help);
+CLI::Option* Declare(CLI::App& app, const std::string& name, bool& value) {
+  return app.add_flag(name, value);
 }
 
-CLI::Option* AddFlag(CLI::App& app, const Flag& flag, std::vector<std::string>& values) {
-  return app.add_option(flag.name, values, flag.help)->delimiter(',');
+CLI::Option* Declare(CLI::App& app, const std::string& name, std::string& value) {
+  return app.add_option(name, value)->capture_default_str();
 }
 
-template <typename Value>
-CLI::Option* AddFlag(CLI::App& app, const Flag& flag, Value& value) {
-  return app.add_option(flag.name, value, flag.help)->capture_default_str();
-}
-
-}  // namespace
-
-std::vector<Flag> ListenFlags(ListenOptions& options) {
-  return {
-      {"--listen", &options.listen, "The HOST:PORT to listen on; port 0 picks a free one"},
-      {"--advertise", &options.advertise, "The HOST[:PORT] by which others reach this server"},
-      {"--ops-listen", &options.ops_listen, "The HOST:PORT of /healthz, /readyz and /metrics"},
-      {"--tls-cert", &options.tls_cert, "A PEM certificate chain, read again when it changes"},
-      {"--tls-key", &options.tls_key, "Its PEM key"},
-      {"--plaintext", &options.plaintext, "Listen beyond loopback without TLS"},
-      {"--allow-vulnerable-grpc", &options.allow_vulnerable_grpc,
-       "Listen beyond loopback even if this build's gRPC has published advisories"},
-      {"--trusted-proxy", &options.trusted_proxies,
-       "Addresses or networks, such as 10.0.0.0/8, whose X-Forwarded-For is believed and whose own "
-       "calls have no limit"},
-  };
+CLI::Option* Declare(CLI::App& app, const std::string& name, std::vector<std::string>& values) {
+  return app.add_option(name, values);
 }
 
 void AddFlags(CLI::App& app, const std::vector<Flag>& flags) {
   for (const Flag& flag : flags) {
-    std::visit([&](auto* value) { AddFlag(app, flag, *value)->envname(flag.variable); },
-               flag.value);
+    const std::pair<std::string, std::string> words = absl::StrSplit(flag.spelling, ' ');
+    std::visit([&](auto* value) { return Declare(app, words.first, *value); }, flag.value)
+        ->type_name(words.second)
+        ->description(flag.help)
+        ->envname(flag.variable);
   }
+}
+
+std::vector<Flag> AddressFlags(ListenOptions& options) {
+  return {{"--listen HOST:PORT", &options.listen, "Where to listen; port 0 picks a free one"},
+          {"--advertise HOST[:PORT]", &options.advertise, "How players reach this server"}};
+}
+
+}  // namespace
+
+std::vector<Flag> ServingFlags(ListenOptions& options) {
+  return {
+      {"--tls-cert FILE", &options.tls_cert, "A PEM certificate chain, read again when it changes"},
+      {"--tls-key FILE", &options.tls_key, "Its PEM key"},
+      {"--plaintext", &options.plaintext, "Allow listening beyond loopback without TLS"},
+      {"--trusted-proxy NETWORK,...", &options.trusted_proxies,
+       "Addresses or networks, such as 10.0.0.0/8, whose X-Forwarded-For is believed and whose own "
+       "calls have no limit"},
+      {"--ops-listen HOST:PORT", &options.ops_listen,
+       "Where to serve /healthz, /readyz and /metrics"},
+  };
+}
+
+Flag VulnerableGrpcFlag(ListenOptions& options) {
+  return {"--allow-vulnerable-grpc", &options.allow_vulnerable_grpc,
+          "Allow listening beyond loopback even if this build's gRPC has published advisories"};
 }
 
 int RunServerProgram(int argc, char** argv, const ServerProgram& program) {
   CLI::App app(program.description, program.name);
   AddFlags(app, program.flags);
-  AddFlags(app, ListenFlags(*program.listen));
+  AddFlags(app, AddressFlags(*program.listen));
+  AddFlags(app, ServingFlags(*program.listen));
+  AddFlags(app, {VulnerableGrpcFlag(*program.listen)});
   std::string log_format = "text";
   app.add_option("--log-format", log_format, "How to write the log, which goes to stderr")
+      ->type_name("FORMAT")
       ->check(CLI::IsMember({"text", "json"}))
       ->capture_default_str();
   app.set_version_flag(

@@ -10,33 +10,30 @@
 #include "absl/time/time.h"
 #include "common/serving/listen_options.h"
 
-namespace CLI {
-class App;
-}  // namespace CLI
-
 // Start-up and shutdown, written once so that each main is a list of flags and one call.
 namespace darkforest {
 
 struct Flag {
-  // Such as "--database".
-  std::string name;
+  // Such as "--plaintext" or "--tls-key FILE".
+  std::string spelling;
   // Where its value goes. What is there beforehand is the default.
-  std::variant<std::string*, bool*, int*, std::vector<std::string>*> value;
+  std::variant<std::string*, bool*, std::vector<std::string>*> value;
   std::string help;
   // The environment variable that stands in for it, if any.
   std::string variable;
 };
 
-// The flags of every field of `options`.
-std::vector<Flag> ListenFlags(ListenOptions& options);
+// The flags that anything which serves takes: TLS, trusted proxies and the operations port.
+std::vector<Flag> ServingFlags(ListenOptions& options);
 
-void AddFlags(CLI::App& app, const std::vector<Flag>& flags);
+// The one more that anything which serves gRPC takes.
+Flag VulnerableGrpcFlag(ListenOptions& options);
 
 struct ServerProgram {
   std::string name;
   // The head of --help.
   std::string description;
-  // Filled by ListenFlags, which the program gets along with --log-format and --version.
+  // Filled by --listen, --advertise and the flags above.
   ListenOptions* listen = nullptr;
   // Its own flags.
   std::vector<Flag> flags;

@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "common/core/status.h"
 #include "common/core/text.h"
@@ -52,7 +53,8 @@ std::string IpAddress::ToString() const {
 
 absl::StatusOr<TrustedProxies> TrustedProxies::Parse(const std::vector<std::string>& networks) {
   TrustedProxies proxies;
-  for (const std::string& network : networks) {
+  for (const absl::string_view network :
+       absl::StrSplit(absl::StrJoin(networks, ","), ',', absl::SkipEmpty())) {
     const std::pair<absl::string_view, absl::string_view> parts =
         absl::StrSplit(absl::StripAsciiWhitespace(network), absl::MaxSplits('/', 1));
     const std::optional<IpAddress> address = IpAddress::Parse(parts.first);

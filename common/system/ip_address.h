@@ -40,7 +40,8 @@ struct IpAddress {
 // The proxies whose word on who their client is can be believed.
 class TrustedProxies {
  public:
-  // Each is an IP address, or a network such as "10.0.0.0/8". Refuses with `invalid_address`.
+  // Each is an IP address, a network such as "10.0.0.0/8", or several with commas between. Refuses
+  // with `invalid_address`.
   static absl::StatusOr<TrustedProxies> Parse(const std::vector<std::string>& networks);
 
   bool Contains(const IpAddress& address) const;

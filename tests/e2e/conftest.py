@@ -24,6 +24,8 @@ def pytest_addoption(parser):
 def pytest_generate_tests(metafunc):
     if "database_kind" in metafunc.fixturenames:
         only = metafunc.config.getoption("database")
+        if metafunc.definition.get_closest_marker("one_database"):
+            only = only or "sqlite"
         metafunc.parametrize("database_kind", [only] if only else DATABASES)
 
 
@@ -73,8 +75,14 @@ def cli(programs):
 
 
 @pytest.fixture
-def admin_cli(cli, registry):
-    return cli.using(DARKFOREST_REGISTRY=registry.address, DARKFOREST_TOKEN=ADMIN_TOKEN)
+def user_cli(cli, registry):
+    """The CLI, told of the registry but of no token."""
+    return cli.using(DARKFOREST_REGISTRY=registry.address)
+
+
+@pytest.fixture
+def admin_cli(user_cli):
+    return user_cli.using(DARKFOREST_TOKEN=ADMIN_TOKEN)
 
 
 @pytest.fixture

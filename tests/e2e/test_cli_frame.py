@@ -59,5 +59,18 @@ def test_heartbeat_fails_and_names_a_registry_that_does_not_answer(cli, programs
     )
 
 
+def test_the_match_services_port_is_not_taken_for_the_registry(cli, practice_service):
+    refusal = cli.fails("standings", "--registry", practice_service.address)
+    assert f"wrong_service: what listens at {practice_service.address} is not the" in refusal
+
+
+def test_a_token_file_from_windows_works_or_names_its_encoding(user_cli, registry, tmp_path):
+    token = registry.create_season().register("alice").env["DARKFOREST_TOKEN"]
+    (tmp_path / "marked.token").write_text(f"{token}\r\n", encoding="utf-8-sig")
+    (tmp_path / "wide.token").write_text(f"{token}\r\n", encoding="utf-16")
+    assert user_cli.json("status", "--token-file", "marked.token")["player"]["name"] == "alice"
+    assert "wrong_encoding: wide.token" in user_cli.fails("status", "--token-file", "wide.token")
+
+
 def test_help_before_a_command_is_not_its_argument(cli):
     assert cli("help", "register") == cli("register", "--help")

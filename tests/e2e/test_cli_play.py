@@ -7,11 +7,7 @@ import pytest
 from harness import BIN
 from harness.seasons import MEADOW
 
-
-@pytest.fixture
-def database_kind():
-    """A client cannot tell which database is behind the registry."""
-    return "sqlite"
+pytestmark = pytest.mark.one_database
 
 
 def views(printed):

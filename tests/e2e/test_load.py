@@ -9,20 +9,15 @@ from harness.seasons import MEADOW
 from harness.waiting import wait_until
 
 
-@pytest.fixture
-def load(cli, registry):
-    return cli.using(DARKFOREST_REGISTRY=registry.address)
-
-
 def matches_opened(registry):
     return registry.caller(None).GetSeason().season.matches
 
 
-def test_bots_play_on_through_a_crash_of_both_services(load, registry, match_service):
+def test_bots_play_on_through_a_crash_of_both_services(user_cli, registry, match_service):
     registry.create_season(
         matches=MEADOW | {"ticks": 2, "min_players": 6, "max_seats": 3, "player": {"armor": 99}}
     )
-    run = load.start("load", "play", "--bots", "6", "--for", "10m", "--json")
+    run = user_cli.start("load", "play", "--bots", "6", "--for", "10m", "--json")
     wait_until(lambda: matches_opened(registry) >= 4)
     for service in (registry, match_service):
         service.kill()
@@ -40,22 +35,24 @@ def test_bots_play_on_through_a_crash_of_both_services(load, registry, match_ser
     assert not report["failures"]
 
 
-def test_each_player_checks_in_once(load, registry):
+def test_each_player_checks_in_once(user_cli, registry):
     registry.create_season()
-    report = load.json("load", "check-ins", "--players", "50", "--in-flight", "8")
+    report = user_cli.json("load", "check-ins", "--players", "50", "--in-flight", "8")
     assert (report["registered"], report["check_ins"]) == (50, 50)
     standings = registry.anyone.ListStandings().standings
     assert [line.player.nonce for line in standings] == [1] * 50
 
 
-def test_refused_check_ins_fail_the_run(load, registry):
+def test_refused_check_ins_fail_the_run(user_cli, registry):
     registry.create_season(mode="MODE_ARENA_ONLY")
-    assert "the first failure was no_check_ins" in load.fails("load", "check-ins", "--players", "3")
+    assert "the first failure was no_check_ins" in user_cli.fails(
+        "load", "check-ins", "--players", "3"
+    )
 
 
-def test_a_season_by_invite_is_refused(load, registry):
+def test_a_season_by_invite_is_refused(user_cli, registry):
     registry.create_season(registration="REGISTRATION_INVITE")
-    assert "registration_closed" in load.fails("load", "play")
+    assert "registration_closed" in user_cli.fails("load", "play")
 
 
 def test_practice_counts_living_seats(cli, practice_service):

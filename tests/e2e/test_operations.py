@@ -67,9 +67,9 @@ def test_json_logs_are_json_and_hold_no_token(programs, database):
     registry = WatchedRegistry(programs, database, "--log-format", "json")
     alice = registry.create_season(name='A "quoted" \\ name').register("alice")
     alice.check_in()
-    wrong_encoding = b"\x12\x01\xff"
+    not_utf8 = b"\x12\x01\xff"
     with refused("invalid_message"):
-        registry.channel.unary_unary("/darkforest.v1.RegistryService/Register")(wrong_encoding)
+        registry.channel.unary_unary("/darkforest.v1.RegistryService/Register")(not_utf8)
     registry.stop()
 
     log = registry.process.stderr

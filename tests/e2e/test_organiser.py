@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 
@@ -71,7 +72,9 @@ def test_running_a_season_is_logged(admin_cli, registry):
     admin_cli("season", "pause")
     assert season.show().paused
     admin_cli("season", "resume")
-    admin_cli("season", "extend", "2h", "--reason", "uplink")
+    assert "Moved 1 deadline later by 2h" in admin_cli(
+        "season", "extend", "2h", "--reason", "uplink"
+    )
     assert ash.show().deadline == deadline + 7200
     assert "active" in admin_cli.fails("disqualify", "ash")
     admin_cli("ban", "ASH", "--reason", "two accounts")
@@ -87,6 +90,23 @@ def test_running_a_season_is_logged(admin_cli, registry):
         "disqualified",
         "season_ended",
     ]
+
+
+@pytest.mark.parametrize(
+    ("settings", "span", "refusal"),
+    [
+        ({"mode": "MODE_ARENA_ONLY"}, "1h", "no_check_ins: .* move its end"),
+        ({"start": 4_000_000_000}, "1h", "not_started: .* move the start"),
+        ({"check_in": {"outage_credit": False}}, "1h", "no_outage_credit: .* turn it on"),
+        ({}, "500ms", "invalid_outage: .* from 1s to 365d"),
+    ],
+)
+def test_a_season_that_cannot_be_extended_says_what_to_do(
+    admin_cli, registry, settings, span, refusal
+):
+    season = registry.create_season(**settings)
+    assert re.search(refusal, admin_cli.fails("season", "extend", span))
+    assert not season.events("outage")
 
 
 def test_a_voided_match_scores_nothing_and_the_next_has_the_new_map(

@@ -4,12 +4,12 @@
 
 #include "absl/strings/str_format.h"
 #include "clients/cli/analysis/commands.h"
-#include "clients/cli/analysis/inputs.h"
 #include "clients/cli/frame/context.h"
 #include "clients/cli/frame/output.h"
 #include "clients/cli/frame/progress_bar.h"
 #include "clients/maps/generator.h"
 #include "clients/maps/survey.h"
+#include "clients/organiser/season_file.h"
 #include "clients/text/wording.h"
 #include "common/core/settings.h"
 #include "common/core/status.h"
@@ -83,20 +83,19 @@ class MapCheckCommand : public Command {
 
   absl::Status Run(Context& context) override {
     DF_ASSIGN_OR_RETURN(simulation_.settings, ReadMatchSettings(season_file_, path_));
-    absl::StatusOr<v1::MapReport> report = SurveyMap(simulation_.settings);
-    DF_RETURN_IF_ERROR(At(path_, report.status()));
+    DF_ASSIGN_OR_RETURN(v1::MapReport report, At(path_, SurveyMap(simulation_.settings)));
     std::string text = absl::StrCat(
-        DrawMap(*report), "\n", report->rows_size() - 2, "×", report->rows(0).size() - 2, " with ",
-        Counted(report->ground(), "ground cell"), ": room for ", Counted(report->items(), "item"),
-        " and ", Counted(report->capacity(), "player"), " a match.\n", DescribeSealed(*report));
+        DrawMap(report), "\n", report.rows_size() - 2, "×", report.rows(0).size() - 2, " with ",
+        Counted(report.ground(), "ground cell"), ": room for ", Counted(report.items(), "item"),
+        " and ", Counted(report.capacity(), "player"), " a match.\n", DescribeSealed(report));
     if (simulation_.matches > 0) {
-      simulation_.lineup.assign(std::min(players_, report->capacity()), bot_);
+      simulation_.lineup.assign(std::min(players_, report.capacity()), bot_);
       ProgressBar progress("matches", simulation_.matches);
-      DF_ASSIGN_OR_RETURN(*report->mutable_start_effect(),
+      DF_ASSIGN_OR_RETURN(*report.mutable_start_effect(),
                           MeasureStartEffect(simulation_, [&] { progress.Advance(); }));
-      text += DescribeStartEffect(report->start_effect(), Counted(simulation_.lineup.size(), bot_));
+      text += DescribeStartEffect(report.start_effect(), Counted(simulation_.lineup.size(), bot_));
     }
-    context.Print(*report, text);
+    context.Print(report, text);
     return absl::OkStatus();
   }
 

@@ -1,7 +1,7 @@
 #include <string>
 
 #include "clients/cli/analysis/commands.h"
-#include "clients/cli/analysis/inputs.h"
+#include "clients/cli/analysis/replay_file.h"
 #include "clients/cli/frame/context.h"
 #include "clients/cli/frame/output.h"
 #include "clients/text/wording.h"

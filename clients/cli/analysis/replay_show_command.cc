@@ -6,7 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "clients/cli/analysis/commands.h"
-#include "clients/cli/analysis/inputs.h"
+#include "clients/cli/analysis/replay_file.h"
 #include "clients/cli/frame/context.h"
 #include "clients/cli/frame/output.h"
 #include "common/core/names.h"

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "clients/cli/analysis/commands.h"
-#include "clients/cli/analysis/inputs.h"
+#include "clients/cli/analysis/replay_file.h"
 #include "clients/cli/frame/context.h"
 #include "clients/cli/frame/output.h"
 #include "clients/cli/frame/progress_bar.h"

@@ -30,14 +30,9 @@ struct Parameter {
   std::vector<std::string> choices;
 };
 
-// Which of the shared options a command takes, besides --json and --help.
-enum class Reach {
-  kOffline,
-  // --registry, --season and --token-file.
-  kRegistry,
-  // Those, and --player.
-  kPlayer,
-};
+// As whom a command calls the registry, which decides its shared options and their help. It matches
+// the client that the command takes from its Context.
+enum class Reach { kOffline, kStranger, kRegistry, kAdmin, kPlayer };
 
 // What a command's --help says, and what it accepts.
 struct Usage {
@@ -57,8 +52,8 @@ struct Usage {
 //     Usage Describe() override {
 //       return {.summary = "Add to the treasury",
 //               .examples = {"darkforest season fund 100"},
-//               .reach = Reach::kRegistry,
-//               .parameters = {{"AMOUNT", &amount_, "How many tokens", kRequired}}};
+//               .reach = Reach::kAdmin,
+//               .parameters = {{"AMOUNT", &amount_, "How much", kRequired}}};
 //     }
 //     absl::Status Run(Context& context) override { ... }
 //     int64_t amount_ = 0;

@@ -47,6 +47,21 @@ absl::Status ReadWord(const std::string& word, std::optional<Value>& value) {
   return ReadWord(word, value.emplace());
 }
 
+std::string TokenHelp(Reach reach) {
+  switch (reach) {
+    case Reach::kStranger:
+      return "Ignored, since this command needs no token";
+    case Reach::kAdmin:
+      return "The admin's token (DARKFOREST_ADMIN_TOKEN, DARKFOREST_TOKEN or "
+             "DARKFOREST_TOKEN_FILE)";
+    case Reach::kPlayer:
+      return "A token in place of the one that `register` saved (DARKFOREST_TOKEN or "
+             "DARKFOREST_TOKEN_FILE)";
+    default:
+      return "The token to call with (DARKFOREST_TOKEN or DARKFOREST_TOKEN_FILE)";
+  }
+}
+
 struct ValueAsText {
   std::string operator()(std::string* text) const { return *text; }
   std::string operator()(absl::Duration* span) const {
@@ -103,8 +118,7 @@ std::vector<Parameter> SharedParameters(Reach reach, SharedOptions& options) {
          absl::StrCat("Where the registry is (DARKFOREST_REGISTRY, or ", kDefaultRegistry, ")")});
     shared.push_back({"--season SEASON", &options.season,
                       "Its number or name, if there are several (DARKFOREST_SEASON)"});
-    shared.push_back({"--token-file FILE", &options.token_file,
-                      "The token to call with (DARKFOREST_TOKEN_FILE, or DARKFOREST_TOKEN)"});
+    shared.push_back({"--token-file FILE", &options.token_file, TokenHelp(reach)});
   }
   shared.push_back({"--json", &options.json, "Print JSON"});
   return shared;

@@ -23,7 +23,7 @@ class HeartbeatCommand : public Command {
                 "no token, and fails if the registry does not answer. When it runs never "
                 "changes a result.",
             .examples = {"darkforest heartbeat --registry contest.example.org:7410"},
-            .reach = Reach::kRegistry};
+            .reach = Reach::kStranger};
   }
 
   absl::Status Run(Context& context) override {

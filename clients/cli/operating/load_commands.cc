@@ -84,7 +84,7 @@ class LoadPlayCommand : public Command {
                 "and takes its seat again after any break. Ctrl-C ends the run early.",
                 kLoadWarning),
             .examples = {"darkforest load play --season Rehearsal --bots 300 --for 5m"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kStranger,
             .parameters = {{"--bots N", &bots_, "How many bots"},
                            {"--for SPAN", &span_, "How long they play"}}};
   }
@@ -109,7 +109,7 @@ class LoadCheckInsCommand : public Command {
     return {.summary = "Register many players, and time one check-in of each",
             .details = absl::StrCat("The seconds are those of the check-ins alone.", kLoadWarning),
             .examples = {"darkforest load check-ins --season Rehearsal --players 2000"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kStranger,
             .parameters = {{"--players N", &players_, "How many players"},
                            {"--in-flight N", &in_flight_, "How many calls at a time"}}};
   }

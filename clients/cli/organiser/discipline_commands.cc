@@ -14,7 +14,7 @@ class BanCommand : public Command {
   Usage Describe() override {
     return {.summary = "Put a player out and take them off the points table, for good",
             .examples = {"darkforest ban mallory --reason 'fed flags from a second account'"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kAdmin,
             .parameters = {{"PLAYER", &player_, "A name or an address", kRequired},
                            {"--reason TEXT", &reason_, "Why, for the public log"}}};
   }

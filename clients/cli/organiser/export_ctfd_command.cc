@@ -1,11 +1,11 @@
 #include <string>
 
 #include "clients/cli/frame/context.h"
+#include "clients/cli/frame/ctfd_token.h"
 #include "clients/cli/frame/output.h"
 #include "clients/cli/organiser/commands.h"
 #include "clients/organiser/ctfd_export.h"
 #include "common/core/status.h"
-#include "common/system/files.h"
 
 namespace darkforest::cli {
 namespace {
@@ -31,10 +31,7 @@ class ExportCtfdCommand : public Command {
                      "this season's players did not register through CTFd; use `darkforest "
                      "standings --format csv`");
     }
-    std::string token = FromEnvironment("DARKFOREST_CTFD_TOKEN");
-    if (!token_file_.empty()) {
-      DF_ASSIGN_OR_RETURN(token, ReadFile(token_file_, 1024));
-    }
+    DF_ASSIGN_OR_RETURN(const std::string token, FindCtfdToken(token_file_, season.settings()));
     v1::ListStandingsRequest by_points;
     by_points.set_ranking(v1::RANKING_POINTS);
     DF_ASSIGN_OR_RETURN(const v1::ListStandingsResponse table, registry.AllStandings(by_points));

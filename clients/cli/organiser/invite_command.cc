@@ -28,7 +28,7 @@ class InviteCreateCommand : public Command {
                 "are kept, for a mail merge. The registry stores only hashes, so save the output.",
             .examples = {"darkforest invite create --count 20",
                          "darkforest invite create --from teams.csv > invites.csv"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kAdmin,
             .parameters = {{"--count N", &count_, "How many, for players who choose their names"},
                            {"--from FILE", &file_, "A spreadsheet of teams, saved as CSV"},
                            {"--column HEADER", &column_, "Which of its columns has the names"}}};
@@ -64,9 +64,7 @@ class InviteCreateCommand : public Command {
       return TeamList{.teams = std::vector<Team>(*count_)};
     }
     DF_ASSIGN_OR_RETURN(const std::string text, ReadFile(file_, limits::kTeamListBytes));
-    absl::StatusOr<TeamList> list = ParseTeamList(text, column_);
-    DF_RETURN_IF_ERROR(At(file_, list.status()));
-    return list;
+    return At(file_, ParseTeamList(text, column_));
   }
 
   std::optional<uint32_t> count_;

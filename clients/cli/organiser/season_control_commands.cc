@@ -13,7 +13,7 @@ class SeasonFundCommand : public Command {
   Usage Describe() override {
     return {.summary = "Add to the treasury, from which new players are paid",
             .examples = {"darkforest season fund 100"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kAdmin,
             .parameters = {{"AMOUNT", &amount_, "How many tokens", kRequired}}};
   }
 
@@ -37,7 +37,7 @@ class SeasonEndCommand : public Command {
                 "A match that is running is played out for no points. To let it count, use "
                 "`season pause` and wait for it first.",
             .examples = {"darkforest season end"},
-            .reach = Reach::kRegistry};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
@@ -56,7 +56,7 @@ class SeasonExtendCommand : public Command {
                 "The registry credits its own outages. This is for one that it cannot see, such "
                 "as a broken network.",
             .examples = {"darkforest season extend 2h --reason 'the venue lost its uplink'"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kAdmin,
             .parameters = {{"SPAN", &length_, "By how much", kRequired},
                            {"--reason TEXT", &reason_, "Why, for the public log"}}};
   }
@@ -87,7 +87,7 @@ class HoldRoundsCommand : public Command {
     return {.summary = paused_ ? "Hold new rounds; running matches and deadlines go on"
                                : "Let new rounds open again",
             .examples = {paused_ ? "darkforest season pause" : "darkforest season resume"},
-            .reach = Reach::kRegistry};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
@@ -107,7 +107,7 @@ class MatchVoidCommand : public Command {
   Usage Describe() override {
     return {.summary = "Abandon a running match, so that nobody scores in it",
             .examples = {"darkforest match void 12 --reason 'the map was wrong'"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kAdmin,
             .parameters = {{"MATCH", &match_, "The match's number", kRequired},
                            {"--reason TEXT", &reason_, "Why, for the public log"}}};
   }
@@ -132,7 +132,7 @@ class ReplayPruneCommand : public Command {
         .summary = "Delete a season's old replays, for good",
         .details = "An audit cannot re-run a match whose replay is gone, so `export season` first.",
         .examples = {"darkforest replay prune --older-than 30d"},
-        .reach = Reach::kRegistry,
+        .reach = Reach::kAdmin,
         .parameters = {{"--older-than SPAN", &age_, "The age of the newest to go", kRequired}}};
   }
 

@@ -67,7 +67,7 @@ class SeasonCreateCommand : public Command {
     return {.summary = "Open a season from a season file",
             .details = "`darkforest season init` prints a file to start from.",
             .examples = {"darkforest season create season.toml"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kAdmin,
             .parameters = {{"FILE", &file_, "The season file", kRequired}}};
   }
 
@@ -109,7 +109,7 @@ class SeasonUpdateCommand : public Command {
                 "move it with --set.",
             .examples = {"darkforest season update season.toml",
                          "darkforest season update --set matches.tick=500ms --set end=+2h"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kAdmin,
             .parameters = {{"FILE", &file_, "A season file, or a part of one"},
                            {"--set KEY=VALUE", &assignments_, "One key, which overrides FILE"}}};
   }

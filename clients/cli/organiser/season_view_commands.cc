@@ -81,7 +81,7 @@ class SeasonListCommand : public Command {
   Usage Describe() override {
     return {.summary = "List the seasons",
             .examples = {"darkforest season list"},
-            .reach = Reach::kRegistry};
+            .reach = Reach::kStranger};
   }
 
   absl::Status Run(Context& context) override {

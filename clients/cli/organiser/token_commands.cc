@@ -26,7 +26,7 @@ class TokenIssueCommand : public Command {
         .details = "A spectator sees the board of running matches: keep that token from players.",
         .examples = {"darkforest token issue spectator big-screen",
                      "darkforest token issue sequencer > sequencer.token"},
-        .reach = Reach::kRegistry,
+        .reach = Reach::kAdmin,
         .parameters = {{"ROLE", &role_, "What it allows", kRequired, {"spectator", "sequencer"}},
                        {"LABEL", &label_, "A name to revoke it by; the role's otherwise"}}};
   }
@@ -51,7 +51,7 @@ class TokenRevokeCommand : public Command {
   Usage Describe() override {
     return {.summary = "Withdraw a spectator's or the sequencer's token",
             .examples = {"darkforest token revoke big-screen"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kAdmin,
             .parameters = {{"LABEL", &label_, "As `token list` shows it", kRequired}}};
   }
 
@@ -71,7 +71,7 @@ class TokenListCommand : public Command {
   Usage Describe() override {
     return {.summary = "List the labels of the spectators' and the sequencer's tokens",
             .examples = {"darkforest token list"},
-            .reach = Reach::kRegistry};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
@@ -91,7 +91,7 @@ class TokenResetCommand : public Command {
     return {.summary = "Print a new token for a player who lost or leaked theirs",
             .details = "The old one stops working at once, in a running match too.",
             .examples = {"darkforest token reset alice"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kAdmin,
             .parameters = {{"PLAYER", &player_, "A name or an address", kRequired}}};
   }
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "absl/strings/strip.h"
-#include "absl/time/clock.h"
 #include "clients/cli/frame/context.h"
 #include "clients/cli/frame/output.h"
 #include "clients/cli/player/bot_end.h"
@@ -69,10 +68,7 @@ class PlayCommand : public Command {
     if (bots_.empty()) bots_ = {"wanderer:6", "gunner:3"};
     DF_ASSIGN_OR_RETURN(const std::vector<std::string> lineup, ParseLineup(bots_));
     setup.mutable_house_bots()->Assign(lineup.begin(), lineup.end());
-    if (!rules_file_.empty()) {
-      DF_ASSIGN_OR_RETURN(const GivenSettings given, ReadGivenSettings(rules_file_, absl::Now()));
-      *setup.mutable_settings() = given.settings.matches();
-    }
+    DF_ASSIGN_OR_RETURN(*setup.mutable_settings(), ReadMatchSettings(rules_file_));
     std::string ending;
     {
       play::KeyboardPlayer player(left, context.json());

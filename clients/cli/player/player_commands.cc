@@ -2,8 +2,8 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "clients/cli/frame/context.h"
+#include "clients/cli/frame/ctfd_token.h"
 #include "clients/cli/frame/output.h"
 #include "clients/cli/player/commands.h"
 #include "clients/cpp/account.h"
@@ -14,7 +14,6 @@
 #include "common/core/names.h"
 #include "common/core/status.h"
 #include "common/core/text.h"
-#include "common/system/files.h"
 
 namespace darkforest::cli {
 namespace {
@@ -53,7 +52,7 @@ class RegisterCommand : public Command {
                 "unless a file or DARKFOREST_CTFD_TOKEN gives it.",
             .examples = {"darkforest register alice",
                          "darkforest register alice --invite 7KQM-X2WD-9HFC-T4RB"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kStranger,
             .parameters = {
                 {"NAME", &name_, "1 to 64 characters; an invite or CTFd may fix it for you"},
                 {"--invite CODE", &invite_, "The code that the organiser sent you"},
@@ -69,27 +68,13 @@ class RegisterCommand : public Command {
     request.set_name(name_);
     request.set_invite(Printable(invite_));
     if (before.season().settings().registration() == v1::REGISTRATION_CTFD) {
-      DF_ASSIGN_OR_RETURN(*request.mutable_ctfd_token(), CtfdToken(before.season()));
+      DF_ASSIGN_OR_RETURN(*request.mutable_ctfd_token(),
+                          FindCtfdToken(ctfd_token_file_, before.season().settings()));
     }
     DF_ASSIGN_OR_RETURN(const Enrolment joined, RegisterAndSave(registry, request));
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse after, registry.GetSeason());
     context.Print(joined.response, Welcome(joined, after.season()));
     return absl::OkStatus();
-  }
-
-  absl::StatusOr<std::string> CtfdToken(const v1::Season& season) const {
-    std::string token = FromEnvironment("DARKFOREST_CTFD_TOKEN");
-    if (!ctfd_token_file_.empty()) {
-      DF_ASSIGN_OR_RETURN(token, ReadFile(ctfd_token_file_, 4096));
-      absl::StripAsciiWhitespace(&token);
-    }
-    const std::string site = Printable(season.settings().ctfd_url());
-    if (token.empty()) token = AskSecret(absl::StrCat("Your access token for ", site, ":"));
-    if (!token.empty()) return Printable(token);
-    return Refusal(absl::StatusCode::kInvalidArgument, "no_ctfd_token",
-                   "this season admits the players of ", site,
-                   "; make an access token in your settings there, and give it with "
-                   "--ctfd-token-file FILE or DARKFOREST_CTFD_TOKEN");
   }
 
   static std::string Welcome(const Enrolment& joined, const v1::Season& season) {
@@ -150,7 +135,7 @@ class CheckInCommand : public Command {
                              ". Bad luck can put you out.\nCheck in now?"))) {
       return absl::OkStatus();
     }
-    return Refusal(absl::StatusCode::kFailedPrecondition, "early", "did not check in, because ",
+    return Refusal(absl::StatusCode::kFailedPrecondition, "too_early", "did not check in, because ",
                    opens, "; wait until then, or add --early to take the risk");
   }
 

@@ -23,7 +23,7 @@ class ExportSeasonCommand : public Command {
     return {.summary = "Save a season's public events and replays, for an audit",
             .details = "Anyone may export a season, while it runs or after its end.",
             .examples = {"darkforest export season -o spring.dfexport"},
-            .reach = Reach::kRegistry,
+            .reach = Reach::kStranger,
             .parameters = {{"-o,--output FILE", &file_, "Where to write it", kRequired}}};
   }
 
@@ -99,9 +99,9 @@ class AuditCommand : public Command {
     if (!receipts_.empty()) {
       DF_ASSIGN_OR_RETURN(receipts, audit::ReadReceipts(receipts_));
     }
-    const absl::StatusOr<v1::AuditReport> report = audit::AuditExport(in, std::move(receipts));
-    DF_RETURN_IF_ERROR(At(file_, report.status()));
-    context.Print(*report, DescribeAudit(*report));
+    DF_ASSIGN_OR_RETURN(const v1::AuditReport report,
+                        At(file_, audit::AuditExport(in, std::move(receipts))));
+    context.Print(report, DescribeAudit(report));
     return absl::OkStatus();
   }
 

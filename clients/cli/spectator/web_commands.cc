@@ -5,7 +5,7 @@
 #include <string>
 
 #include "clients/cli/frame/context.h"
-#include "clients/cli/frame/listen_parameters.h"
+#include "clients/cli/frame/serving_flags.h"
 #include "clients/cli/spectator/commands.h"
 #include "clients/web/web_server.h"
 #include "common/core/status.h"
@@ -45,8 +45,8 @@ class WebCommand : public Command {
             .examples = {"darkforest web",
                          "darkforest web --registry contest.example.org:7410 --listen 0.0.0.0:443 "
                          "--tls-cert cert.pem --tls-key key.pem"},
-            .reach = Reach::kRegistry,
-            .parameters = WithListenParameters(
+            .reach = Reach::kStranger,
+            .parameters = WithServingFlags(
                 {{"--listen HOST:PORT", &options_.listen.listen, "Where to serve the page"},
                  {"--public-registry HOST:PORT", &options_.public_registry,
                   "The registry's address for bots, if it is not the one called here"},

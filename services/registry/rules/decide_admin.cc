@@ -101,7 +101,8 @@ Decision DecideGrantedOutage(const Season& season, int64_t now, int64_t seconds,
   }
   if (season.ended()) return SeasonHasEnded();
   if (!season.settings().check_in().outage_credit()) {
-    return NotNow("no_outage_credit", "deadlines stand while check_in.outage_credit is off");
+    return NotNow("no_outage_credit",
+                  "deadlines stand while check_in.outage_credit is off; turn it on first");
   }
   if (seconds < 1 || absl::Seconds(seconds) > kLongestGrantedOutage) {
     return Invalid("invalid_outage", "an outage lasts from 1s to ",

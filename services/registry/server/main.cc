@@ -22,12 +22,12 @@ int main(int argc, char** argv) {
       {.name = "darkforest-registry",
        .description = "Runs seasons: registration, check-ins, rounds and the public log.",
        .listen = &options.listen,
-       .flags = {{"--database", &options.database,
+       .flags = {{"--database DATABASE", &options.database,
                   "An SQLite file, which is created if it is missing, or a postgresql:// URL",
                   "DARKFOREST_DATABASE"},
-                 {"--admin-token-file", &admin_token_file,
+                 {"--admin-token-file FILE", &admin_token_file,
                   "Holds the admin's token; without it, DARKFOREST_ADMIN_TOKEN does"},
-                 {"--host-token-file", &host_token_file,
+                 {"--host-token-file FILE", &host_token_file,
                   "Holds the match services' token; without it, DARKFOREST_HOST_TOKEN does"}},
        .start = start});
 }

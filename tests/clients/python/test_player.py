@@ -43,7 +43,7 @@ def test_the_package_and_the_command_share_tokens_and_receipts(season, cli, tmp_
     cli("register", "bob")
     assert Player.register("bob").token == Player.find("bob").token
     assert Player.register("Alice 爱丽丝").token == alice.token
-    with refused("several_players"):
+    with refused("which_player"):
         Player.find()
 
     alice.check_in()

@@ -39,6 +39,7 @@ TEST(LineupTest, CountsHouseBotsAndKeepsCommandsWhole) {
 
 TEST(LineupTest, RefusesWhatCannotBeSeated) {
   EXPECT_THAT(ParseLineup({"huntr:2"}), IsRefusal("unknown_bot", "\"huntr\""));
+  EXPECT_THAT(ParseLineup({"python3 bot.py"}), IsRefusal("unknown_bot", "'exec:COMMAND'"));
   for (const char* entry : {"idle:", "idle:0", "idle:-1", "idle:x", "idle:4000000000"}) {
     EXPECT_THAT(ParseLineup({entry}), IsRefusal("invalid_lineup", "count")) << entry;
   }

@@ -33,7 +33,7 @@ TEST(HostPortTest, OnlyLiteralLoopbackIsLoopback) {
 }
 
 TEST(TrustedProxiesTest, BelievesOnlyWhatTrustedHopsAppended) {
-  const TrustedProxies proxies = TrustedProxies::Parse({"10.1.0.0/17", "::1"}).value();
+  const TrustedProxies proxies = TrustedProxies::Parse({"10.1.0.0/17,::1"}).value();
   const auto client = [&](const char* peer, const char* forwarded_for) {
     return proxies.ClientOf(*IpAddress::Parse(peer), forwarded_for).ToString();
   };

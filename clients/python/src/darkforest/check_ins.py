@@ -8,8 +8,8 @@ from darkforest.player import Player
 
 log = logging.getLogger("darkforest")
 
-# With no grace every check-in is early. This leaves time for a retry.
-MARGIN_WITHOUT_GRACE_SECONDS = 5
+# With no grace every check-in is early. This covers the sequencer's longest wait, and a retry.
+MARGIN_WITHOUT_GRACE_SECONDS = 15
 # Settings change, outages move deadlines and laptops sleep, so a long wait is taken in parts.
 LONGEST_WAIT_SECONDS = 30
 PAUSE_SECONDS = 0.5
@@ -36,7 +36,10 @@ def _check_in_if_due(player: Player) -> float | None:
         if not me.active or not me.deadline:
             return None
         no_grace = me.grace_opens_at == me.deadline
-        due = me.deadline - MARGIN_WITHOUT_GRACE_SECONDS if no_grace else me.grace_opens_at
+        due: float = me.grace_opens_at
+        if no_grace:
+            rules = player.registry.season(status.season, player.token).settings.check_in
+            due -= min(MARGIN_WITHOUT_GRACE_SECONDS, rules.interval_seconds / 2)
         if (wait := due - status.now_ms / 1000) > 0:
             return min(wait, LONGEST_WAIT_SECONDS)
     check_in = player.check_in(early=no_grace)

@@ -73,7 +73,7 @@ class Player:
             raise DarkforestError("no_token", f"{sentence} or --invite, or set DARKFOREST_TOKEN")
         if len(known) > 1:
             sentence = f"set DARKFOREST_PLAYER to one of {', '.join(known)}"
-            raise DarkforestError("several_players", sentence)
+            raise DarkforestError("which_player", sentence)
         return next(iter(known.values()))
 
     def status(self) -> api.GetPlayerResponse:
