@@ -47,7 +47,8 @@ absl::StatusOr<v1::ExportRecord> ReadRecord(google::protobuf::io::ZeroCopyInputS
   }
   v1::ExportRecord record;
   if (size > kMostRecordBytes || !record.ParseFromString(bytes)) {
-    return BadExport("export_altered", "the record after event ", last_event, " cannot be read");
+    return BadExport("export_altered", "the record after event ", last_event,
+                     " cannot be read; export the season again");
   }
   return record;
 }
@@ -60,8 +61,8 @@ absl::Status CheckRecord(const v1::ExportRecord& record, Auditor& auditor) {
     DF_RETURN_IF_ERROR(auditor.CheckEvent(record.events(i), replay));
   }
   if (record.head() != AsView(auditor.head())) {
-    return BadExport("export_altered", "the chain breaks between event ", first, " and event ",
-                     auditor.last_event());
+    return BadExport("export_altered", "events ", first, " to ", auditor.last_event(),
+                     " do not lead to their recorded head; export the season again");
   }
   return record.has_standings() ? auditor.CheckStandings(record.standings()) : absl::OkStatus();
 }
@@ -107,7 +108,8 @@ absl::StatusOr<v1::AuditReport> AuditExport(std::istream& in, std::vector<KeptRe
     last = record.last();
   }
   if (google::protobuf::io::CodedInputStream(&records).Skip(1)) {
-    return BadExport("export_altered", "something follows the last record");
+    return BadExport("export_altered",
+                     "something follows the last record; export the season again");
   }
   return auditor.Finish();
 }

@@ -49,7 +49,9 @@ absl::StatusOr<std::vector<KeptReceipts>> ReadReceipts(const std::filesystem::pa
   }
   if (error || kept.empty()) {
     return Refusal(absl::StatusCode::kNotFound, "no_receipts", folder.string(), ": ",
-                   error ? error.message() : "there is no .jsonl file in or under this folder");
+                   error ? error.message()
+                         : "there is no .jsonl file in or under this folder; receipts are kept in "
+                           "~/.config/darkforest");
   }
   std::ranges::sort(kept, {}, &KeptReceipts::source);
   return kept;

@@ -27,11 +27,11 @@ CommandList AllCommands() {
 
   commands.StartSection("Write a bot");
   AddSimCommand(commands);
-  commands.AddGroup("replay", "Fetch, check and study the replays of matches");
+  commands.AddGroup("replay", "Fetch, check, study and prune the replays of matches");
   AddReplayGetCommand(commands);
   AddReplayFileCommands(commands);
   AddReplayShowCommand(commands);
-  commands.AddGroup("map", "Check and draw maps");
+  commands.AddGroup("map", "Check and generate maps");
   AddMapCommands(commands);
 
   commands.StartSection("Organise");
@@ -45,7 +45,7 @@ CommandList AllCommands() {
   commands.AddGroup("token", "Issue, revoke and reset tokens");
   AddTokenCommands(commands);
   AddDisciplineCommands(commands);
-  commands.AddGroup("match", "Step into a running match");
+  commands.AddGroup("match", "Void a running match");
   AddReportCommand(commands);
   commands.AddGroup("export", "Take a season's history or points elsewhere");
   AddExportCtfdCommand(commands);

@@ -60,7 +60,7 @@ absl::StatusOr<ReplayFile> RegistryClient::WholeReplay(uint32_t match) const {
     file.bytes += part.data();
     if (file.bytes.size() >= part.size()) return file;
     if (part.data().empty())
-      return absl::DataLossError("the registry sent only part of the replay");
+      return absl::DataLossError("the registry sent only part of the replay; try again");
   }
 }
 

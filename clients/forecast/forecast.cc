@@ -115,7 +115,8 @@ absl::StatusOr<v1::Forecast> ForecastSeason(const v1::SeasonSettings& settings, 
                                             ForecastEffort effort) {
   if (settings.mode() == v1::MODE_ARENA_ONLY) {
     return Refusal(absl::StatusCode::kInvalidArgument, "no_check_ins",
-                   "nobody goes out of an arena_only season, which lasts until its end");
+                   "nobody goes out of an arena_only season, which lasts until its end; forecast a "
+                   "season with check-ins");
   }
   if (players < 2 || players > limits::kPlayersPerSeason) {
     return Refusal(absl::StatusCode::kInvalidArgument, "invalid_players", "a forecast is for 2 to ",

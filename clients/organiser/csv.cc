@@ -56,7 +56,7 @@ absl::StatusOr<std::vector<CsvRecord>> SplitCsv(absl::string_view text,
     const std::optional<std::string> cell = TakeCsvCell(rest, ends);
     if (!cell) {
       return Refusal(absl::StatusCode::kInvalidArgument, "invalid_csv", "line ", line,
-                     ": a quote opens here and is never closed");
+                     ": a quote opens here and is never closed; close it, or remove it");
     }
     line += static_cast<int>(std::ranges::count(*cell, '\n'));
     record.cells.emplace_back(absl::StripAsciiWhitespace(*cell));

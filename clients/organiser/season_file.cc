@@ -62,7 +62,7 @@ class SeasonFileReader {
           absl::StrCat("line ", key.source().begin.line, ": ", prefix, Printable(name));
       DF_ASSIGN_OR_RETURN(const FieldDescriptor* field, At(place, FindSetting(message, name)));
       const std::string path = prefix + KeyOf(*field).name;
-      if (!seen_.insert(path).second) return InvalidSetting(place, " is given twice");
+      if (!seen_.insert(path).second) return InvalidSetting(place, " is given twice; remove one");
       if (value.is_table() && field->message_type() != nullptr) {
         Message& inner = *message.GetReflection()->MutableMessage(&message, field);
         DF_RETURN_IF_ERROR(ReadTable(*value.as_table(), path + ".", inner));

@@ -89,7 +89,8 @@ absl::Status SetNumber(int64_t number, const FieldDescriptor& field, Message& me
   } else if (number >= 0 && number <= std::numeric_limits<uint32_t>::max()) {
     message.GetReflection()->SetUInt32(&message, &field, number);
   } else {
-    return InvalidSetting(number < 0 ? "this cannot be negative" : "this is too large");
+    return InvalidSetting(number < 0 ? "this cannot be negative"
+                                     : "this is too large; write a smaller one");
   }
   return absl::OkStatus();
 }
@@ -124,7 +125,7 @@ absl::Status ParseSettingValue(absl::string_view text, const FieldDescriptor& fi
   text = absl::StripAsciiWhitespace(text);
   switch (field.cpp_type()) {
     case FieldDescriptor::CPPTYPE_MESSAGE:
-      return InvalidSetting("this is a table of keys, not a value");
+      return InvalidSetting("this is a table of keys, not a value; set one of the keys in it");
     case FieldDescriptor::CPPTYPE_STRING:
       return SetText(text, field, context.folder, message);
     case FieldDescriptor::CPPTYPE_BOOL: {

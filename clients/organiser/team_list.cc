@@ -133,7 +133,8 @@ absl::StatusOr<TeamList> ParseTeamList(absl::string_view text, absl::string_view
     }
     list.teams.push_back(std::move(team));
   }
-  if (list.teams.empty()) return InvalidTeamList("there are no teams below the header");
+  if (list.teams.empty())
+    return InvalidTeamList("there are no teams below the header; list one on each row");
   if (const std::string last = NameKey(list.teams.back().name);
       last == "total" || last == "totals" || last == "grand total") {
     return InvalidTeamList("line ", line_of_name[last], ": \"", list.teams.back().name,

@@ -18,7 +18,8 @@ uint32_t Remainder(const Bytes32& number, uint32_t divisor) {
 
 template <typename... Pieces>
 absl::Status BadRoll(const Pieces&... sentence) {
-  return Refusal(absl::StatusCode::kDataLoss, "bad_roll", sentence...);
+  return Refusal(absl::StatusCode::kDataLoss, "bad_roll", sentence...,
+                 "; keep your receipts and tell the organiser");
 }
 
 }  // namespace

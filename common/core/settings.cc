@@ -99,10 +99,12 @@ absl::Status FitMap(v1::MatchSettings& matches, uint32_t seats) {
 }
 
 absl::Status CheckRequired(const v1::SeasonSettings& settings) {
-  if (!settings.has_name()) return InvalidSetting("name is required");
-  if (!settings.has_start()) return InvalidSetting("start is required");
+  if (!settings.has_name())
+    return InvalidSetting("name is required; add one, such as name = \"Spring Cup\"");
+  if (!settings.has_start())
+    return InvalidSetting("start is required; add one, such as start = \"+10m\"");
   if (!settings.has_mode()) {
-    return InvalidSetting("mode is required: last_standing, forever or arena_only");
+    return InvalidSetting("mode is required; add one of last_standing, forever and arena_only");
   }
   return absl::OkStatus();
 }

@@ -48,7 +48,7 @@ absl::StatusOr<Caller> Gate::Admit(const AccessRule& rule, const Arrival& arriva
     DF_RETURN_IF_ERROR(CountPublicCall(rule, arrival));
   } else if (rule.role == v1::ROLE_ADMIN || rule.role == v1::ROLE_HOST) {
     return Refusal(absl::StatusCode::kPermissionDenied, "wrong_role", rule.method, " takes the ",
-                   EnumWord(rule.role), "'s token, and this is not it");
+                   EnumWord(rule.role), "'s token, and this is not it; check which token you sent");
   } else if (!calls_by_token_.Admit(*caller.token_hash, arrival.now)) {
     return TooOften("too_many_calls", "one token", limits::kCallBurstPerToken,
                     limits::kCallRatePerToken);

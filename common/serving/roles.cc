@@ -65,13 +65,14 @@ std::optional<AccessRule> FindAccessRule(absl::string_view method) {
 absl::Status Caller::Permit(v1::Role holder) const {
   if (rule.role == kAnyone || rule.role == holder) return absl::OkStatus();
   if (holder == v1::ROLE_UNSPECIFIED) {
-    return Refusal(
-        absl::StatusCode::kUnauthenticated, "unknown_token", "this token is no ",
-        EnumWord(rule.role),
-        "'s here; it may have been reset or revoked, or be for another server or season");
+    return Refusal(absl::StatusCode::kUnauthenticated, "unknown_token", "this is no ",
+                   EnumWord(rule.role),
+                   "'s token here; check that it is for this server and season, and if it was "
+                   "reset or revoked ask the organiser for a new one");
   }
   return Refusal(absl::StatusCode::kPermissionDenied, "wrong_role", rule.method, " takes the role ",
-                 EnumWord(rule.role), ", and this token has the role ", EnumWord(holder));
+                 EnumWord(rule.role), ", and this token has the role ", EnumWord(holder),
+                 "; call with the right one");
 }
 
 }  // namespace darkforest

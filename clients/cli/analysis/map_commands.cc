@@ -65,7 +65,7 @@ std::string DescribeStartEffect(const v1::StartEffect& effect, absl::string_view
 
 class MapCheckCommand : public Command {
   Usage Describe() override {
-    return {.summary = "Draw a map, and see how fair it is",
+    return {.summary = "Show a map, and measure how fair it is",
             .details = "Rows and columns count from 0, the ring of void included.",
             .examples = {"darkforest map check forest.txt"},
             .parameters = {
@@ -77,7 +77,7 @@ class MapCheckCommand : public Command {
                  "The house bot that plays them",
                  kOptional,
                  {kHouseBotNames.begin(), kHouseBotNames.end()}},
-                {"--players N", &players_, "How many play each, if the map has room"},
+                {"--players N", &players_, "How many seats each has, if the map has room"},
                 {"--seed S", &simulation_.seed, "The number that they are drawn from"}}};
   }
 
@@ -109,7 +109,7 @@ class MapCheckCommand : public Command {
 class MapGenerateCommand : public Command {
   Usage Describe() override {
     return {
-        .summary = "Draw a new map on which all ground can be reached",
+        .summary = "Make a new map on which all ground can be reached",
         .examples = {"darkforest map generate --seed 7 --size 25x40 -o forest.txt"},
         .parameters = {{"--seed S", &seed_, "The same seed and size give the same map"},
                        {"--size RxC", &size_, "Rows and columns, inside the ring of void"},

@@ -47,9 +47,10 @@ class ReportCommand : public Command {
                 "every replay of the season, or the files given.",
             .examples = {"darkforest report", "darkforest report replays/*.replay"},
             .reach = Reach::kRegistry,
-            .parameters = {{"FILE", &paths_, "Replays of one season, to read instead"},
-                           {"--min-matches N", &fewest_matches_,
-                            "List two players once it has happened in this many matches"}}};
+            .parameters = {
+                {"FILE", &paths_, "Replay files of one season, to read in place of the registry's"},
+                {"--min-matches N", &fewest_matches_,
+                 "List two players once it has happened in this many matches"}}};
   }
 
   absl::Status Run(Context& context) override {

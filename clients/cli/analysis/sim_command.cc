@@ -52,7 +52,8 @@ class SimCommand : public Command {
         .examples = {"darkforest sim --bot hunter --bot wanderer:9 --matches 1000",
                      "darkforest sim --bot 'exec:python3 mybot.py' --bot wanderer:9 --matches 20"},
         .parameters = {
-            {"--bot NAME[:COUNT]", &bots_, "A bot, and how many seats it takes", kRequired},
+            {"--bot NAME[:COUNT]", &bots_, "A bot, and how many seats it takes; may be repeated",
+             kRequired},
             {"--matches N", &simulation_.matches, "How many matches to play"},
             {"--seed S", &simulation_.seed, "The number that boards and shuffles are drawn from"},
             {"--season FILE", &season_file_, "Play by this season file's [matches]"},
@@ -66,7 +67,7 @@ class SimCommand : public Command {
 
   absl::Status Run(Context& context) override {
     if (simulation_.matches == 0) {
-      return Refusal(absl::StatusCode::kInvalidArgument, "no_matches",
+      return Refusal(absl::StatusCode::kInvalidArgument, "invalid_option",
                      "--matches must be at least 1");
     }
     DF_ASSIGN_OR_RETURN(simulation_.lineup, ParseLineup(bots_));

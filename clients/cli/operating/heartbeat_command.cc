@@ -17,7 +17,7 @@ std::string DescribeRecorded(const v1::SeasonHeartbeat& beat) {
 
 class HeartbeatCommand : public Command {
   Usage Describe() override {
-    return {.summary = "Record the lapses and ends that are due",
+    return {.summary = "Record the missed deadlines and season ends that are due",
             .details =
                 "This is what cron runs. It covers every season unless one is named, needs "
                 "no token, and fails if the registry does not answer. When it runs never "

@@ -33,7 +33,7 @@ absl::StatusOr<load::Target> FindLoadTarget(const Context& context) {
       found.season().state() == v1::SEASON_STATE_ENDED) {
     return Refusal(absl::StatusCode::kFailedPrecondition, "registration_closed", "season ",
                    found.season().id(),
-                   " is not open to anyone; create one for the load with "
+                   " does not admit everyone; create one for the load with "
                    "registration = \"open\"");
   }
   return load::Target{registry.address(), found.season()};
@@ -143,7 +143,7 @@ class LoadPracticeCommand : public Command {
                 "A contest's match service wants a player's token in DARKFOREST_TOKEN; one "
                 "started with --practice-only wants none.",
             .examples = {"darkforest load practice 127.0.0.1:7411 --for 10s"},
-            .parameters = {{"ADDRESS", &address_, "The match service's host:port", kRequired},
+            .parameters = {{"ADDRESS", &address_, "The match service's HOST:PORT", kRequired},
                            {"--matches N", &matches_, "How many matches side by side"},
                            {"--seats N", &seats_, "How many seats each has"},
                            {"--for SPAN", &span_, "How long to play"}}};

@@ -39,7 +39,8 @@ class UpCommand : public Command {
 
   absl::Status Run(Context& context) override {
     if (port_ > std::numeric_limits<uint16_t>::max()) {
-      return absl::InvalidArgumentError(absl::StrCat("--port: ", port_, " is not a port"));
+      return absl::InvalidArgumentError(
+          absl::StrCat("--port: ", port_, " is not a port; give one up to 65535"));
     }
     DF_ASSIGN_OR_RETURN(const HostPort place, HostPort::Parse(host_, port_));
     contest_.listen.listen = place.ToString();

@@ -37,7 +37,7 @@ class DisqualifyCommand : public Command {
   Usage Describe() override {
     return {
         .summary = "Record that one player has missed their deadline",
-        .details = "Anyone may ask, and an active player is refused. `ban` removes one of those.",
+        .details = "Anyone may ask. It is refused for an active player, whom only `ban` puts out.",
         .examples = {"darkforest disqualify alice"},
         .reach = Reach::kRegistry,
         .parameters = {{"PLAYER", &player_, "A name or an address", kRequired}}};

@@ -15,11 +15,12 @@ class ExportCtfdCommand : public Command {
     return {.summary = "Post the season's points to CTFd as awards",
             .details =
                 "For a season with registration = \"ctfd\". It posts only what differs, so run it "
-                "as often as you like. It needs a CTFd admin's access token, from "
-                "--ctfd-token-file or DARKFOREST_CTFD_TOKEN.",
+                "as often as you like. It needs a CTFd admin's access token, and asks for it "
+                "unless a file or DARKFOREST_CTFD_TOKEN gives it.",
             .examples = {"darkforest export ctfd --ctfd-token-file ctfd.token"},
             .reach = Reach::kRegistry,
-            .parameters = {{"--ctfd-token-file FILE", &token_file_, "Holds the CTFd token"}}};
+            .parameters = {
+                {"--ctfd-token-file FILE", &token_file_, "Holds a CTFd admin's access token"}}};
   }
 
   absl::Status Run(Context& context) override {

@@ -11,10 +11,10 @@ namespace {
 
 class SeasonFundCommand : public Command {
   Usage Describe() override {
-    return {.summary = "Add to the treasury, from which new players are paid",
+    return {.summary = "Add to the treasury, which pays each new player's reward",
             .examples = {"darkforest season fund 100"},
             .reach = Reach::kAdmin,
-            .parameters = {{"AMOUNT", &amount_, "How many tokens", kRequired}}};
+            .parameters = {{"AMOUNT", &amount_, "How much to add", kRequired}}};
   }
 
   absl::Status Run(Context& context) override {
@@ -57,7 +57,7 @@ class SeasonExtendCommand : public Command {
                 "as a broken network.",
             .examples = {"darkforest season extend 2h --reason 'the venue lost its uplink'"},
             .reach = Reach::kAdmin,
-            .parameters = {{"SPAN", &length_, "By how much", kRequired},
+            .parameters = {{"SPAN", &length_, "By how much, such as 30m", kRequired},
                            {"--reason TEXT", &reason_, "Why, for the public log"}}};
   }
 
@@ -84,7 +84,7 @@ class HoldRoundsCommand : public Command {
 
  private:
   Usage Describe() override {
-    return {.summary = paused_ ? "Hold new rounds; running matches and deadlines go on"
+    return {.summary = paused_ ? "Open no new rounds; running matches and deadlines go on"
                                : "Let new rounds open again",
             .examples = {paused_ ? "darkforest season pause" : "darkforest season resume"},
             .reach = Reach::kAdmin};
@@ -133,7 +133,8 @@ class ReplayPruneCommand : public Command {
         .details = "An audit cannot re-run a match whose replay is gone, so `export season` first.",
         .examples = {"darkforest replay prune --older-than 30d"},
         .reach = Reach::kAdmin,
-        .parameters = {{"--older-than SPAN", &age_, "The age of the newest to go", kRequired}}};
+        .parameters = {{"--older-than SPAN", &age_,
+                        "Only those of matches scored longer ago than this", kRequired}}};
   }
 
   absl::Status Run(Context& context) override {

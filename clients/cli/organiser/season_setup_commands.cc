@@ -111,7 +111,8 @@ class SeasonUpdateCommand : public Command {
                          "darkforest season update --set matches.tick=500ms --set end=+2h"},
             .reach = Reach::kAdmin,
             .parameters = {{"FILE", &file_, "A season file, or a part of one"},
-                           {"--set KEY=VALUE", &assignments_, "One key, which overrides FILE"}}};
+                           {"--set KEY=VALUE", &assignments_,
+                            "One key, which overrides FILE; may be repeated"}}};
   }
 
   absl::Status Run(Context& context) override {

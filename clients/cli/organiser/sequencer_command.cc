@@ -23,7 +23,7 @@ class SequencerCommand : public Command {
                          "https://api.drand.sh"},
             .reach = Reach::kRegistry,
             .parameters = {{"--drand URL", &relay_, "A drand relay"},
-                           {"--chain HASH", &chain_, "Its chain; the default is quicknet"}}};
+                           {"--chain HASH", &chain_, "The drand chain, if not quicknet"}}};
   }
 
   absl::Status Run(Context& context) override {
@@ -32,7 +32,7 @@ class SequencerCommand : public Command {
     DF_ASSIGN_OR_RETURN(const Beacon beacon,
                         relay_.empty() ? Beacon::OfSystem() : Beacon::OfDrand(relay_, chain_));
     const auto print_value = [&context](const v1::RandomSet& random, uint32_t released) {
-      context.PrintItem(random, absl::StrCat("Round ", random.round(), " released ",
+      context.PrintItem(random, absl::StrCat("The value of round ", random.round(), " released ",
                                              Counted(released, "check-in"), "."));
     };
     const auto print_miss = [](uint64_t round, const absl::Status& cause) {

@@ -28,7 +28,7 @@ class TokenIssueCommand : public Command {
                      "darkforest token issue sequencer > sequencer.token"},
         .reach = Reach::kAdmin,
         .parameters = {{"ROLE", &role_, "What it allows", kRequired, {"spectator", "sequencer"}},
-                       {"LABEL", &label_, "A name to revoke it by; the role's otherwise"}}};
+                       {"LABEL", &label_, "A name to revoke it by (default: ROLE)"}}};
   }
 
   absl::Status Run(Context& context) override {
@@ -49,7 +49,7 @@ class TokenIssueCommand : public Command {
 
 class TokenRevokeCommand : public Command {
   Usage Describe() override {
-    return {.summary = "Withdraw a spectator's or the sequencer's token",
+    return {.summary = "Revoke a spectator's or the sequencer's token",
             .examples = {"darkforest token revoke big-screen"},
             .reach = Reach::kAdmin,
             .parameters = {{"LABEL", &label_, "As `token list` shows it", kRequired}}};

@@ -36,7 +36,7 @@ class PlayCommand : public Command {
             {"--live", &live_, "Play in the season, for points"},
             {"--bot NAME[:COUNT]", &bots_,
              "House bots to practise against; may be repeated (default: wanderer:6, gunner:3)"},
-            {"--seed N", &seed_, "The same seed and keys give the same practice match"},
+            {"--seed S", &seed_, "The same seed and keys give the same practice match"},
             {"--rules FILE", &rules_file_, "Practise on the map and settings of a season file"}}};
   }
 

@@ -106,8 +106,8 @@ class CheckInCommand : public Command {
     return {.summary = "Roll to move your deadline",
             .details =
                 "Checks the roll against the registry's commitment and your own entropy. "
-                "Before grace opens a check-in is early: its luck counts more each time, "
-                "and bad luck can put you out, so this asks first.",
+                "Before grace opens a check-in is early: each early one in a row multiplies the "
+                "roll more, and bad luck can put you out, so this asks first.",
             .examples = {"darkforest check-in", "darkforest check-in --early"},
             .reach = Reach::kPlayer,
             .parameters = {{"--early", &early_, "Check in before grace opens without asking"}}};
@@ -125,7 +125,8 @@ class CheckInCommand : public Command {
   static absl::Status Ask(const Situation& before) {
     if (before.season.state() == v1::SEASON_STATE_UPCOMING) {
       return Refusal(absl::StatusCode::kFailedPrecondition, "not_started", "check-ins open at ",
-                     DescribeTime(before.season.settings().start(), before.season.now()));
+                     DescribeTime(before.season.settings().start(), before.season.now()),
+                     "; wait until then");
     }
     const std::string opens =
         "grace opens at " + DescribeTime(before.player.grace_opens_at(), before.season.now());

@@ -12,11 +12,11 @@ namespace {
 
 class ReplayGetCommand : public Command {
   Usage Describe() override {
-    return {.summary = "Download the replay of a finished match",
+    return {.summary = "Download the replay of a scored match",
             .examples = {"darkforest replay get latest -o last.replay"},
             .reach = Reach::kRegistry,
             .parameters = {
-                {"MATCH", &match_, "Its number, or `latest` for the last one finished", kRequired},
+                {"MATCH", &match_, "Its number, or `latest` for the last one scored", kRequired},
                 {"-o,--output FILE", &output_, "Where to write it", kRequired}}};
   }
 

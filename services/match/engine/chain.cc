@@ -131,8 +131,9 @@ absl::StatusOr<Chain> Chain::FromProto(const v1::Chain& message, uint32_t max_st
   for (const v1::Step& given : message.steps()) {
     const std::optional<ParsedStep> step = ParseStep(given);
     if (!step) {
-      return InvalidChain("step ", chain.size() + 1,
-                          " is empty; set turn to a direction, walk or punch to true, or fire");
+      return InvalidChain(
+          "step ", chain.size() + 1,
+          " is empty; set turn to a direction, walk or punch to true, or fire to a slot");
     }
     if (!TryToAdd(chain, *step, max_steps)) return WhyNotAdded(chain, step->step, max_steps);
   }

@@ -14,12 +14,12 @@ std::string NameOf(const v1::Lease& lease) {
 
 absl::Status MatchMoved() {
   return Refusal(absl::StatusCode::kUnavailable, "match_moved",
-                 "this host no longer runs the match; ask the registry where it is");
+                 "this match service no longer runs the match; call AwaitSeat to find it");
 }
 
 absl::Status RegistryAway() {
   return Refusal(absl::StatusCode::kUnavailable, "registry_away",
-                 "this host cannot reach the registry; try again, starting there");
+                 "this match service cannot reach the registry; call AwaitSeat again");
 }
 
 LiveMatch::LiveMatch(const Environment& environment, LoadedMatch loaded,
@@ -76,7 +76,7 @@ void LiveMatch::Acknowledge(const v1::TickAck& ack, uint64_t call) {
   if (ack.outcome() == v1::WRITE_OUTCOME_VOIDED) {
     environment_.monitor.Note(absl::StrCat(NameOf(lease_), " was voided"));
     return End(Refusal(absl::StatusCode::kFailedPrecondition, "match_voided",
-                       "the match was voided and scores nothing; wait for the next"));
+                       "the match was voided and scores nothing; call AwaitSeat for the next"));
   }
   if (ack.outcome() != v1::WRITE_OUTCOME_STORED) {
     environment_.monitor.Warn(absl::StrCat("lost the lease on ", NameOf(lease_)));

@@ -26,7 +26,7 @@ Players::Players(const Environment& environment, const Recording& live,
 }
 
 // The streams' callbacks point here.
-Players::~Players() { Dismiss(absl::UnavailableError("the host is gone")); }
+Players::~Players() { Dismiss(absl::UnavailableError("the match service is stopping")); }
 
 void Players::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
   const std::optional<Bytes32>& hash = stream->caller().token_hash;

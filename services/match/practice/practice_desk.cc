@@ -18,7 +18,7 @@ struct PracticeDesk::Workbench {
     DF_ASSIGN_OR_RETURN(plan, PracticePlan::From(request.setup()));
     if (plan->Bytes() <= limits::kPracticeBytes) return absl::OkStatus();
     return Refusal(absl::StatusCode::kResourceExhausted, "setup_too_large",
-                   "these matches would take ", plan->Bytes() >> 20, " MB, and the most is ",
+                   "these matches would take ", plan->Bytes() >> 20, " MiB, and the most is ",
                    limits::kPracticeBytes >> 20, "; ask for fewer, or for a smaller map");
   }
 

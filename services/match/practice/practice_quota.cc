@@ -42,13 +42,13 @@ absl::Status PracticeQuota::Resize(const PlayerKey& player, size_t from_bytes, s
   const size_t own = account.bytes - from_bytes + to_bytes;
   const size_t all = server_.bytes - from_bytes + to_bytes;
   if (own > limits::kPracticeBytesPerPlayer) {
-    return OverQuota("your matches would take ", (own >> 20) + 1, " MB of the ",
+    return OverQuota("your matches would take ", (own >> 20) + 1, " MiB of the ",
                      limits::kPracticeBytesPerPlayer >> 20,
-                     " MB that a player may use here; ask for fewer matches or house bots");
+                     " MiB that a player may use here; ask for fewer matches or house bots");
   }
   if (all > limits::kPracticeBytesPerServer) {
     return OverQuota("the ", limits::kPracticeBytesPerServer >> 20,
-                     " MB that this server has for Practice are taken; try later");
+                     " MiB that this server has for Practice are taken; try later");
   }
   account.bytes = own;
   server_.bytes = all;

@@ -133,7 +133,9 @@ absl::StatusOr<v1::SeatTick> SeatTickOf(const Replay& replay, uint32_t seat, uin
     return NoView("seat ", seat, " died in tick ", match.fighter(seat).death->tick,
                   "; ask for that tick or an earlier one");
   }
-  if (playback.AtEnd()) return NoView("this match has ", match.tick(), " ticks, counted from 0");
+  if (playback.AtEnd())
+    return NoView("this match has ", match.tick(),
+                  " ticks, counted from 0; ask for an earlier one");
 
   v1::SeatTick shown;
   shown.set_seat(seat);

@@ -31,10 +31,10 @@ int Run(int argc, char** argv) {
                       "nothing on disk, so run as many as the load needs.\n\nExample: "
                       "darkforest-match --registry 127.0.0.1:7410 --host-token-file host.token",
        .listen = &options.listen,
-       .flags = {{"--registry HOST:PORT", &options.registry, "The registry's HOST:PORT",
+       .flags = {{"--registry HOST:PORT", &options.registry, "Where the registry is",
                   "DARKFOREST_REGISTRY"},
                  {"--host-token-file FILE", &token_file,
-                  "A file with the registry's host token, in place of DARKFOREST_HOST_TOKEN"},
+                  "Holds the host token that the registry has; or set DARKFOREST_HOST_TOKEN"},
                  {"--practice-only", &practice_only,
                   "Serve only Practice, to anyone, with no registry and no quota"}},
        .start = start});

@@ -89,7 +89,8 @@ class RunningMatchServer : public MatchServer {
     server_->OnStream<Request>([this, take](Request& first, std::shared_ptr<Stream> stream) {
       if (!contest_) {
         return stream->Finish(Refusal(absl::StatusCode::kFailedPrecondition, "practice_only",
-                                      "this server has no live matches; call Practice"));
+                                      "this server has no live matches; call Practice, or use the "
+                                      "address that AwaitSeat gives"));
       }
       if (!contest_->host) return stream->Finish(host::MatchMoved());
       std::invoke(take, *contest_->host, first, std::move(stream));

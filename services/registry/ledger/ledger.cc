@@ -190,7 +190,8 @@ absl::Status Ledger::Refresh() {
     observer_.Warn(absl::StrCat("season ", id, " is gone from the database"));
     observer_.LogRewound(id);
     keeper.RefuseWaits(Refusal(absl::StatusCode::kNotFound, "unknown_season",
-                               "the database went back to before this season was created"));
+                               "the database went back to before this season was created; ask the "
+                               "organiser which season to join"));
     keepers_.erase(std::prev(keepers_.end()));
   }
   for (const SeasonRow& row : rows) KeeperOf(row.id).Follow(row, clock_);

@@ -74,8 +74,9 @@ absl::Status NoReplay(uint32_t match, v1::MatchState state) {
     return NotNow("match_running", "match ", match, " has no replay until it ends; try again then");
   }
   return Unknown("no_replay", "match ", match,
-                 state == v1::MATCH_STATE_VOIDED ? " was voided, and has no replay"
-                                                 : " had its replay pruned by the organiser");
+                 state == v1::MATCH_STATE_VOIDED
+                     ? " was voided, and has no replay; choose a scored match"
+                     : " had its replay pruned; ask the organiser for an export from before");
 }
 
 }  // namespace

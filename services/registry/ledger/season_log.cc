@@ -36,7 +36,7 @@ absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, Tip& tip,
   Bytes32 head = tip.head;
   for (const std::string& bytes : row.stored.events()) head = NextHead(head, bytes);
   if (head != row.tip.head) {
-    return DamagedLog(id, row.first_event, "is in a row that breaks the hash chain");
+    return DamagedLog(id, row.first_event, "is in a row that does not lead to its head");
   }
   for (int i = 0; i < row.stored.events_size(); ++i) {
     DF_RETURN_IF_ERROR(row.Parse(row.first_event + i, event));

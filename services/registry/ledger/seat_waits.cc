@@ -23,11 +23,12 @@ absl::Status CheckMayWait(const Season& season, PlayerNumber player, bool seated
   }
   if (!seated && season.ended()) {
     return Refusal(absl::StatusCode::kFailedPrecondition, "ended",
-                   "the season is over, and no more rounds will open; see the standings");
+                   "the season has ended, and no more rounds will open; see its standings");
   }
   if (!season.roster().IsActive(player)) {
     return Refusal(absl::StatusCode::kFailedPrecondition, "not_active",
-                   "you are out of this season, and only active players are seated");
+                   "you are out of this season, and only active players are seated; `darkforest "
+                   "status` says why");
   }
   return absl::OkStatus();
 }
@@ -90,7 +91,7 @@ void SeatWaits::Review(const Reading& reading, const SeasonRow& row, Store& stor
     absl::Status status = CheckMayWait(season, wait.player, match != 0);
     if (status.ok() && season.roster()[wait.player].token_hash != wait.token_hash) {
       status = Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
-                       "this token has been replaced; use the new one");
+                       "this token was reset; ask the organiser for the new one");
     }
     if (!status.ok()) {
       wait.stream->Tell(status);

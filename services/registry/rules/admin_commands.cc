@@ -41,7 +41,8 @@ class NewInvites {
   absl::Status Add(const v1::Invite& invite) {
     DF_ASSIGN_OR_RETURN(const Bytes32 hash, HashInviteCode(invite.code()));
     if (season_.FindInvite(hash) != nullptr) return absl::OkStatus();
-    if (!hashes_.insert(hash).second) return Invalid("invalid_invite", "its code is given twice");
+    if (!hashes_.insert(hash).second)
+      return Invalid("invalid_invite", "its code is given twice; draw one for each invite");
     v1::StoredInvite& stored = *secrets_.add_invites();
     stored.set_hash(AsString(hash));
     if (invite.name().empty()) return absl::OkStatus();
@@ -51,7 +52,7 @@ class NewInvites {
     }
     // An earlier call's invite may have the name too, since its code may be lost.
     if (!name_keys_.insert(NameKey(stored.name())).second) {
-      return Taken("name_taken", "the name \"", stored.name(), "\" is given twice");
+      return Taken("name_taken", "the name \"", stored.name(), "\" is given twice; list it once");
     }
     return absl::OkStatus();
   }

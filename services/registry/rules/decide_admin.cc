@@ -40,11 +40,13 @@ absl::Status InThePast(absl::string_view key, int64_t time) {
 absl::Status CheckChanges(const v1::SeasonSettings& changes, bool started, int64_t now) {
   if (changes.has_mode()) return InvalidSetting("mode cannot change; create another season");
   if (changes.has_treasury()) {
-    return InvalidSetting("treasury is what the season opened with; fund it to add more");
+    return InvalidSetting(
+        "treasury is what the season opened with; add to it with `darkforest season fund`");
   }
-  if (started && changes.has_start()) return InvalidSetting("start is fixed once it has passed");
+  if (started && changes.has_start())
+    return InvalidSetting("start is fixed once it has passed; leave it out");
   if (started && changes.check_in().has_interval_seconds()) {
-    return InvalidSetting("check_in.interval is fixed once the season has started");
+    return InvalidSetting("check_in.interval is fixed once the season has started; leave it out");
   }
   if (changes.has_start() && changes.start() < now) return InThePast("start", changes.start());
   if (changes.has_end() && changes.end() <= now) return InThePast("end", changes.end());
@@ -151,7 +153,9 @@ Decision DecideFunding(const Season& season, int64_t amount) {
 
 Decision DecideAdminEnd(const Season& season) {
   if (season.settings().mode() == v1::MODE_LAST_STANDING) {
-    return NotNow("cannot_end", "a last_standing season ends only when one player is left");
+    return NotNow("cannot_end",
+                  "a last_standing season ends only when one player is left; to stop its matches, "
+                  "use `darkforest season pause`");
   }
   if (season.ended()) return SeasonHasEnded();
   return EndOf(season, /*by_admin=*/true);
@@ -195,12 +199,13 @@ Decision DecideTokenIssue(const Season& season, absl::string_view label, v1::Rol
   }
   DF_ASSIGN_OR_RETURN(std::string name, CleanName(label));
   if (season.FindIssuedToken(name) != nullptr) {
-    return Taken("label_taken", "a live token is labelled \"", name,
+    return Taken("label_taken", "a token is labelled \"", name,
                  "\"; revoke it, or choose another label");
   }
   if (std::cmp_greater_equal(season.facts().tokens_size(), limits::kIssuedTokensPerSeason)) {
     return Refusal(absl::StatusCode::kResourceExhausted, "too_many_tokens", "a season has at most ",
-                   limits::kIssuedTokensPerSeason, " live tokens; revoke one first");
+                   limits::kIssuedTokensPerSeason,
+                   " spectator and sequencer tokens; revoke one first");
   }
   v1::Event event;
   event.mutable_token_issued()->set_label(std::move(name));
@@ -211,7 +216,8 @@ Decision DecideTokenIssue(const Season& season, absl::string_view label, v1::Rol
 Decision DecideTokenRevocation(const Season& season, absl::string_view label) {
   DF_ASSIGN_OR_RETURN(std::string name, CleanName(label));
   if (season.FindIssuedToken(name) == nullptr) {
-    return Unknown("unknown_label", "no live token is labelled \"", name, "\"; list them to see");
+    return Unknown("unknown_label", "no token is labelled \"", name,
+                   "\"; `darkforest token list` shows the labels");
   }
   v1::Event event;
   event.mutable_token_revoked()->set_label(std::move(name));

@@ -15,7 +15,8 @@ absl::Status CheckRoundMayOpen(const Season& season, int64_t now, Round round) {
   }
   if (now < season.settings().start()) return NotNow("not_started", "rounds begin at the start");
   if (season.ended()) return SeasonHasEnded();
-  if (season.facts().paused()) return NotNow("paused", "the admin is holding new rounds");
+  if (season.facts().paused())
+    return NotNow("paused", "the admin has paused the opening of rounds");
   const bool round_is_opening =
       !season.matches().empty() && season.matches().back().opened_event == season.last_event();
   if (round == Round::kNew ? !season.running().empty() : !round_is_opening) {
@@ -42,7 +43,8 @@ absl::Status CheckSeating(const Season& season, const std::vector<PlayerNumber>&
 
 absl::Status CheckIsRunning(const Season& season, uint32_t match) {
   if (match < 1 || match > season.matches().size()) {
-    return Unknown("unknown_match", "the season has no match ", match);
+    return Unknown("unknown_match", "the season has no match ", match,
+                   "; `darkforest matches` lists them");
   }
   switch (season.matches()[match - 1].state) {
     case v1::MATCH_STATE_SCORED:

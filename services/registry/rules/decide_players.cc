@@ -20,11 +20,12 @@ constexpr int64_t kSequencerSkewSeconds = 5;
 absl::Status CheckAttempt(const Season& season, int64_t now, const Attempt& attempt) {
   DF_RETURN_IF_ERROR(CheckHasCheckIns(season));
   if (const int64_t start = season.settings().start(); now < start) {
-    return NotNow("not_started", "check-ins open at ", FormatInstant(absl::FromUnixSeconds(start)));
+    return NotNow("not_started", "check-ins open at ", FormatInstant(absl::FromUnixSeconds(start)),
+                  "; wait until then");
   }
   if (season.ended()) return SeasonHasEnded();
   if (!season.roster().IsActive(attempt.player)) {
-    return NotNow("not_active", "you are out of this season");
+    return NotNow("not_active", "you are out of this season; `darkforest status` says why");
   }
   if (const uint64_t nonce = season.roster()[attempt.player].nonce; attempt.nonce != nonce) {
     return NotNow("wrong_nonce", "your next check-in must name nonce ", nonce);
@@ -45,9 +46,13 @@ absl::Status NoSequencer() {
 
 absl::Status CheckRegistrationIsOpen(const Season& season, int64_t now) {
   if (season.settings().mode() == v1::MODE_LAST_STANDING && now >= season.settings().start()) {
-    return NotNow("registration_closed", "registration closed when the season started");
+    return NotNow(
+        "registration_closed",
+        "registration closed when the season started; ask the organiser about the next one");
   }
-  if (season.ended()) return NotNow("registration_closed", "the season has ended");
+  if (season.ended())
+    return NotNow("registration_closed",
+                  "the season has ended; ask the organiser about the next one");
   return absl::OkStatus();
 }
 
@@ -56,8 +61,9 @@ Decision DecideRegistration(const Season& season, int64_t now, const Entrant& en
   const v1::SeasonSettings& settings = season.settings();
   DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(season, now));
   if (entrant.ctfd.has_value() != (settings.registration() == v1::REGISTRATION_CTFD)) {
-    return NotNow("invalid_ctfd_token", entrant.ctfd ? "this season does not register by CTFd"
-                                                     : "register with your CTFd access token");
+    return NotNow("invalid_ctfd_token",
+                  entrant.ctfd ? "this season does not register by CTFd; send no CTFd token"
+                               : "register with your CTFd access token");
   }
   if (roster.WithAddress(entrant.address) != 0 ||
       (entrant.ctfd && roster.HasEntered(*entrant.ctfd))) {
@@ -67,7 +73,7 @@ Decision DecideRegistration(const Season& season, int64_t now, const Entrant& en
   }
   if (roster.size() >= limits::kPlayersPerSeason) {
     return Refusal(absl::StatusCode::kResourceExhausted, "season_full", "a season holds at most ",
-                   limits::kPlayersPerSeason, " players");
+                   limits::kPlayersPerSeason, " players; ask the organiser for another season");
   }
   DF_ASSIGN_OR_RETURN(std::string name, CleanName(entrant.name));
   if (roster.WithName(name) != 0) {
@@ -173,7 +179,8 @@ Decision DecideRandom(const Season& season, int64_t now, const v1::RandomSet& ra
   }
   DF_RETURN_IF_ERROR(CheckLength("source", random.source()));
   if (IsRepeatedRound(season, random)) {
-    return Invalid("invalid_random", "round ", random.round(), " does not follow the latest");
+    return Invalid("invalid_random", "round ", random.round(),
+                   " does not follow the latest; send a later one");
   }
   // An older value could release nothing, yet would hide a silence.
   const int64_t age = now - random.published_at_ms() / 1000;

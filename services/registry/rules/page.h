@@ -23,7 +23,8 @@ inline absl::StatusOr<Page> ReadPage(uint32_t page_size, absl::string_view page_
   }
   Page page{.size = page_size == 0 ? limits::kDefaultPageSize : page_size};
   if (!page_token.empty() && !absl::SimpleAtoi(page_token, &page.position)) {
-    return Invalid("invalid_page_token", "page_token must be the last page's next_page_token");
+    return Invalid("invalid_page_token",
+                   "page_token must be the previous page's next_page_token, or empty");
   }
   return page;
 }

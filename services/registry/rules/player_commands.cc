@@ -97,7 +97,7 @@ absl::StatusOr<v1::RegisterResponse> Register(Turn& turn, const v1::RegisterRequ
     DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(season, now));
     if (player != 0) {
       return Taken("already_registered", "this token has entered the season as \"",
-                   season.roster().NameOf(player), "\"");
+                   season.roster().NameOf(player), "\"; play with it, or draw another");
     }
     DF_RETURN_IF_ERROR(CheckTokenIsNew(season, token_hash));
     v1::EventSecrets secrets;

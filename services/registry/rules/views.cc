@@ -105,7 +105,8 @@ absl::StatusOr<PlayerNumber> FindPlayer(const Season& season, absl::string_view 
   if (player != 0) return player;
   return Unknown("unknown_player", "no player of season ", season.id(),
                  " has the name or address \"",
-                 Printable(FirstCharacters(name_or_address, limits::kNameLength)), "\"");
+                 Printable(FirstCharacters(name_or_address, limits::kNameLength)),
+                 "\"; `darkforest standings --search TEXT` finds names");
 }
 
 TokenHolder FindToken(const Season& season, const Bytes32& token_hash) {

@@ -20,14 +20,17 @@ int main(int argc, char** argv) {
   return darkforest::RunServerProgram(
       argc, argv,
       {.name = "darkforest-registry",
-       .description = "Runs seasons: registration, check-ins, rounds and the public log.",
+       .description = "Runs seasons: registration, check-ins, rounds and the public "
+                      "log.\n\nExample: darkforest-registry --database seasons.db "
+                      "--admin-token-file admin.token --host-token-file host.token",
        .listen = &options.listen,
-       .flags = {{"--database DATABASE", &options.database,
-                  "An SQLite file, which is created if it is missing, or a postgresql:// URL",
-                  "DARKFOREST_DATABASE"},
-                 {"--admin-token-file FILE", &admin_token_file,
-                  "Holds the admin's token; without it, DARKFOREST_ADMIN_TOKEN does"},
-                 {"--host-token-file FILE", &host_token_file,
-                  "Holds the match services' token; without it, DARKFOREST_HOST_TOKEN does"}},
+       .flags =
+           {{"--database DATABASE", &options.database,
+             "A SQLite file, which is created if it is missing, or a postgresql:// URL",
+             "DARKFOREST_DATABASE"},
+            {"--admin-token-file FILE", &admin_token_file,
+             "Holds the admin's token; or set DARKFOREST_ADMIN_TOKEN"},
+            {"--host-token-file FILE", &host_token_file,
+             "Holds the host token, which match services call with; or set DARKFOREST_HOST_TOKEN"}},
        .start = start});
 }

@@ -49,11 +49,11 @@ absl::StatusOr<std::unique_ptr<RegistryServer>> RegistryServer::Start(
   DF_ASSIGN_OR_RETURN(ledger.host_token_hash, HashToken(options.host_token));
   if (ledger.admin_token_hash == ledger.host_token_hash) {
     return Refusal(absl::StatusCode::kInvalidArgument, "invalid_token",
-                   "the admin's token and the hosts' are the same; draw one for each");
+                   "the admin's token and the host token are the same; draw one for each");
   }
   if (options.database.empty()) {
     return Refusal(absl::StatusCode::kInvalidArgument, "missing_database",
-                   "give --database or DARKFOREST_DATABASE an SQLite file or a postgresql:// URL");
+                   "give --database or DARKFOREST_DATABASE a SQLite file or a postgresql:// URL");
   }
   DF_ASSIGN_OR_RETURN(std::unique_ptr<RpcServer> server,
                       RpcServer::Create({.listen = options.listen,

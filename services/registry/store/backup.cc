@@ -22,7 +22,8 @@ absl::StatusOr<std::unique_ptr<SqlConnection>> OpenSnapshot(const Location& loca
       return InvalidDatabase(error ? error.message() : "this is not a file");
     }
     DF_ASSIGN_OR_RETURN(const bool holds_a_registry, HoldsARegistry(*sql));
-    if (!holds_a_registry) return InvalidDatabase("this file is empty");
+    if (!holds_a_registry)
+      return InvalidDatabase("this file is empty; check that it is the right one");
   }
   DF_RETURN_IF_ERROR(sql->Begin(SqlConnection::Access::kSnapshot));
   DF_RETURN_IF_ERROR(CheckSchema(*sql));
@@ -73,7 +74,8 @@ absl::StatusOr<v1::BackupSummary> CopyDatabase(const Location& source, SqlConnec
 }
 
 absl::StatusOr<Location> ParseLasting(const std::string& text) {
-  if (text == kInMemory) return InvalidDatabase("a database in memory belongs to one process");
+  if (text == kInMemory)
+    return InvalidDatabase("a database in memory belongs to one process; name a file");
   return Location::Parse(text);
 }
 
@@ -83,7 +85,8 @@ absl::StatusOr<v1::BackupSummary> WriteBackup(const std::string& location,
                                               const std::string& file) {
   DF_ASSIGN_OR_RETURN(const Location source, ParseLasting(location));
   DF_ASSIGN_OR_RETURN(const Location target, ParseLasting(file));
-  if (!target.is_file()) return InvalidDatabase("a backup is a file; restore it to PostgreSQL");
+  if (!target.is_file())
+    return InvalidDatabase("a backup is a file; write one, and then restore it to PostgreSQL");
   if (std::error_code unknown; std::filesystem::exists(file, unknown)) {
     return Refusal(absl::StatusCode::kAlreadyExists, "file_exists", file,
                    " exists, and a backup replaces nothing; choose another name");

@@ -45,7 +45,9 @@ absl::StatusOr<bool> HoldsARegistry(SqlConnection& sql) {
     has_tables = true;
     has_ours |= BytesOf(row[0]) == "darkforest_migrations";
   }));
-  if (has_tables && !has_ours) return InvalidDatabase("this is another program's SQLite database");
+  if (has_tables && !has_ours)
+    return InvalidDatabase(
+        "this is another program's SQLite database; name a new file, or one of darkforest's");
   return has_ours;
 }
 

@@ -145,7 +145,8 @@ class SqliteConnection final : public SqlConnection {
     const char* detail = sqlite3_errmsg(db_);
     if (code == SQLITE_FULL || (code == SQLITE_IOERR && no_room)) return StorageFull(detail);
     if (code == SQLITE_CORRUPT) return DatabaseDamaged(detail);
-    if (code == SQLITE_NOTADB) return InvalidDatabase("this file is not a SQLite database");
+    if (code == SQLITE_NOTADB)
+      return InvalidDatabase("this file is not a SQLite database; check that it is the right one");
     return DatabaseUnavailable(detail);
   }
 

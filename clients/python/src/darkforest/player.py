@@ -109,7 +109,7 @@ class Player:
         status = self.status()
         wait = status.player.grace_opens_at - status.now_ms / 1000
         if wait > 0 and not early:
-            sentence = f"grace opens in {wait:.0f} s, and checking in before then is riskier"
+            sentence = f"grace opens in {wait:.0f} s, so wait, or pass early=True to take the risk"
             raise DarkforestError("too_early", sentence)
         entropy = secrets.token_bytes(32)
         request = api.CheckInRequest(

@@ -76,7 +76,7 @@ TEST_F(Desk, LimitsAPlayersStreamsUntilOneIsClosed) {
 
 TEST_F(Desk, RefusesASetupThatWouldTakeTooMuchMemoryBeforeBuildingIt) {
   EXPECT_THAT(Open("setup { matches: 4096 house_bots: 'hunter' }", kAnn).status,
-              Optional(IsRefusal("practice_quota", "64 MB")));
+              Optional(IsRefusal("practice_quota", "64 MiB")));
 
   std::string map;
   for (int row = 0; row < 400; ++row) map += std::string(400, 'G') + "\\n";
@@ -107,7 +107,7 @@ TEST(PracticeQuota, SharesTheServersMemory) {
     return quota.Resize({1, player}, 0, limits::kPracticeBytesPerPlayer);
   };
   for (uint32_t player = 1; player <= 8; ++player) EXPECT_THAT(fill(player), IsOk());
-  EXPECT_THAT(fill(9), IsRefusal("practice_quota", "512 MB"));
+  EXPECT_THAT(fill(9), IsRefusal("practice_quota", "512 MiB"));
   EXPECT_THAT(quota.Resize({1, 1}, limits::kPracticeBytesPerPlayer, 0), IsOk());
   EXPECT_THAT(fill(10), IsOk());
 }

@@ -71,7 +71,7 @@ TEST_F(RecoveryTest, AnEditWithAFreshChecksumBreaksTheChain) {
     batch.body.replace(batch.body.find("ann"), 3, "eve");
     batch.body += AsString(Sha256({batch.body}));
   });
-  EXPECT_THAT(CALL(restarted, GetSeason, ""), IsRefusal("damaged_log", "hash chain"));
+  EXPECT_THAT(CALL(restarted, GetSeason, ""), IsRefusal("damaged_log", "lead to its head"));
 }
 
 TEST_F(RecoveryTest, ADamagedSeasonLeavesTheOthersRunning) {
