@@ -33,7 +33,7 @@ constexpr KeyComment kKeyComments[] = {
     {"check_in.sequencer", "true: each roll waits for `darkforest sequencer`"},
     {"check_in.outage_credit", "an outage moves every deadline later by its length"},
     {"check_in.outage_after", "the longest silence that is not an outage"},
-    {"matches.map", "a file beside this one; the built-in map otherwise"},
+    {"matches.map", "a file beside this one; the standard map otherwise"},
     {"matches.tick", "how long a bot has to answer"},
     {"matches.order", R"("arrival", or "shuffled" so that network distance gives no edge)"},
     {"matches.lockstep", "close a tick as soon as every living player has answered"},

@@ -22,7 +22,7 @@ class ExportSeasonCommand : public Command {
   Usage Describe() override {
     return {.summary = "Save a season's public events and replays, for an audit",
             .details = "Anyone may export a season, while it runs or after its end.",
-            .examples = {"darkforest export season -o spring.dfexport"},
+            .examples = {"darkforest export season -o season.export"},
             .reach = Reach::kStranger,
             .parameters = {{"-o,--output FILE", &file_, "Where to write it", kRequired}}};
   }
@@ -85,8 +85,8 @@ class AuditCommand : public Command {
                 "It decides every event again and plays every match again. It exits with 1, naming "
                 "the first event that is wrong, if there is one. Only receipts catch a history "
                 "that was forged consistently from the start.",
-            .examples = {"darkforest audit spring.dfexport",
-                         "darkforest audit spring.dfexport --receipts ~/.config/darkforest"},
+            .examples = {"darkforest audit season.export",
+                         "darkforest audit season.export --receipts ~/.config/darkforest"},
             .parameters = {{"FILE", &file_, "What `darkforest export season` wrote", kRequired},
                            {"--receipts DIR", &receipts_,
                             "Also check the receipts kept in and under this folder"}}};
