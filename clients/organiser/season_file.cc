@@ -45,6 +45,12 @@ std::string TextOf(const toml::node& value) {
   return text.str();
 }
 
+// TOML reads 1.000 as one, and much of the world as a thousand.
+bool HasSpareZeros(const toml::node& value) {
+  const size_t written = value.source().end.column - value.source().begin.column;
+  return value.is_floating_point() && written > TextOf(value).size();
+}
+
 class SeasonFileReader {
  public:
   SeasonFileReader(const std::filesystem::path& folder, absl::Time now) : context_{folder, now} {}
@@ -69,6 +75,10 @@ class SeasonFileReader {
         continue;
       }
       if (value.is_table()) return InvalidSetting(place, " takes a value, not a table");
+      if (HasSpareZeros(value)) {
+        return InvalidSetting(place,
+                              ": this point could mark decimals or thousands; write digits only");
+      }
       const std::string text = TextOf(value);
       DF_RETURN_IF_ERROR(At(place, ParseSettingValue(text, *field, context_, message)));
       if (path == "start") given_.start_is_relative = IsRelativeTime(text);
@@ -104,8 +114,8 @@ absl::StatusOr<GivenSettings> ParseGivenSettings(absl::string_view text,
   } catch (const toml::parse_error& error) {
     return InvalidSetting("line ", error.source().begin.line, ", column ",
                           error.source().begin.column, ": ", Printable(error.what()),
-                          ". A season file is TOML, in which text and lengths of time need "
-                          "straight quotes");
+                          ". A season file is TOML, in which numbers are plain digits, and text "
+                          "and lengths of time need straight quotes");
   }
 }
 

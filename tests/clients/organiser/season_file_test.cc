@@ -70,6 +70,8 @@ TEST(SeasonFile, AnAmbiguousValueIsRefused) {
   EXPECT_THAT(Given("[matches]\ntick = 500"),
               IsRefusal("invalid_duration", "line 2: matches.tick"));
   EXPECT_THAT(Given("reward = '1,000'"), IsRefusal("invalid_setting", "not a whole number"));
+  EXPECT_THAT(Given("reward = 1.000"), IsRefusal("invalid_setting", "decimals or thousands"));
+  EXPECT_EQ(SettingsOf("reward = 12.0 # whole\n"), SettingsOf("reward = 12"));
   EXPECT_THAT(Given("reward = 1\nReward = 2"), IsRefusal("invalid_setting", "given twice"));
 }
 
