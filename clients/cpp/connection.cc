@@ -1,10 +1,28 @@
 #include "clients/cpp/connection.h"
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "common/channel/channel.h"
 #include "common/core/status.h"
 #include "common/core/text.h"
 
 namespace darkforest {
+namespace {
+
+// gRPC has one code for every failure to connect, so only its words hint at TLS.
+absl::string_view AdviceAfter(const absl::Status& failure) {
+  const std::string words = absl::AsciiStrToLower(failure.message());
+  if (absl::StrContains(words, "handshake") || absl::StrContains(words, "certificate")) {
+    return "if it has no TLS set DARKFOREST_PLAINTEXT=1, and if its certificate is private set "
+           "DARKFOREST_CA_FILE";
+  }
+  if (absl::StrContains(words, "socket closed") || absl::StrContains(words, "reset by peer")) {
+    return "try again, and if it has TLS unset DARKFOREST_PLAINTEXT or set DARKFOREST_CA_FILE";
+  }
+  return "check that it is running, and that this is its address";
+}
+
+}  // namespace
 
 absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(absl::string_view service,
                                                                    absl::string_view address,
@@ -24,8 +42,7 @@ absl::Status Connection::Explain(const grpc::Status& outcome) const {
                    " is not the ", service_, "; check the port");
   }
   return Refusal(status.code(), "no_answer", "the ", service_, " at ", Printable(address_),
-                 " did not answer; check that it is running, and that this is its address (",
-                 Printable(status.message()), ")");
+                 " did not answer; ", AdviceAfter(status), " (", Printable(status.message()), ")");
 }
 
 CallContext::CallContext(const ClientOptions& options)

@@ -67,8 +67,9 @@ std::vector<Flag> ServingFlags(ListenOptions& options) {
       {"--tls-cert FILE", &options.tls_cert, "A PEM certificate chain, read again when it changes"},
       {"--tls-key FILE", &options.tls_key, "Its PEM key"},
       {"--plaintext", &options.plaintext, "Allow listening beyond loopback without TLS"},
-      {"--trusted-proxy NETWORK,...", &options.trusted_proxies,
-       "Addresses or networks, such as 10.0.0.0/8, whose X-Forwarded-For is believed and whose own "
+      {"--trusted-proxy NETWORKS", &options.trusted_proxies,
+       "Addresses or networks, such as 10.0.0.0/8,::1, whose X-Forwarded-For is believed and whose "
+       "own "
        "calls have no limit"},
       {"--ops-listen HOST:PORT", &options.ops_listen,
        "Where to serve /healthz, /readyz and /metrics"},

@@ -77,6 +77,16 @@ def test_a_match_is_played_with_tls_on_every_link(programs, database, cli, autho
     assert caught.value.code() == grpc.StatusCode.UNAVAILABLE
 
 
+def test_a_client_that_disagrees_on_tls_is_told_what_to_set(programs, cli, authority):
+    secure = Registry(programs, "secure.db", *authority.flags)
+    assert "if it has TLS" in cli.fails("heartbeat", "--registry", secure.address)
+
+    plain = Registry(programs, "plain.db")
+    cli = cli.using(DARKFOREST_CA_FILE=authority.file)
+    (refusal,) = cli.fails("heartbeat", "--registry", plain.address).splitlines()
+    assert "if it has no TLS" in refusal
+
+
 def test_every_listener_takes_up_a_renewed_certificate(programs, cli, authority):
     first = programs.reserve_port(3)
     ports = range(first, first + 3)

@@ -90,6 +90,13 @@ def test_a_season_file_is_played_reported_and_carried_on(cli, port, tmp_path):
     assert 'data holds the season "Cup", and not "Other"' in refusal
 
 
+@pytest.mark.parametrize(("host", "told"), [("127.0.0.1", False), ("contest.invalid", True)])
+def test_players_elsewhere_are_told_that_there_is_no_tls(cli, port, tmp_path, host, told):
+    (tmp_path / "cup.toml").write_text(SEASON)
+    up = start_up(cli, port, "--season", "cup.toml", "--advertise", host)
+    assert ("export DARKFOREST_PLAINTEXT=1" in up.stdout) == told
+
+
 def test_up_calls_the_heartbeat_itself(cli, port, tmp_path):
     (tmp_path / "brief.toml").write_text(
         SEASON.replace("registration", 'end = "+3s"\nregistration')

@@ -45,7 +45,7 @@ std::string ParameterHelp(const Parameter& parameter) {
   if (const std::string value = ValueOf(parameter); !value.empty()) {
     absl::StrAppend(&help, " (default: ", value, ")");
   }
-  return Wrap("  " + absl::StrReplaceAll(parameter.spelling, {{",-", ", -"}}), kOptionColumn, help);
+  return Wrap("  " + absl::StrReplaceAll(parameter.spelling, {{",", ", "}}), kOptionColumn, help);
 }
 
 std::string Synopsis(absl::string_view name, const Usage& usage) {

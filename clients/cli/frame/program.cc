@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -129,6 +130,8 @@ ExitCode RunCommand(const Invocation& invocation) {
 }  // namespace
 
 int RunProgram(const CommandList& commands, int argc, const char* const* argv) {
+  // A failure is told once, in our words, and not also in gRPC's log.
+  setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   const Invocation invocation = FindCommand(commands, {argv + 1, argv + argc});
   return invocation.command ? RunCommand(invocation) : RunGroup(commands, invocation);
 }

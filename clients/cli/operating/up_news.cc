@@ -15,6 +15,7 @@
 #include "clients/text/wording.h"
 #include "common/core/enum_word.h"
 #include "common/core/text.h"
+#include "common/system/host_port.h"
 
 namespace darkforest::cli {
 namespace {
@@ -45,12 +46,19 @@ std::string PathLine() {
   return absl::StrCat("export PATH=", ShellWord(Printable(folder.string())), ":$PATH\n");
 }
 
+// Whether a client would speak TLS to a contest that has none.
+bool NeedsPlaintext(const v1::Serving& serving) {
+  const absl::StatusOr<HostPort> registry = HostPort::Parse(serving.registry());
+  return registry.ok() && !registry->IsLoopback() && absl::StartsWith(serving.web_page(), "http:");
+}
+
 std::string NextSteps(const v1::Serving& serving) {
   const v1::SeasonSettings& settings = serving.season().settings();
   std::string lines = PathLine();
   if (serving.registry() != kDefaultRegistry) {
     absl::StrAppend(&lines, "export DARKFOREST_REGISTRY=", ShellWord(serving.registry()), "\n");
   }
+  if (NeedsPlaintext(serving)) lines += "export DARKFOREST_PLAINTEXT=1\n";
   Table steps({"", ""});
   if (settings.registration() == v1::REGISTRATION_INVITE) {
     absl::StrAppend(&lines, "darkforest invite create --count 10 --token-file ",

@@ -44,6 +44,7 @@ std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
   grpc::ChannelArguments options;
   options.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   options.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
+  options.SetInt("grpc.http2.ping_timeout_ms", 10'000);
   options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, loopback ? 0 : 1);
   const std::string ca_file = Environment("DARKFOREST_CA_FILE");
   if (ca_file.empty() && (loopback || Environment("DARKFOREST_PLAINTEXT") == "1")) {
