@@ -3,8 +3,6 @@
 import json
 import signal
 
-import pytest
-
 from harness.seasons import MEADOW
 from harness.waiting import wait_until
 

@@ -129,15 +129,24 @@ def test_a_forged_roll_is_caught(season, forgery):
 
 
 @pytest.mark.parametrize(
-    ("grace", "seconds_left", "waited", "early"),
-    [(60, 70, 10, []), (60, 60, None, [False]), (0, 7, 2, []), (0, 5, None, [True])],
+    ("grace", "interval", "seconds_left", "waited", "early"),
+    [
+        (60, 100, 70, 10, []),
+        (60, 100, 60, None, [False]),
+        (0, 100, 17, 2, []),
+        (0, 100, 15, None, [True]),
+        (0, 10, 7, 2, []),
+    ],
 )
-def test_check_ins_wait_for_grace_or_else_the_last_moment(grace, seconds_left, waited, early):
+def test_check_ins_wait_for_grace_or_else_the_last_moment(
+    grace, interval, seconds_left, waited, early
+):
     standing = {"active": True, "deadline": 1000, "grace_opens_at": 1000 - grace}
     player, stop = Mock(check_in_unanswered=False), Mock()
     player.status.return_value = GetPlayerResponse(
         player=standing, now_ms=(1000 - seconds_left) * 1000
     )
+    player.registry.season.return_value.settings.check_in.interval_seconds = interval
     player.check_in.return_value = CheckedIn()
     stop.wait.side_effect = [False, True]
     keep_checking_in(player, stop)
