@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import json
+import re
 import secrets
 import threading
 import time
@@ -10,6 +11,7 @@ import time
 import grpc
 
 from darkforest.v1.registry_service_pb2 import MATCH_STATE_RUNNING, MATCH_STATE_SCORED
+from guide import guides_block
 from harness.calls import Caller
 from harness.waiting import wait_until
 from pods import Cluster
@@ -96,8 +98,8 @@ class Databases:
         self.primary = start()
         self.primary.sql(f"CREATE ROLE darkforest LOGIN PASSWORD '{password}'")
         self.primary.sql("CREATE DATABASE darkforest OWNER darkforest")
-        self.primary.configure("wal_keep_size", "1GB")
-        self.primary.configure("synchronous_standby_names", "ANY 1 (db2, db3)")
+        for setting, value in re.findall(r"^(\w+) = '(.*)'", guides_block("ini"), re.M):
+            self.primary.configure(setting, value)
         self.standbys = [start(primary=self.primary, name=name) for name in ("db2", "db3")]
         hosts = ",".join(f"127.0.0.1:{server.port}" for server in (self.primary, *self.standbys))
         self.url = f"postgresql://darkforest:{password}@{hosts}/darkforest"
@@ -159,6 +161,8 @@ def test_no_match_is_lost_and_no_point_counts_twice(programs, report):
 
     matches = season.matches(page_size=1000)
     assert {(match.state, match.result.ticks) for match in matches} == {(MATCH_STATE_SCORED, TICKS)}
+    # A replica that found any write missing would have recorded this.
+    assert not season.events("restored")
     scored = season.events("match_scored")
     assert sorted(event.match for event in scored) == list(range(1, len(matches) + 1))
     awarded = collections.Counter()

@@ -1,9 +1,8 @@
 """Quiet streams outlast nginx, with the settings in the operator's guide."""
 
-import re
 import time
 
-from harness import ROOT
+from guide import guides_block
 from harness.calls import Caller
 from harness.certificates import Authority
 from harness.seasons import MEADOW
@@ -28,9 +27,7 @@ http {
 
 
 def start_nginx(programs, replacements):
-    (settings,) = re.findall(
-        r"^```nginx\n(.*?)^```", (ROOT / "docs/operator.md").read_text(), re.M | re.S
-    )
+    settings = guides_block("nginx")
     for documented, local in replacements.items():
         assert documented in settings
         settings = settings.replace(documented, local)

@@ -88,6 +88,14 @@ std::string OnOneLine(absl::string_view message) {
   return absl::StrJoin(absl::StrSplit(message, absl::ByAnyChar("\n\t"), absl::SkipEmpty()), " ");
 }
 
+// For the failures that waiting does not mend.
+absl::string_view AdviceOn(absl::string_view sql_state) {
+  if (sql_state == "42501") return "; make the role the database's owner";
+  if (sql_state == "42P01") return "; check that this is the registry's database";
+  if (sql_state == "42P05" || sql_state == "26000") return "; put the pooler in session mode";
+  return "";
+}
+
 absl::Status Silent(absl::Duration silence) {
   return DatabaseUnavailable(
       absl::StrCat("no answer came in ", absl::FormatDuration(silence),
@@ -171,7 +179,7 @@ absl::Status FailureOf(const PGresult& result) {
   const absl::string_view code = state;
   if (code == "53100") return StorageFull(detail);
   if (code == "XX001" || code == "XX002") return DatabaseDamaged(detail);
-  return DatabaseUnavailable(detail);
+  return DatabaseUnavailable(absl::StrCat(detail, AdviceOn(code)));
 }
 
 }  // namespace darkforest::registry

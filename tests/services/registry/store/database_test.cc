@@ -196,6 +196,11 @@ TEST_F(PostgresTest, AStatementsNameMeansTheSameInEverySession) {
   EXPECT_EQ(name_in(*used), name_in(*RawSql(url_)));
 }
 
+TEST_F(PostgresTest, ARoleThatMayNotCreateTablesIsToldWhatToDo) {
+  EXPECT_THAT(Database::Open(url_ + "?options=-crole%3Dpg_monitor"),
+              IsRefusal("database_unavailable", "the database's owner"));
+}
+
 TEST_F(PostgresTest, AUrlMayEndWithANewline) { EXPECT_THAT(Database::Open(url_ + "\r\n"), IsOk()); }
 
 TEST_F(PostgresTest, NoErrorRepeatsAPassword) {
