@@ -141,7 +141,7 @@ absl::StatusOr<v1::AuditReport> Auditor::Finish() const {
     }
   }
   v1::AuditReport report = report_;
-  DF_RETURN_IF_ERROR(receipts_.Finish(season_.id(), report));
+  DF_RETURN_IF_ERROR(receipts_.Finish(season_.facts(), report));
   report.set_matches_pruned(matches_without_replay_.size());
 
   const absl::Time then = absl::FromUnixSeconds(season_.facts().last_time());

@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "common/core/json.h"
 #include "common/core/status.h"
+#include "common/core/time_text.h"
 #include "common/system/files.h"
 
 namespace darkforest::audit {
@@ -25,14 +26,17 @@ absl::StatusOr<KeptReceipts> ReadReceiptFile(const std::filesystem::path& path) 
   return kept;
 }
 
+bool IsOfAnotherLog(const v1::Receipt& receipt, const v1::SeasonFacts& season) {
+  return receipt.season_created_at() != 0 && receipt.season_created_at() != season.created_at();
+}
+
 absl::Status BrokenReceipt(const v1::Receipt& receipt, absl::string_view source,
                            uint64_t last_event) {
   const std::string why =
       receipt.event() > last_event
           ? absl::StrCat("is missing: the export ends at event ", last_event,
                          ", so either it is older than the receipt or the history was cut")
-          : "has another head now: the history up to it was changed, unless the receipt is from "
-            "another registry";
+          : "has another head now: the history up to it was changed";
   return Refusal(absl::StatusCode::kDataLoss, "broken_receipt", "event ", receipt.event(),
                  ", for which ", source, " holds a receipt, ", why);
 }
@@ -78,16 +82,18 @@ bool ReceiptCheck::CanBeLost(uint64_t event, uint64_t latest_matched) const {
   return restore != restores_.end() && *restore <= event;
 }
 
-absl::Status ReceiptCheck::Finish(uint32_t season, v1::AuditReport& report) const {
+absl::Status ReceiptCheck::Finish(const v1::SeasonFacts& season, v1::AuditReport& report) const {
   absl::Status broken;
   uint64_t earliest_broken = 0;
   for (const KeptReceipts& each : kept_) {
     uint64_t latest_matched = 0;
     for (const v1::Receipt& receipt : each.receipts) {
-      if (receipt.season() != season) continue;
+      if (receipt.season() != season.id()) continue;
       if (!receipt.head().empty() && heads_.at(receipt.event()) == receipt.head()) {
         report.set_receipts_matched(report.receipts_matched() + 1);
         latest_matched = std::max(latest_matched, receipt.event());
+      } else if (IsOfAnotherLog(receipt, season)) {
+        report.set_receipts_of_other_logs(report.receipts_of_other_logs() + 1);
       } else if (CanBeLost(receipt.event(), latest_matched)) {
         *report.add_receipts_lost() = receipt;
       } else if (broken.ok() || receipt.event() < earliest_broken) {
@@ -99,8 +105,10 @@ absl::Status ReceiptCheck::Finish(uint32_t season, v1::AuditReport& report) cons
   DF_RETURN_IF_ERROR(broken);
   if (!kept_.empty() && report.receipts_matched() == 0 && report.receipts_lost().empty()) {
     return Refusal(absl::StatusCode::kNotFound, "no_receipts",
-                   "none of the receipts is for season ", season,
-                   "; give the folder of one of its players");
+                   "none of the receipts is for the season ", season.id(), " that was created at ",
+                   FormatInstant(absl::FromUnixSeconds(season.created_at())),
+                   "; give the folder of one of its players, or if you did, the season that they "
+                   "played was replaced");
   }
   return absl::OkStatus();
 }

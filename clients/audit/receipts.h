@@ -10,6 +10,7 @@
 #include "common/core/bytes.h"
 #include "darkforest/v1/audit.pb.h"
 #include "darkforest/v1/events.pb.h"
+#include "darkforest/v1/season_state.pb.h"
 
 namespace darkforest::audit {
 
@@ -30,10 +31,10 @@ class ReceiptCheck {
 
   void Observe(const v1::Event& event, const Bytes32& head);
 
-  // Adds the season's receipts to `report`. Refuses with `broken_receipt` the earliest that neither
-  // fits the history nor can have been lost to a restore, and with `no_receipts` if receipts were
-  // given but none for this season.
-  absl::Status Finish(uint32_t season, v1::AuditReport& report) const;
+  // Adds the season's receipts to `report`. Refuses with `broken_receipt` the earliest of this log
+  // that neither fits the history nor can have been lost to a restore, and with `no_receipts` if
+  // receipts were given but none of this log.
+  absl::Status Finish(const v1::SeasonFacts& season, v1::AuditReport& report) const;
 
  private:
   // Whether a receipt for `event` can date from before a restore that undid that event.

@@ -130,6 +130,7 @@ Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
     case v1::Event::kTokenRevoked:
       return DecideTokenRevocation(season, claimed.token_revoked().label());
     case v1::Event::kRoundsHeld:
+      return DecideHold(season, claimed.rounds_held().paused());
     case v1::Event::kInvitesCreated:
     case v1::Event::kReplaysPruned:
       // The admin's free choice, which decides nothing.

@@ -7,7 +7,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 #include "clients/cpp/client_options.h"
 #include "common/core/json.h"
 #include "common/core/text.h"
@@ -16,8 +15,6 @@
 namespace darkforest {
 
 namespace fs = std::filesystem;
-
-constexpr char kReceiptsFile[] = "receipts.jsonl";
 
 fs::path DefaultHome() {
   const fs::path config = FromEnvironment("XDG_CONFIG_HOME");
@@ -44,7 +41,7 @@ std::vector<fs::path> TokenFiles(const fs::path& season_folder) {
 }
 
 void KeepReceipt(const fs::path& home, absl::string_view registry, const v1::Receipt& receipt) {
-  const fs::path path = SeasonFolder(home, registry, receipt.season()) / kReceiptsFile;
+  const fs::path path = SeasonFolder(home, registry, receipt.season()) / "receipts.jsonl";
   const std::string line = ToJson(receipt) + "\n";
   if (CreateFolder(path.parent_path()).ok() && std::ofstream(path, std::ios::app)
                                                    << line << std::flush) {
@@ -52,13 +49,6 @@ void KeepReceipt(const fs::path& home, absl::string_view registry, const v1::Rec
   }
   std::cerr << absl::StrCat("warning: cannot write ", Printable(path.string()),
                             ", so keep this receipt yourself: ", line);
-}
-
-void SetReceiptsAside(const fs::path& home, absl::string_view registry, uint32_t season) {
-  const fs::path path = SeasonFolder(home, registry, season) / kReceiptsFile;
-  std::error_code none_were_kept;
-  fs::rename(path, absl::StrCat(path.string(), ".until-", absl::ToUnixMillis(absl::Now())),
-             none_were_kept);
 }
 
 }  // namespace darkforest

@@ -28,9 +28,4 @@ std::vector<std::filesystem::path> TokenFiles(const std::filesystem::path& seaso
 void KeepReceipt(const std::filesystem::path& home, absl::string_view registry,
                  const v1::Receipt& receipt);
 
-// Renames the receipts kept for `season`, so that an audit passes over them. It is for whoever has
-// just created a season where another had the same number.
-void SetReceiptsAside(const std::filesystem::path& home, absl::string_view registry,
-                      uint32_t season);
-
 }  // namespace darkforest

@@ -8,7 +8,6 @@
 
 #include "absl/time/clock.h"
 #include "clients/cpp/account.h"
-#include "clients/cpp/home.h"
 #include "clients/local/demo.h"
 #include "clients/local/local_services.h"
 #include "clients/web/web_server.h"
@@ -88,8 +87,6 @@ absl::StatusOr<v1::Serving> OpenSeason(const LocalContest& contest, const Regist
     if (!contest.season) request.set_request_id(std::string(kDemoRequest));
     DF_ASSIGN_OR_RETURN(const v1::CreateSeasonResponse created, admin.CreateSeason(request));
     *serving.mutable_season() = created.season();
-    // Those of an earlier season on this port, such as the demo, would fail this one's audit.
-    SetReceiptsAside(DefaultHome(), admin.address(), created.season().id());
   }
   DF_ASSIGN_OR_RETURN(const bool demo, IsDemo(admin, serving.season().id()));
   serving.set_demo(demo);

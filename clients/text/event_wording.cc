@@ -30,6 +30,7 @@ void ListKeys(const google::protobuf::Message& settings, const std::string& tabl
 std::string DescribeChanges(const v1::SeasonSettings& changes) {
   std::vector<std::string> keys;
   ListKeys(changes, "", keys);
+  if (keys.empty()) return "the settings were updated, and stayed the same";
   return "settings changed: " + absl::StrJoin(keys, ", ");
 }
 

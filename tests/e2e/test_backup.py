@@ -68,6 +68,26 @@ def test_a_backup_taken_in_mid_match_restores_to_either_kind(
     assert "restore" in audit(cli, restored.registry)
 
 
+def test_the_audit_reports_the_receipts_that_a_restore_lost(programs, cli):
+    registry = Registry(programs, "first.db")
+    alice = cli.using(registry.create_season().env)
+    alice("register", "alice")
+    cli("backup", "--database", "first.db", "-o", "monday.backup")
+    lost = alice.json("check-in", "--early")["receipt"]
+    registry.stop()
+    for file in programs.folder.glob("first.db*"):
+        file.unlink()
+    cli("restore", "monday.backup", "--database", "first.db")
+    registry.start()
+    alice("check-in", "--early")
+
+    alice("export", "season", "-o", "season.export")
+    with_receipts = ("audit", "season.export", "--receipts", "config/darkforest")
+    report = cli.json(*with_receipts)
+    assert (report["receipts_matched"], report["receipts_lost"]) == ("2", [lost])
+    assert f"event {lost['event']} is from a stretch that a restore lost" in cli(*with_receipts)
+
+
 def test_a_backup_with_a_damaged_log_is_reported(registry, database, cli, tmp_path):
     registry.create_season().register("alice")
     cli("backup", "--database", database, "-o", "monday.backup")

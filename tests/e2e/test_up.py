@@ -4,6 +4,7 @@ import json
 import signal
 import socket
 import stat
+import time
 import urllib.request
 
 import pytest
@@ -136,10 +137,12 @@ def test_bad_flags_are_refused_before_anything_is_made(cli, tmp_path, flags, mes
 
 
 def test_the_receipts_of_an_earlier_season_on_the_port_do_not_fail_an_audit(cli, port):
-    for data in ("demo", "contest"):
+    for earlier, data in enumerate(["demo", "contest"]):
         up = cli.start("up", "--data", data, "--port", port)
         up.wait_for("Ctrl-C stops it")
         cli("register", f"alice of the {data}")
         cli("export", "season", "-o", "season.export")
-        cli("audit", "season.export", "--receipts", "config/darkforest")
+        report = cli.json("audit", "season.export", "--receipts", "config/darkforest")
+        assert (report["receipts_matched"], report["receipts_of_other_logs"]) == ("1", str(earlier))
         assert up.stop() == 0
+        time.sleep(1)  # Seasons are told apart by the second of their creation.

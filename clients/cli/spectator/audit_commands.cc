@@ -53,6 +53,11 @@ std::string DescribeUnproved(const v1::AuditReport& report) {
     absl::StrAppend(&text, "  the receipt for event ", receipt.event(),
                     " is from a stretch that a restore lost\n");
   }
+  if (report.receipts_of_other_logs() > 0) {
+    absl::StrAppend(&text, "  ", Counted(report.receipts_of_other_logs(), "receipt"),
+                    " for another season ", report.season().id(),
+                    ": that of another registry, or one that was wiped\n");
+  }
   if (report.receipts_matched() == 0) {
     text += "  that this is the history the players saw: only their receipts can show it\n";
   }

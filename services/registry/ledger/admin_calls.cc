@@ -49,7 +49,7 @@ absl::StatusOr<v1::GrantOutageResponse> Handle(Batch& batch,
 }
 
 absl::StatusOr<v1::HoldRoundsResponse> Handle(Batch& batch, const v1::HoldRoundsRequest& request) {
-  return Confirm<v1::HoldRoundsResponse>(batch, HoldRounds(batch.turn, request.paused()));
+  return Confirm<v1::HoldRoundsResponse>(batch, HoldRounds(batch.turn, request));
 }
 
 absl::StatusOr<v1::VoidMatchResponse> Handle(Batch& batch, const v1::VoidMatchRequest& request) {
@@ -90,8 +90,7 @@ absl::StatusOr<v1::ListTokensResponse> Handle(const Reading& reading,
 
 absl::StatusOr<v1::PruneReplaysResponse> Handle(Batch& batch,
                                                 const v1::PruneReplaysRequest& request) {
-  DF_ASSIGN_OR_RETURN(const std::vector<uint32_t> pruned,
-                      PruneReplays(batch.turn, request.before()));
+  DF_ASSIGN_OR_RETURN(const std::vector<uint32_t> pruned, PruneReplays(batch.turn, request));
   for (const uint32_t match : pruned) batch.matches.DeleteReplay(match);
   v1::PruneReplaysResponse response;
   response.set_pruned(pruned.size());

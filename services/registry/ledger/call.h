@@ -57,7 +57,11 @@ inline absl::Status Overloaded() {
 
 // A settled season, as one call finds it.
 struct Reading {
-  v1::Receipt Receipt() const { return ReceiptFor(season.id(), tip); }
+  v1::Receipt Receipt() const {
+    v1::Receipt receipt = ReceiptFor(season.id(), tip);
+    receipt.set_season_created_at(season.facts().created_at());
+    return receipt;
+  }
   v1::Season Describe() const {
     v1::Season described = DescribeSeason(season, now);
     *described.mutable_head() = Receipt();

@@ -1,6 +1,8 @@
 // What the admin asks of a season.
 
+#include <algorithm>
 #include <string>
+#include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "common/core/check.h"
@@ -15,7 +17,8 @@
 namespace darkforest::registry {
 namespace {
 
-// Concludes a decision under its request_id, unless the log has that already.
+// Concludes a decision under its request_id, unless the log has that already. One that changes
+// nothing is logged too, or its late duplicate could undo a newer call.
 absl::Status ConcludeOnce(Turn& turn, const std::string& request_id, Decision decision,
                           int64_t now) {
   DF_RETURN_IF_ERROR(CheckLength("request_id", request_id, limits::kRequestIdLength));
@@ -79,7 +82,6 @@ absl::Status UpdateSeason(Turn& turn, const v1::UpdateSeasonRequest& request) {
   const Season& season = turn.season();
   if (season.HasRequest(request.request_id())) return absl::OkStatus();
   DF_ASSIGN_OR_RETURN(const v1::Event event, DecideSettings(season, now, request.changes()));
-  if (!event.settings_changed().has_changes()) return absl::OkStatus();
   if (event.settings_changed().changes().check_in().has_sequencer()) now = turn.BeginAfterSilence();
   return ConcludeOnce(turn, request.request_id(), DecideSettings(season, now, request.changes()),
                       now);
@@ -104,13 +106,9 @@ absl::Status GrantOutage(Turn& turn, const v1::GrantOutageRequest& request) {
       DecideGrantedOutage(turn.season(), now, request.length_seconds(), request.reason()), now);
 }
 
-absl::Status HoldRounds(Turn& turn, bool paused) {
+absl::Status HoldRounds(Turn& turn, const v1::HoldRoundsRequest& request) {
   const int64_t now = turn.Begin();
-  if (turn.season().facts().paused() == paused) return absl::OkStatus();
-  if (turn.season().ended()) return SeasonHasEnded();
-  v1::Event event;
-  event.mutable_rounds_held()->set_paused(paused);
-  return turn.Conclude(std::move(event), now);
+  return ConcludeOnce(turn, request.request_id(), DecideHold(turn.season(), request.paused()), now);
 }
 
 absl::StatusOr<PlayerNumber> BanPlayer(Turn& turn, const v1::BanPlayerRequest& request) {
@@ -165,6 +163,21 @@ absl::Status RevokeToken(Turn& turn, const v1::RevokeTokenRequest& request) {
   const int64_t now = turn.Begin();
   return ConcludeOnce(turn, request.request_id(),
                       DecideTokenRevocation(turn.season(), request.label()), now);
+}
+
+absl::StatusOr<std::vector<uint32_t>> PruneReplays(Turn& turn,
+                                                   const v1::PruneReplaysRequest& request) {
+  const int64_t now = turn.Begin();
+  std::vector<uint32_t> pruned;
+  if (turn.season().HasRequest(request.request_id())) return pruned;
+  const std::vector<MatchRecord>& matches = turn.season().matches();
+  for (uint32_t i = 0; i < matches.size(); ++i) {
+    if (matches[i].has_replay && matches[i].ended_at < request.before()) pruned.push_back(i + 1);
+  }
+  v1::Event event;
+  event.mutable_replays_pruned()->set_before(std::min(request.before(), now + 1));
+  DF_RETURN_IF_ERROR(ConcludeOnce(turn, request.request_id(), std::move(event), now));
+  return pruned;
 }
 
 }  // namespace darkforest::registry

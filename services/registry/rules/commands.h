@@ -52,12 +52,15 @@ absl::Status UpdateSeason(Turn& turn, const v1::UpdateSeasonRequest& request);
 absl::Status FundTreasury(Turn& turn, const v1::FundTreasuryRequest& request);
 absl::Status EndSeason(Turn& turn);
 absl::Status GrantOutage(Turn& turn, const v1::GrantOutageRequest& request);
-absl::Status HoldRounds(Turn& turn, bool paused);
+absl::Status HoldRounds(Turn& turn, const v1::HoldRoundsRequest& request);
 absl::StatusOr<PlayerNumber> BanPlayer(Turn& turn, const v1::BanPlayerRequest& request);
 absl::Status CreateInvites(Turn& turn, const v1::CreateInvitesRequest& request);
 absl::StatusOr<PlayerNumber> ResetToken(Turn& turn, const v1::ResetTokenRequest& request);
 absl::Status IssueToken(Turn& turn, const v1::IssueTokenRequest& request);
 absl::Status RevokeToken(Turn& turn, const v1::RevokeTokenRequest& request);
+// Returns the matches whose replays the caller must now delete.
+absl::StatusOr<std::vector<uint32_t>> PruneReplays(Turn& turn,
+                                                   const v1::PruneReplaysRequest& request);
 
 // Matches.
 
@@ -72,8 +75,5 @@ absl::Status ScoreMatch(Turn& turn, uint32_t match, const v1::MatchResult& resul
 
 // Refuses with `unknown_match` or `match_scored`.
 absl::Status VoidMatch(Turn& turn, uint32_t match, absl::string_view reason);
-
-// Returns the matches whose replays the caller must now delete.
-absl::StatusOr<std::vector<uint32_t>> PruneReplays(Turn& turn, int64_t before);
 
 }  // namespace darkforest::registry

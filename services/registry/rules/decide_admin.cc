@@ -172,6 +172,13 @@ v1::Event EndOf(const Season& season, bool by_admin) {
   return event;
 }
 
+Decision DecideHold(const Season& season, bool paused) {
+  if (season.ended()) return SeasonHasEnded();
+  v1::Event event;
+  event.mutable_rounds_held()->set_paused(paused);
+  return event;
+}
+
 Decision DecideBan(const Season& season, PlayerNumber player, absl::string_view reason) {
   DF_RETURN_IF_ERROR(CheckIsPlayer(season, player));
   if (season.ended()) return SeasonHasEnded();

@@ -78,6 +78,7 @@ Decision DecideCreation(int64_t now, uint32_t id, const v1::SeasonSettings& sett
 Decision DecideSettings(const Season& season, int64_t now, const v1::SeasonSettings& wanted);
 Decision DecideFunding(const Season& season, int64_t amount);
 Decision DecideAdminEnd(const Season& season);
+Decision DecideHold(const Season& season, bool paused);
 Decision DecideBan(const Season& season, PlayerNumber player, absl::string_view reason);
 Decision DecideTokenReset(const Season& season, PlayerNumber player);
 Decision DecideTokenIssue(const Season& season, absl::string_view label, v1::Role role);

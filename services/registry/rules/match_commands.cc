@@ -1,7 +1,5 @@
 // What opens and closes a season's matches.
 
-#include <algorithm>
-
 #include "absl/container/flat_hash_set.h"
 #include "common/core/hash.h"
 #include "services/registry/rules/commands.h"
@@ -55,20 +53,6 @@ absl::Status VoidMatch(Turn& turn, uint32_t match, absl::string_view reason) {
   const Season& season = turn.season();
   if (MatchIs(season, match, v1::MATCH_STATE_VOIDED)) return absl::OkStatus();
   return turn.Conclude(DecideVoiding(season, match, reason, season.SeedOf(match)), now);
-}
-
-absl::StatusOr<std::vector<uint32_t>> PruneReplays(Turn& turn, int64_t before) {
-  const int64_t now = turn.Begin();
-  std::vector<uint32_t> pruned;
-  const std::vector<MatchRecord>& matches = turn.season().matches();
-  for (uint32_t i = 0; i < matches.size(); ++i) {
-    if (matches[i].has_replay && matches[i].ended_at < before) pruned.push_back(i + 1);
-  }
-  if (pruned.empty()) return pruned;
-  v1::Event event;
-  event.mutable_replays_pruned()->set_before(std::min(before, now + 1));
-  DF_RETURN_IF_ERROR(turn.Conclude(std::move(event), now));
-  return pruned;
 }
 
 }  // namespace darkforest::registry

@@ -64,6 +64,7 @@ void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
 
 void Season::Create(const v1::SeasonCreated& created, int64_t now) {
   facts_.set_id(created.season());
+  facts_.set_created_at(now);
   *facts_.mutable_settings() = created.settings();
   facts_.set_treasury(settings().treasury());
   facts_.set_silent_since(now);

@@ -153,7 +153,8 @@ TEST(Unproved, OutagesRestoresVoidedMatchesAndPrunedReplaysAreListed) {
   registry::TestSeason game;
   game.Enter({"alice"});
   game.Play(1000, {1}, {3});
-  ASSERT_THAT(PruneReplays(game.At(1001), 1001), IsOk());
+  ASSERT_THAT(PruneReplays(game.At(1001), TextProto<v1::PruneReplaysRequest>("before: 1001")),
+              IsOk());
   ASSERT_THAT(game.Extend(1002, 5), IsOk());
   ASSERT_THAT(OpenRound(game.At(1003), {{1}}), IsOk());
   game.At(1004).RecordRestore(/*rewound=*/false);

@@ -56,6 +56,7 @@ struct History {
       head = NextHead(head, event.SerializeAsString());
       v1::Receipt& receipt = kept.receipts.emplace_back();
       receipt.set_season(1);
+      receipt.set_season_created_at(events[0].time());
       receipt.set_event(event.number());
       receipt.set_head(AsString(head));
     }

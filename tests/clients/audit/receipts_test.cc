@@ -71,6 +71,16 @@ TEST(Receipts, OfOtherSeasonsProveNothing) {
   EXPECT_THAT(Audit(history.Export(), {kept}), IsRefusal("no_receipts"));
 }
 
+TEST(Receipts, OfAWipedSeasonAreCountedApartAndExcuseNoForgery) {
+  History wiped = HonestHistory();
+  wiped.events[0].set_time(2);
+  const History history = HonestHistory();
+  EXPECT_EQ(
+      Audit(history.Export(), {wiped.Receipts(), history.Receipts()})->receipts_of_other_logs(),
+      wiped.events.size());
+  EXPECT_THAT(Audit(history.Export(), {wiped.Receipts()}), IsRefusal("no_receipts", "replaced"));
+}
+
 TEST(Receipts, AreReadFromEveryFileUnderAFolder) {
   std::string folder = testing::TempDir() + "receipts-XXXXXX";
   ASSERT_NE(mkdtemp(folder.data()), nullptr);

@@ -34,7 +34,7 @@ TEST(Settings, OnlyWhatChangesIsLogged) {
   v1::UpdateSeasonRequest request;
   *request.mutable_changes() = game.season().settings();
   EXPECT_THAT(UpdateSeason(game.At(1001), request), IsOk());
-  EXPECT_EQ(game.log().size(), 1);
+  EXPECT_FALSE(game.last().settings_changed().has_changes());
   request.mutable_changes()->mutable_matches()->mutable_items()->mutable_awp()->set_count(0);
   EXPECT_THAT(UpdateSeason(game.At(1001), request), IsOk());
   EXPECT_EQ(
@@ -63,8 +63,29 @@ TEST(Requests, ARetryTakesEffectOnce) {
     EXPECT_THAT(UpdateSeason(game.At(1001), update), IsOk());
     EXPECT_THAT(game.Update(1001, "reward: 3"), IsOk());
   }
-  EXPECT_EQ(game.log().size(), 6);
+  EXPECT_EQ(game.season().settings().reward(), 3);
+  EXPECT_EQ(game.Show(1001, "alice").deadline(), 1105);
   EXPECT_EQ(game.season().facts().treasury(), 5);
+}
+
+TEST(Requests, ALateDuplicateUndoesNothingEvenIfItsOriginalChangedNothing) {
+  CheckedSeason game("reward: 2");
+  game.Enter({"alice", "bob"});
+  const auto send_all = [&game](int64_t now) {
+    const auto resume = TextProto<v1::HoldRoundsRequest>("paused: false request_id: 'a'");
+    const auto update = TextProto<v1::UpdateSeasonRequest>("changes { reward: 2 } request_id: 'b'");
+    const auto prune = TextProto<v1::PruneReplaysRequest>("before: 9999 request_id: 'c'");
+    EXPECT_THAT(HoldRounds(game.At(now), resume), IsOk());
+    EXPECT_THAT(UpdateSeason(game.At(now), update), IsOk());
+    EXPECT_THAT(PruneReplays(game.At(now), prune).value(), ElementsAre());
+  };
+  send_all(1001);
+  game.Play(1002, {1, 2}, {1, 0});
+  ASSERT_THAT(HoldRounds(game.At(1003), TextProto<v1::HoldRoundsRequest>("paused: true")), IsOk());
+  ASSERT_THAT(game.Update(1003, "reward: 3"), IsOk());
+  const size_t events = game.log().size();
+  send_all(1004);
+  EXPECT_EQ(game.log().size(), events);
 }
 
 TEST(Ban, PutsAPlayerOutAndOffThePointsTable) {

@@ -26,9 +26,9 @@ TEST(Round, OpensWholeOrNotAtAll) {
   EXPECT_THAT(OpenRound(game.At(1000), {{1}, {1, 2}}), IsRefusal("bad_seating"));
   EXPECT_THAT(OpenRound(game.At(1000), {{1}, {4}}), IsRefusal("bad_seating"));
   EXPECT_THAT(OpenRound(game.At(1000), {{1, 2, 3}}), IsRefusal("bad_seating"));
-  ASSERT_THAT(HoldRounds(game.At(1000), true), IsOk());
+  ASSERT_THAT(HoldRounds(game.At(1000), TextProto<v1::HoldRoundsRequest>("paused: true")), IsOk());
   EXPECT_THAT(OpenRound(game.At(1000), {{1}}), IsRefusal("paused"));
-  ASSERT_THAT(HoldRounds(game.At(1000), false), IsOk());
+  ASSERT_THAT(HoldRounds(game.At(1000), {}), IsOk());
   EXPECT_TRUE(game.season().matches().empty());
   EXPECT_THAT(OpenRound(game.At(1000), {{1}, {2}}), IsOk());
   EXPECT_THAT(OpenRound(game.At(1000), {{3}}), IsRefusal("round_running"));
@@ -102,8 +102,9 @@ TEST(Prune, TakesOnlyOlderReplaysAndOnce) {
   game.Enter({"alice"});
   game.Play(1001, {1}, {1});
   game.Play(1002, {1}, {1});
-  EXPECT_THAT(PruneReplays(game.At(1003), 1002).value(), ElementsAre(1));
-  EXPECT_THAT(PruneReplays(game.At(1003), 1002).value(), ElementsAre());
+  const auto prune = TextProto<v1::PruneReplaysRequest>("before: 1002");
+  EXPECT_THAT(PruneReplays(game.At(1003), prune).value(), ElementsAre(1));
+  EXPECT_THAT(PruneReplays(game.At(1003), prune).value(), ElementsAre());
   EXPECT_TRUE(game.season().matches()[1].has_replay);
 }
 

@@ -236,14 +236,16 @@ class RandomSet(_message.Message):
     def __init__(self, value: _Optional[bytes] = ..., round: _Optional[int] = ..., published_at_ms: _Optional[int] = ..., source: _Optional[str] = ...) -> None: ...
 
 class Receipt(_message.Message):
-    __slots__ = ["event", "head", "season"]
+    __slots__ = ["event", "head", "season", "season_created_at"]
     EVENT_FIELD_NUMBER: _ClassVar[int]
     HEAD_FIELD_NUMBER: _ClassVar[int]
+    SEASON_CREATED_AT_FIELD_NUMBER: _ClassVar[int]
     SEASON_FIELD_NUMBER: _ClassVar[int]
     event: int
     head: bytes
     season: int
-    def __init__(self, season: _Optional[int] = ..., event: _Optional[int] = ..., head: _Optional[bytes] = ...) -> None: ...
+    season_created_at: int
+    def __init__(self, season: _Optional[int] = ..., event: _Optional[int] = ..., head: _Optional[bytes] = ..., season_created_at: _Optional[int] = ...) -> None: ...
 
 class Registered(_message.Message):
     __slots__ = ["address", "commitment", "ctfd", "deadline", "name", "player", "reward"]
