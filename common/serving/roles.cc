@@ -11,6 +11,7 @@ constexpr v1::Role kAnyone = v1::ROLE_UNSPECIFIED;
 constexpr AccessRule kAccessRules[] = {
     {"Health.Check", kAnyone},
     {"Health.Watch", kAnyone},
+    {"ServerReflection.ServerReflectionInfo", kAnyone},
 
     {"RegistryService.Register", kAnyone},
     {"RegistryService.CheckIn", v1::ROLE_PLAYER},
@@ -45,7 +46,7 @@ constexpr AccessRule kAccessRules[] = {
     {"HostingService.ListTicks", v1::ROLE_HOST},
     {"HostingService.StoreTicks", v1::ROLE_HOST},
     {"HostingService.ReleaseMatches", v1::ROLE_HOST},
-    {"HostingService.IdentifyToken", v1::ROLE_HOST},
+    {"HostingService.IdentifyTokens", v1::ROLE_HOST},
 
     {"MatchService.Play", v1::ROLE_PLAYER},
     {"MatchService.Practice", v1::ROLE_PLAYER},

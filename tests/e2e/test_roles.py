@@ -35,7 +35,7 @@ WHO_MAY = {
             "CreateSeason UpdateSeason FundTreasury EndSeason GrantOutage HoldRounds VoidMatch"
             " BanPlayer CreateInvites ResetToken IssueToken RevokeToken ListTokens PruneReplays",
         ),
-        ({"host"}, "ClaimMatches ListTicks StoreTicks ReleaseMatches IdentifyToken"),
+        ({"host"}, "ClaimMatches ListTicks StoreTicks ReleaseMatches IdentifyTokens"),
     ]
     for rpc in rpcs.split()
 }

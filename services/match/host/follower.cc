@@ -49,12 +49,15 @@ void Follower::HeadFor(uint32_t tick) {
   copy_->ticks.resize(to - from);
   for (TickInput& input : copy_->ticks) DF_CHECK(live_.ticks.Read(cursor_, input));
   busy_ = true;
-  scheduler_.RunAside([copy = copy_, tick] { copy->Play(tick); },
-                      lifeline_.Guard([this, to, on_progress = on_progress_] {
-                        busy_ = false;
-                        visited_ = to + 1;
-                        on_progress();
-                      }));
+  // Skipped if the follower has gone, so that a bot cannot pile up work by joining again and again.
+  const auto play = [weak = std::weak_ptr(copy_), tick] {
+    if (const std::shared_ptr<Copy> copy = weak.lock()) copy->Play(tick);
+  };
+  scheduler_.RunAside(play, lifeline_.Guard([this, to, on_progress = on_progress_] {
+    busy_ = false;
+    visited_ = to + 1;
+    on_progress();
+  }));
 }
 
 }  // namespace darkforest::host

@@ -75,6 +75,15 @@ class PracticeDesk::Session {
     turn <= desk_.scheduler_.Now() ? Begin() : begin_->SetAt(turn);
   }
 
+  void End(const absl::Status& status) {
+    stream_->Finish(status);
+    if (working_) return;
+    working_ = true;
+    begin_->Cancel();
+    desk_.scheduler_.RunAside([bench = bench_] { bench->matches.reset(); },
+                              lifeline_.Guard([this] { Leave(); }));
+  }
+
  private:
   void Begin() {
     bench_->request.has_setup() ? Work(&Workbench::Plan, &Session::OnPlanned)
@@ -112,21 +121,12 @@ class PracticeDesk::Session {
     if (stream_->unsent() == 0) stream_->Read();
   }
 
-  void End(const absl::Status& status) {
-    stream_->Finish(status);
-    if (working_) return;
-    working_ = true;
-    begin_->Cancel();
-    desk_.scheduler_.RunAside([bench = bench_] { bench->matches.reset(); },
-                              lifeline_.Guard([this] { Leave(); }));
-  }
-
   void Leave() {
     if (player_) {
       desk_.quota_.Resize(*player_, bytes_, 0).IgnoreError();
       desk_.quota_.CloseStream(*player_);
     }
-    desk_.sessions_.erase(this);
+    desk_.sessions_.erase(stream_.get());
   }
 
   PracticeDesk& desk_;
@@ -153,9 +153,13 @@ void PracticeDesk::Serve(v1::PracticeRequest first, std::shared_ptr<Stream> stre
     const absl::Status allowed = quota_.OpenStream(*player, scheduler_.Now());
     if (!allowed.ok()) return stream->Finish(allowed);
   }
-  auto session = std::make_unique<Session>(*this, std::move(stream), player);
+  std::unique_ptr<Session>& session = sessions_[stream.get()];
+  session = std::make_unique<Session>(*this, std::move(stream), player);
   session->Take(first);
-  sessions_.emplace(session.get(), std::move(session));
+}
+
+void PracticeDesk::Dismiss(const Stream& stream, const absl::Status& status) {
+  if (stream.open()) sessions_.at(&stream)->End(status);
 }
 
 }  // namespace darkforest

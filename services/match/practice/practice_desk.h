@@ -22,13 +22,16 @@ class PracticeDesk {
   void Serve(v1::PracticeRequest first, std::shared_ptr<Stream> stream,
              std::optional<PlayerKey> player);
 
+  // Ends a stream that Serve took over, and frees what it holds.
+  void Dismiss(const Stream& stream, const absl::Status& status);
+
  private:
   struct Workbench;
   class Session;
 
   host::Scheduler& scheduler_;
   PracticeQuota quota_;
-  absl::flat_hash_map<const Session*, std::unique_ptr<Session>> sessions_;
+  absl::flat_hash_map<const Stream*, std::unique_ptr<Session>> sessions_;
 };
 
 }  // namespace darkforest

@@ -27,14 +27,14 @@ class HostingClient : public host::RegistryLink {
             Done<v1::ReleaseMatchesResponse> done) override {
     client_->Call(request, kReleaseTimeout, std::move(done));
   }
-  void Call(const v1::IdentifyTokenRequest& request, Done<v1::IdentifyTokenResponse> done) {
+  void Call(const v1::IdentifyTokensRequest& request, Done<v1::IdentifyTokensResponse> done) {
     client_->Call(request, kTimeout, std::move(done));
   }
 
  private:
   // Leaves time for another try before a lease of 5 s lapses.
   static constexpr absl::Duration kTimeout = absl::Seconds(3);
-  // A stop must not take more than 5 s in all.
+  // The bots are told to move only afterwards.
   static constexpr absl::Duration kReleaseTimeout = absl::Seconds(1);
 
   std::unique_ptr<RpcClient> client_;

@@ -15,6 +15,7 @@
 #include "services/match/server/host_metrics.h"
 #include "services/match/server/hosting_client.h"
 #include "services/match/server/loop_scheduler.h"
+#include "services/match/server/practice_door.h"
 
 namespace darkforest {
 namespace {
@@ -22,16 +23,23 @@ namespace {
 // So that one long job, such as a replay to compress, does not hold up the house bots.
 constexpr unsigned kThreadsBesideHost = 2;
 
+// After this the leases are left to lapse, so that callers still get their status before the
+// program's deadline.
+constexpr absl::Duration kHandBackWithin = absl::Milliseconds(2500);
+static_assert(kHandBackWithin > host::kLeaveWithin);
+
 // What a server has only if it has a registry.
 struct Contest {
-  Contest(RpcServer& server, std::unique_ptr<RpcClient> client)
+  Contest(RpcServer& server, std::unique_ptr<RpcClient> client, PracticeDesk& practice)
       : scheduler(server.loop(), kThreadsBesideHost, LoopScheduler::Priority::kNormal),
         registry(std::move(client)),
-        metrics(server.metrics()) {}
+        metrics(server.metrics()),
+        practice_door(scheduler, registry, practice) {}
 
   LoopScheduler scheduler;
   HostingClient registry;
   HostMetrics metrics;
+  PracticeDoor practice_door;
   // Absent until the server knows its address.
   std::optional<host::Host> host;
 };
@@ -49,7 +57,7 @@ class RunningMatchServer : public MatchServer {
       : server_(std::move(server)),
         practice_scheduler_(PracticeScheduler(server_->loop(), registry != nullptr)),
         practice_(practice_scheduler_) {
-    if (registry) contest_.emplace(*server_, std::move(registry));
+    if (registry) contest_.emplace(*server_, std::move(registry), practice_);
     ServeWithHost(&host::Host::Play);
     ServeWithHost(&host::Host::Watch);
     server_->OnStream<v1::PracticeRequest>(
@@ -59,11 +67,11 @@ class RunningMatchServer : public MatchServer {
   }
 
   ~RunningMatchServer() override {
+    absl::Notification left;
     if (contest_ && contest_->host) {
       server_->SetReady(false);
-      absl::Notification left;
       server_->loop().PostAndWait([&] { contest_->host->Leave([&] { left.Notify(); }); });
-      left.WaitForNotification();
+      left.WaitForNotificationWithTimeout(kHandBackWithin);
     }
     server_->Stop();
   }
@@ -99,16 +107,7 @@ class RunningMatchServer : public MatchServer {
 
   void Practice(v1::PracticeRequest first, std::shared_ptr<Stream> stream) {
     if (!contest_) return practice_.Serve(std::move(first), std::move(stream), std::nullopt);
-    v1::IdentifyTokenRequest request;
-    request.set_token_hash(AsString(*stream->caller().token_hash));
-    contest_->registry.Call(
-        request, [this, first = std::move(first), stream = std::move(stream)](
-                     const absl::StatusOr<v1::IdentifyTokenResponse>& holder) mutable {
-          const absl::Status allowed =
-              holder.ok() ? stream->caller().Permit(holder->role()) : host::RegistryAway();
-          if (!allowed.ok()) return stream->Finish(allowed);
-          practice_.Serve(std::move(first), stream, PlayerKey(holder->season(), holder->player()));
-        });
+    contest_->practice_door.Enter(std::move(first), std::move(stream));
   }
 
   std::unique_ptr<RpcServer> server_;

@@ -1,7 +1,7 @@
 #include "services/registry/ledger/ledger.h"
 
 #include <iterator>
-#include <optional>
+#include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -64,7 +64,7 @@ void Ledger::Submit(v1::HeartbeatRequest request, Done<v1::HeartbeatResponse> do
   AddSurvey(&Ledger::Beat, std::move(request), std::move(done));
 }
 
-void Ledger::Submit(v1::IdentifyTokenRequest request, Done<v1::IdentifyTokenResponse> done) {
+void Ledger::Submit(v1::IdentifyTokensRequest request, Done<v1::IdentifyTokensResponse> done) {
   AddSurvey(&Ledger::Identify, std::move(request), std::move(done));
 }
 
@@ -162,22 +162,13 @@ absl::StatusOr<v1::HeartbeatResponse> Ledger::Beat(const v1::HeartbeatRequest& r
   return response;
 }
 
-absl::StatusOr<v1::IdentifyTokenResponse> Ledger::Identify(
-    const v1::IdentifyTokenRequest& request) {
-  v1::IdentifyTokenResponse response;
-  const std::optional<Bytes32> hash = FromBytes(request.token_hash());
-  if (!hash) return response;
-  if (*hash == options_.admin_token_hash || *hash == options_.host_token_hash) {
-    response.set_role(*hash == options_.admin_token_hash ? v1::ROLE_ADMIN : v1::ROLE_HOST);
-    return response;
+absl::StatusOr<v1::IdentifyTokensResponse> Ledger::Identify(
+    const v1::IdentifyTokensRequest& request) {
+  v1::IdentifyTokensResponse response;
+  for (const std::string& hash : request.token_hashes()) {
+    DF_ASSIGN_OR_RETURN(*response.add_identities(),
+                        IdentifyToken(keepers_, BytesOrZeros(hash), options_));
   }
-  DF_ASSIGN_OR_RETURN(const Keeper* const keeper, FindKeeperOfToken(keepers_, *hash));
-  if (keeper == nullptr) return response;
-  const Season& season = keeper->reading().season;
-  const TokenHolder holder = FindToken(season, *hash);
-  response.set_role(holder.role);
-  response.set_season(season.id());
-  response.set_player(holder.player);
   return response;
 }
 

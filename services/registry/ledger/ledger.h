@@ -35,7 +35,7 @@ class Ledger {
   void Submit(v1::CreateSeasonRequest request, Done<v1::CreateSeasonResponse> done);
   void Submit(v1::ListSeasonsRequest request, Done<v1::ListSeasonsResponse> done);
   void Submit(v1::HeartbeatRequest request, Done<v1::HeartbeatResponse> done);
-  void Submit(v1::IdentifyTokenRequest request, Done<v1::IdentifyTokenResponse> done);
+  void Submit(v1::IdentifyTokensRequest request, Done<v1::IdentifyTokensResponse> done);
 
   // Decides what was submitted, with one commit for each season that it changes. It takes only a
   // few lists each time, so that no flood of them holds up other calls: repeat it while has_work().
@@ -58,7 +58,7 @@ class Ledger {
   absl::StatusOr<v1::CreateSeasonResponse> Create(const v1::CreateSeasonRequest& request);
   absl::StatusOr<v1::ListSeasonsResponse> List(const v1::ListSeasonsRequest& request);
   absl::StatusOr<v1::HeartbeatResponse> Beat(const v1::HeartbeatRequest& request);
-  absl::StatusOr<v1::IdentifyTokenResponse> Identify(const v1::IdentifyTokenRequest& request);
+  absl::StatusOr<v1::IdentifyTokensResponse> Identify(const v1::IdentifyTokensRequest& request);
 
   Keeper& KeeperOf(uint32_t season);
 

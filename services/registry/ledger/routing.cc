@@ -50,9 +50,11 @@ absl::StatusOr<Keeper*> SeasonOf(Keepers& keepers, const Route& route) {
   const absl::StatusOr<Keeper*> own = FindKeeperOfToken(keepers, *caller.token_hash);
   Keeper* const own_season = own.value_or(nullptr);
   const absl::Status as_stranger = caller.permit(v1::ROLE_UNSPECIFIED);
+  // Here rather than under the season's lock, since made-up tokens meet no limit.
+  if (own.ok() && own_season == nullptr) DF_RETURN_IF_ERROR(as_stranger);
   if (route.season == 0) {
     if (own_season != nullptr) return own_season;
-    if (!as_stranger.ok()) return own.ok() ? as_stranger : own.status();
+    if (!as_stranger.ok()) return own.status();
     return OnlySeason(keepers);
   }
   if (own_season == nullptr || as_stranger.ok()) return &named->second;
@@ -84,6 +86,26 @@ absl::StatusOr<Keeper*> FindKeeperOfToken(Keepers& keepers, const Bytes32& token
   }
   DF_RETURN_IF_ERROR(unreadable);
   return nullptr;
+}
+
+absl::StatusOr<v1::Identity> IdentifyToken(Keepers& keepers, const Bytes32& token_hash,
+                                           const LedgerOptions& options) {
+  v1::Identity identity;
+  if (token_hash == options.admin_token_hash || token_hash == options.host_token_hash) {
+    identity.set_role(token_hash == options.admin_token_hash ? v1::ROLE_ADMIN : v1::ROLE_HOST);
+    return identity;
+  }
+  const absl::StatusOr<Keeper*> keeper = FindKeeperOfToken(keepers, token_hash);
+  // One damaged season must not stop the others' players from being identified.
+  if (!keeper.ok() && !IsDamage(keeper.status())) return keeper.status();
+  if (keeper.value_or(nullptr) == nullptr) return identity;
+  const Season& season = (*keeper)->reading().season;
+  const TokenHolder holder = FindToken(season, token_hash);
+  identity.set_role(holder.role);
+  identity.set_season(season.id());
+  identity.set_player(holder.player);
+  identity.set_banned(holder.player != 0 && season.roster()[holder.player].banned != 0);
+  return identity;
 }
 
 }  // namespace darkforest::registry

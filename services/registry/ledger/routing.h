@@ -4,6 +4,7 @@
 #include <map>
 
 #include "absl/status/statusor.h"
+#include "darkforest/v1/hosting_service.pb.h"
 #include "services/registry/ledger/call.h"
 #include "services/registry/ledger/keeper.h"
 
@@ -20,5 +21,8 @@ absl::StatusOr<Keeper*> FindKeeper(Keepers& keepers, const Route& route,
 // The season in which someone holds the token; null if there is none. Fails if it might be one that
 // cannot be read just now.
 absl::StatusOr<Keeper*> FindKeeperOfToken(Keepers& keepers, const Bytes32& token_hash);
+
+absl::StatusOr<v1::Identity> IdentifyToken(Keepers& keepers, const Bytes32& token_hash,
+                                           const LedgerOptions& options);
 
 }  // namespace darkforest::registry

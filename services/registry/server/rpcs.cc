@@ -199,7 +199,7 @@ void AddRpcs(RpcServer& server, Replica& replica) {
   rpcs.OnLeases<v1::ListTicksRequest, v1::ListTicksResponse>();
   rpcs.OnLeases<v1::StoreTicksRequest, v1::StoreTicksResponse>();
   rpcs.OnLeases<v1::ReleaseMatchesRequest, v1::ReleaseMatchesResponse>();
-  rpcs.AcrossSeasons<v1::IdentifyTokenRequest, v1::IdentifyTokenResponse>();
+  rpcs.AcrossSeasons<v1::IdentifyTokensRequest, v1::IdentifyTokensResponse>();
 }
 
 }  // namespace darkforest::registry
