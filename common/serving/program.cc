@@ -1,6 +1,5 @@
 #include "common/serving/program.h"
 
-#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <thread>
@@ -8,6 +7,7 @@
 #include "CLI/CLI.hpp"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
+#include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 #include "common/core/status.h"
 #include "common/core/token.h"
@@ -18,18 +18,21 @@
 namespace darkforest {
 namespace {
 
-sigset_t StopSignals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGTERM);
-  sigaddset(&signals, SIGINT);
-  return signals;
+// Leaves a second of the 5 that we promise for the kernel to close the sockets.
+constexpr absl::Duration kStopWithin = absl::Seconds(4);
+
+absl::Notification& StopAsked() {
+  static auto* const asked = new absl::Notification();
+  return *asked;
 }
 
-// A silent database, say, must not keep a process past the 5 s that we promise.
-void ExitIfStoppingStalls() {
-  absl::SleepFor(absl::Seconds(4));
-  LogWarning("stopping is taking too long; exiting now, which loses nothing acknowledged");
+// It neither logs nor waits for another thread, so nothing can hold it up: not a silent database, a
+// start that is still under way or a full stderr.
+void KeepStopDeadline(sigset_t stop_signals) {
+  int received = 0;
+  sigwait(&stop_signals, &received);
+  StopAsked().Notify();
+  absl::SleepFor(kStopWithin);
   std::_Exit(EXIT_SUCCESS);
 }
 
@@ -111,28 +114,21 @@ int RunServerProgram(int argc, char** argv, const ServerProgram& program) {
 }
 
 void PrepareToServe() {
-  const sigset_t signals = StopSignals();
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  sigset_t stop_signals;
+  sigemptyset(&stop_signals);
+  sigaddset(&stop_signals, SIGTERM);
+  sigaddset(&stop_signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   // gRPC's own log is not in our format, and any peer can make it write a line.
   setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   RaiseOpenFileLimit();
+  std::thread(KeepStopDeadline, stop_signals).detach();
 }
 
 bool AwaitStopSignal(absl::Duration timeout) {
-  const sigset_t signals = StopSignals();
-  const absl::Time deadline = absl::Now() + timeout;
-  // The wait also ends early when the process is frozen and woken.
-  do {
-    const timespec wait =
-        absl::ToTimespec(std::clamp(deadline - absl::Now(), absl::ZeroDuration(), absl::Hours(1)));
-    if (sigtimedwait(&signals, nullptr, &wait) > 0) {
-      std::thread(ExitIfStoppingStalls).detach();
-      return true;
-    }
-  } while (absl::Now() < deadline);
-  return false;
+  return StopAsked().WaitForNotificationWithTimeout(timeout);
 }
 
 absl::StatusOr<std::string> LoadToken(const std::string& file, const std::string& flag,

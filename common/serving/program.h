@@ -44,13 +44,12 @@ struct ServerProgram {
 // Runs `program` until SIGTERM or SIGINT, and returns the process's exit code.
 int RunServerProgram(int argc, char** argv, const ServerProgram& program);
 
-// Readies a process to serve: holds SIGTERM and SIGINT for AwaitStopSignal, makes a broken pipe or
-// a limit on file size an error rather than a death, and raises the limit on open files. Call it
-// before any thread starts.
+// Readies a process to serve: makes a broken pipe or a limit on file size an error rather than a
+// death, and raises the limit on open files. From then on, SIGTERM or SIGINT leaves the process 4 s
+// to exit before it is ended, as it may safely be at any moment. Call it before any thread starts.
 void PrepareToServe();
 
-// Waits for SIGTERM or SIGINT, after which the process has 4 s to exit before it is ended, as it
-// may safely be at any moment. Returns false if `timeout` passed first.
+// Waits for SIGTERM or SIGINT. Returns false if `timeout` passed first.
 bool AwaitStopSignal(absl::Duration timeout = absl::InfiniteDuration());
 
 // The token in `file` if one is named, and otherwise in the environment's `variable`. Refuses with
