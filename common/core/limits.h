@@ -7,10 +7,10 @@
 // setting_ranges.cc. docs/limits.md lists both.
 namespace darkforest::limits {
 
-// Messages.
+// Messages. Only the admin's and the hosts' may be as large as the first two.
 inline constexpr int kRequestBytes = 4 << 20;
 inline constexpr int kHostingMessageBytes = 64 << 20;
-inline constexpr int kPlayMessageBytes = 16 << 10;
+inline constexpr int kPlayerMessageBytes = 16 << 10;
 inline constexpr int kPracticeMessageBytes = 512 << 10;
 inline constexpr size_t kChainTextBytes = 1024;
 inline constexpr uint32_t kDefaultPageSize = 100;
@@ -36,6 +36,11 @@ inline constexpr int kWaitingStreamsPerPeer = 1000;
 inline constexpr int kStreamWaitSeconds = 10;
 inline constexpr int kStreamsPerConnection = 4096;
 inline constexpr size_t kStreamQueueBytes = 4 << 20;
+
+// Connections. One is idle while it has no stream open.
+inline constexpr int kIdleConnectionsPerPeer = 1000;
+// Everyone's unfinished and unread messages. It lets one of 100 MB get its refusal.
+inline constexpr int64_t kHoardedBytes = 128 << 20;
 inline constexpr size_t kGrpcMemoryBytes = 512 << 20;
 
 // Text, in characters.

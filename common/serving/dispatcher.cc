@@ -22,18 +22,14 @@ absl::string_view MetadataValue(const grpc::ServerContext& context, const char* 
   return {value.data(), value.size()};
 }
 
-size_t MetadataBytes(const grpc::ServerContext& context) {
-  size_t bytes = 0;
-  for (const auto& [key, value] : context.client_metadata()) bytes += key.size() + value.size();
-  return bytes;
-}
-
 }  // namespace
 
 Dispatcher::Dispatcher(EventLoop& loop, Gate gate, Metrics& metrics)
-    : loop_(loop), gate_(std::move(gate)), metrics_(metrics), hoards_(loop), second_(loop, [this] {
-        EverySecond();
-      }) {
+    : loop_(loop),
+      gate_(std::move(gate)),
+      metrics_(metrics),
+      connections_(loop, gate_.proxies()),
+      second_(loop, [this] { EverySecond(); }) {
   second_.SetAfter(absl::Seconds(1));
 }
 
@@ -43,9 +39,11 @@ void Dispatcher::AwaitCall(Method& method) {
   calls_.front()->Accept();
 }
 
-std::shared_ptr<HoardWatch::Account> Dispatcher::AccountFor(const grpc::ServerContext& context) {
-  std::shared_ptr<HoardWatch::Account> account = hoards_.AccountOf(context.peer());
-  account->AddCall(MetadataBytes(context));
+std::shared_ptr<ConnectionWatch::Account> Dispatcher::AccountFor(
+    const grpc::ServerContext& context) {
+  std::shared_ptr<ConnectionWatch::Account> account =
+      connections_.AccountOf(Endpoint::FromGrpcPeer(context.peer()));
+  account->AddCall();
   return account;
 }
 
@@ -62,9 +60,7 @@ absl::StatusOr<Caller> Dispatcher::Admit(const Method& method, const grpc::Serve
                                  .peer = peer,
                                  .now = EventLoop::Now()};
   DF_ASSIGN_OR_RETURN(Caller caller, gate_.Admit(*method.rule, arrival));
-  if (ticket != nullptr) {
-    DF_ASSIGN_OR_RETURN(*ticket, gate_.OpenStream(caller, arrival));
-  }
+  if (ticket != nullptr) DF_RETURN_IF_ERROR(gate_.OpenStream(caller, arrival, *ticket));
   return caller;
 }
 

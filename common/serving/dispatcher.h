@@ -5,9 +5,9 @@
 #include <memory>
 
 #include "absl/status/status.h"
+#include "common/serving/connection_watch.h"
 #include "common/serving/event_loop.h"
 #include "common/serving/gate.h"
-#include "common/serving/hoard_watch.h"
 #include "common/serving/method.h"
 #include "common/serving/metrics.h"
 #include "grpcpp/server_context.h"
@@ -41,7 +41,7 @@ class Dispatcher {
   void AwaitCall(Method& method);
 
   // Of the connection that a new call came by, with the call counted.
-  std::shared_ptr<HoardWatch::Account> AccountFor(const grpc::ServerContext& context);
+  std::shared_ptr<ConnectionWatch::Account> AccountFor(const grpc::ServerContext& context);
 
   // Who made the call, if it may go on. For a stream, also fills `ticket`.
   absl::StatusOr<Caller> Admit(const Method& method, const grpc::ServerContext& context,
@@ -61,7 +61,7 @@ class Dispatcher {
     return static_cast<grpc::ServerCompletionQueue*>(&loop_.queue());
   }
   Gate& gate() { return gate_; }
-  HoardWatch& hoards() { return hoards_; }
+  ConnectionWatch& connections() { return connections_; }
 
  private:
   void EverySecond();
@@ -69,7 +69,7 @@ class Dispatcher {
   EventLoop& loop_;
   Gate gate_;
   Metrics& metrics_;
-  HoardWatch hoards_;
+  ConnectionWatch connections_;
   std::list<std::shared_ptr<ServerCall>> calls_;
   Timer second_;
   bool draining_ = false;

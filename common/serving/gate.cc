@@ -1,5 +1,7 @@
 #include "common/serving/gate.h"
 
+#include <utility>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "common/core/enum_word.h"
@@ -25,11 +27,10 @@ absl::Status TooManyStreams(absl::string_view who, int most, absl::string_view k
                  " ", kind, "; close some", advice);
 }
 
-template <typename Key>
-bool IsFull(const absl::flat_hash_map<Key, int>& counts, const std::optional<Key>& key, int most) {
-  if (!key) return false;
-  const auto count = counts.find(*key);
-  return count != counts.end() && count->second >= most;
+bool CountUpTo(int most, int& count) {
+  if (count >= most) return false;
+  ++count;
+  return true;
 }
 
 template <typename Key>
@@ -91,34 +92,43 @@ std::optional<IpAddress> Gate::LimitedPeer(const Arrival& arrival) const {
   return client.Subscriber();
 }
 
-absl::StatusOr<Gate::StreamTicket> Gate::OpenStream(const Caller& caller, const Arrival& arrival) {
-  StreamTicket ticket;
-  if (caller.role != v1::ROLE_UNSPECIFIED) return ticket;
-  ticket.waiting_peer = LimitedPeer(arrival);
-  if (caller.rule.role == v1::ROLE_UNSPECIFIED) {
-    ticket.public_peer = ticket.waiting_peer;
-  } else {
+absl::Status Gate::OpenStream(const Caller& caller, const Arrival& arrival, StreamTicket& ticket) {
+  if (caller.role != v1::ROLE_UNSPECIFIED) return absl::OkStatus();
+  const std::optional<IpAddress> peer = LimitedPeer(arrival);
+  if (caller.rule.role != v1::ROLE_UNSPECIFIED) {
+    if (!CountUpTo(limits::kStreamsPerToken, streams_by_token_[*caller.token_hash])) {
+      return TooManyStreams("one token", limits::kStreamsPerToken, "streams");
+    }
     ticket.token = caller.token_hash;
+  } else if (peer) {
+    if (!CountUpTo(limits::kPublicStreamsPerPeer, public_streams_[*peer])) {
+      return TooManyStreams("one address", limits::kPublicStreamsPerPeer, "public streams",
+                            kProxyAdvice);
+    }
+    ticket.public_peer = peer;
   }
-
-  if (IsFull(streams_by_token_, ticket.token, limits::kStreamsPerToken)) {
-    return TooManyStreams("one token", limits::kStreamsPerToken, "streams");
-  }
-  if (IsFull(public_streams_, ticket.public_peer, limits::kPublicStreamsPerPeer)) {
-    return TooManyStreams("one address", limits::kPublicStreamsPerPeer, "public streams",
-                          kProxyAdvice);
-  }
-  if (IsFull(waiting_streams_, ticket.waiting_peer, limits::kWaitingStreamsPerPeer)) {
-    return TooManyStreams("one address", limits::kWaitingStreamsPerPeer,
-                          "streams that have yet to send a message", kProxyAdvice);
-  }
-  if (ticket.token) ++streams_by_token_[*ticket.token];
-  if (ticket.public_peer) ++public_streams_[*ticket.public_peer];
-  if (ticket.waiting_peer) ++waiting_streams_[*ticket.waiting_peer];
-  return ticket;
+  if (peer) BeginWait(*peer, ticket);
+  return absl::OkStatus();
 }
 
-void Gate::EndWait(StreamTicket& ticket) { Uncount(waiting_streams_, ticket.waiting_peer); }
+void Gate::BeginWait(const IpAddress& peer, StreamTicket& ticket) {
+  std::list<StreamTicket*>& line = waiting_streams_[peer];
+  ticket.waiting_peer = peer;
+  ticket.place_in_line = line.insert(line.end(), &ticket);
+  if (std::cmp_less_equal(line.size(), limits::kWaitingStreamsPerPeer)) return;
+  StreamTicket& oldest = *line.front();
+  EndWait(oldest);
+  oldest.turn_out(TooManyStreams("one address", limits::kWaitingStreamsPerPeer,
+                                 "streams that have yet to send a message", kProxyAdvice));
+}
+
+void Gate::EndWait(StreamTicket& ticket) {
+  if (!ticket.waiting_peer) return;
+  const auto line = waiting_streams_.find(*ticket.waiting_peer);
+  line->second.erase(ticket.place_in_line);
+  if (line->second.empty()) waiting_streams_.erase(line);
+  ticket.waiting_peer.reset();
+}
 
 void Gate::CloseStream(StreamTicket& ticket) {
   EndWait(ticket);

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <functional>
+#include <list>
 #include <optional>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -36,11 +39,14 @@ class Gate {
     absl::Time now;
   };
 
-  // What an open stream is counted under.
+  // What an open stream is counted under. It must stay in place until CloseStream.
   struct StreamTicket {
+    // Ends the stream. Set by its owner.
+    std::function<void(const absl::Status&)> turn_out;
     std::optional<Bytes32> token;
     std::optional<IpAddress> public_peer;
     std::optional<IpAddress> waiting_peer;
+    std::list<StreamTicket*>::iterator place_in_line;
   };
 
   explicit Gate(Options options) : options_(std::move(options)) {}
@@ -49,14 +55,19 @@ class Gate {
   // `too_many_registrations`.
   absl::StatusOr<Caller> Admit(const AccessRule& rule, const Arrival& arrival);
 
-  // Counts a stream that Admit let in, as waiting. Refuses with `too_many_streams`.
-  absl::StatusOr<StreamTicket> OpenStream(const Caller& caller, const Arrival& arrival);
+  // Counts a stream that Admit let in, as waiting. Refuses with `too_many_streams`. If too many of
+  // its peer's are waiting, the oldest is turned out instead, so that silent streams cannot keep
+  // out their neighbours'.
+  absl::Status OpenStream(const Caller& caller, const Arrival& arrival, StreamTicket& ticket);
   void EndWait(StreamTicket& ticket);
   void CloseStream(StreamTicket& ticket);
+
+  const TrustedProxies& proxies() const { return options_.proxies; }
 
  private:
   absl::StatusOr<Caller> Identify(const AccessRule& rule, absl::string_view authorization) const;
   absl::Status CountPublicCall(const AccessRule& rule, const Arrival& arrival);
+  void BeginWait(const IpAddress& peer, StreamTicket& ticket);
   // Nothing for a trusted proxy that speaks for itself.
   std::optional<IpAddress> LimitedPeer(const Arrival& arrival) const;
 
@@ -66,7 +77,7 @@ class Gate {
   RateLimiter registrations_{limits::kRegistrationBurstPerPeer, limits::kRegistrationRatePerPeer};
   absl::flat_hash_map<Bytes32, int> streams_by_token_;
   absl::flat_hash_map<IpAddress, int> public_streams_;
-  absl::flat_hash_map<IpAddress, int> waiting_streams_;
+  absl::node_hash_map<IpAddress, std::list<StreamTicket*>> waiting_streams_;
 };
 
 }  // namespace darkforest

@@ -12,9 +12,9 @@ void TuneServer(grpc::ServerBuilder& builder, int most_message_bytes) {
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
 
   // A message is buffered before its size is checked, so it is the quota that bounds memory if
-  // HoardWatch does not. The threads are reflection's.
+  // ConnectionWatch does not.
   builder.SetMaxReceiveMessageSize(most_message_bytes);
-  builder.SetResourceQuota(grpc::ResourceQuota().Resize(limits::kGrpcMemoryBytes).SetMaxThreads(8));
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(limits::kGrpcMemoryBytes));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, limits::kStreamsPerConnection);
   // A small compressed message could inflate past every limit.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);

@@ -35,6 +35,9 @@ struct Method {
   RpcServer::StreamHandler on_stream;
   // Whether an empty response means nothing, and so can keep a quiet stream open.
   bool keeps_alive = true;
+  // Whether each message of a stream counts as a call, for a handler that does not pace them
+  // itself.
+  bool counts_messages = false;
 
   RawService* service = nullptr;
   int index_in_service = 0;

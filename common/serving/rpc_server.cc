@@ -14,8 +14,8 @@
 #include "common/serving/health_service.h"
 #include "common/serving/log.h"
 #include "common/serving/operations.h"
+#include "common/serving/reflection_service.h"
 #include "common/serving/wire.h"
-#include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
 
@@ -25,12 +25,12 @@ namespace {
 // How long callers get to take their last status. An idle client always uses all of it.
 constexpr std::chrono::milliseconds kShutdownGrace(400);
 
-size_t MostRequestBytes(absl::string_view method) {
-  if (method == "HostingService.StoreTicks") return limits::kHostingMessageBytes;
-  // Even parsing a large one would delay every live match.
-  if (method == "MatchService.Play") return limits::kPlayMessageBytes;
-  if (method == "MatchService.Practice") return limits::kPracticeMessageBytes;
-  return limits::kRequestBytes;
+size_t MostRequestBytes(const AccessRule& rule) {
+  if (rule.method == "HostingService.StoreTicks") return limits::kHostingMessageBytes;
+  if (rule.role == v1::ROLE_ADMIN || rule.role == v1::ROLE_HOST) return limits::kRequestBytes;
+  // Parsing a large one would delay every live match, and a queue of them would fill the memory.
+  if (rule.method == "MatchService.Practice") return limits::kPracticeMessageBytes;
+  return limits::kPlayerMessageBytes;
 }
 
 class LoopServer final : public RpcServer {
@@ -41,8 +41,12 @@ class LoopServer final : public RpcServer {
         loop_(builder_.AddCompletionQueue()),
         dispatcher_(loop_, std::move(gate), operations_.metrics()) {
     health_.Offer(*this);
-    // An empty health report would say "unknown".
-    for (Method& method : methods_) method.keeps_alive = false;
+    reflection_.Offer(*this);
+    // Neither standard knows our keep-alives: an empty health report would say "unknown".
+    for (Method& method : methods_) {
+      method.keeps_alive = false;
+      method.counts_messages = true;
+    }
   }
 
   ~LoopServer() override { Stop(); }
@@ -51,7 +55,7 @@ class LoopServer final : public RpcServer {
     DF_RETURN_IF_ERROR(operations_.Start(options_.listen.ops_listen));
     DF_RETURN_IF_ERROR(Listen());
     for (Method& method : methods_) dispatcher_.AwaitCall(method);
-    dispatcher_.hoards().Start(address_.port);
+    dispatcher_.connections().Start(address_.port);
     loop_.Start();
     LogInfo("listening on ", address());
     return absl::OkStatus();
@@ -103,17 +107,20 @@ class LoopServer final : public RpcServer {
     if (options_.players_need_no_token && method.rule && method.rule->role == v1::ROLE_PLAYER) {
       method.rule->role = v1::ROLE_UNSPECIFIED;
     }
-    method.most_bytes = MostRequestBytes(method.name);
+    method.most_bytes = MostRequestBytes(method.rule.value_or(AccessRule{}));
     // A series that starts at 0 shows its first call as a rise.
     method.CallsEndedWith(absl::StatusCode::kOk, metrics());
 
     const std::string service(rpc.service()->full_name());
     services_[service].Add(method);
     health_.AddService(service);
+    reflection_.AddService(*rpc.service());
   }
 
   absl::Status Listen() {
-    TuneServer(builder_, std::ranges::max_element(methods_, {}, &Method::most_bytes)->most_bytes);
+    // gRPC's own refusal has no reason, so it is kept for messages that are far too large.
+    const size_t largest = std::ranges::max_element(methods_, {}, &Method::most_bytes)->most_bytes;
+    TuneServer(builder_, std::max(static_cast<int>(largest), limits::kRequestBytes));
     for (auto& [name, service] : services_) builder_.RegisterService(&service);
     int port = 0;
     builder_.AddListeningPort(address(), ServerCredentialsOf(options_.listen), &port);
@@ -136,6 +143,7 @@ class LoopServer final : public RpcServer {
   int local_port_ = 0;
   Operations operations_;
   HealthService health_;
+  ReflectionService reflection_;
   std::deque<Method> methods_;
   std::map<std::string, RawService> services_;
   grpc::ServerBuilder builder_;
@@ -154,7 +162,6 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Create(RpcServerOptions op
                       TrustedProxies::Parse(options.listen.trusted_proxies));
   Gate gate({options.admin_token_hash, options.host_token_hash, std::move(proxies)});
   TuneGrpcProcess();
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   return std::make_unique<LoopServer>(std::move(options), std::move(address), std::move(gate));
 }
 

@@ -28,7 +28,9 @@ std::optional<Endpoint> EndOf(int descriptor, decltype(getpeername)* get_name) {
   if (v6.sin6_family != AF_INET) return std::nullopt;
   sockaddr_in v4;
   std::memcpy(&v4, &v6, sizeof(v4));
-  end.address = *IpAddress::Parse(inet_ntoa(v4.sin_addr));
+  // As IPv6 maps it: ::ffff:a.b.c.d.
+  end.address.bytes[10] = end.address.bytes[11] = 0xff;
+  std::memcpy(&end.address.bytes[12], &v4.sin_addr, sizeof(v4.sin_addr));
   return end;
 }
 
@@ -54,12 +56,14 @@ std::vector<AcceptedSocket> SocketsAcceptedOn(uint16_t port) {
   for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", none_listed)) {
     int descriptor = 0;
     if (!absl::SimpleAtoi(entry.path().filename().string(), &descriptor)) continue;
-    if (EndOf(descriptor, getsockname).value_or(Endpoint{}).port != port) continue;
+    const std::optional<Endpoint> own = EndOf(descriptor, getsockname);
+    if (!own || own->port != port) continue;
     const std::optional<Endpoint> peer = EndOf(descriptor, getpeername);
     tcp_info info = {};
     socklen_t size = sizeof(info);
     if (peer && getsockopt(descriptor, IPPROTO_TCP, TCP_INFO, &info, &size) == 0) {
-      sockets.push_back({descriptor, *peer, static_cast<int64_t>(info.tcpi_bytes_received)});
+      sockets.push_back({descriptor, *peer, peer->address == own->address,
+                         static_cast<int64_t>(info.tcpi_bytes_received)});
     }
   }
   return sockets;

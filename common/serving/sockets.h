@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/system/ip_address.h"
@@ -16,6 +17,11 @@ struct Endpoint {
 
   friend auto operator<=>(const Endpoint&, const Endpoint&) = default;
 
+  template <typename State>
+  friend State AbslHashValue(State state, const Endpoint& end) {
+    return State::combine(std::move(state), end.address, end.port);
+  }
+
   IpAddress address;
   uint16_t port = 0;
 };
@@ -26,6 +32,8 @@ struct AcceptedSocket {
 
   int descriptor = -1;
   Endpoint peer;
+  // Whether both ends have the same address.
+  bool is_from_this_machine = false;
   int64_t bytes_received = 0;
 };
 

@@ -111,8 +111,10 @@ class ServedStream final : public ServerCall,
     if (!ok) return ReleaseIfIdle();
     dispatcher_.AwaitCall(method_);
     account_ = dispatcher_.AccountFor(rpc_->context);
+    ++account_->open_streams;
     state_ = State::kWaiting;
     quiet_seconds_ = 0;
+    ticket_.turn_out = [this](const absl::Status& status) { Abort(status); };
     const absl::StatusOr<Caller> caller = dispatcher_.Admit(method_, rpc_->context, &ticket_);
     if (!caller.ok()) return BeginEnding(caller.status());
     caller_ = *caller;
@@ -136,10 +138,18 @@ class ServedStream final : public ServerCall,
     if (const absl::Status parsed = method_.Parse(rpc_->incoming); !parsed.ok()) {
       return Abort(parsed);
     }
-    if (open()) return Invoke(on_message_, *method_.request);
+    if (open()) return PassOnMessage();
     state_ = State::kOpen;
     dispatcher_.gate().EndWait(ticket_);
     method_.on_stream(*method_.request, shared_from_this());
+  }
+
+  void PassOnMessage() {
+    if (method_.counts_messages) {
+      const absl::Status allowed = dispatcher_.Admit(method_, rpc_->context).status();
+      if (!allowed.ok()) return Abort(allowed);
+    }
+    Invoke(on_message_, *method_.request);
   }
 
   void Queue(grpc::Slice message) {
@@ -157,13 +167,15 @@ class ServedStream final : public ServerCall,
   static size_t Weight(const grpc::Slice& message) { return sizeof(message) + message.size(); }
 
   void StartWrite(const grpc::Slice& message) {
-    account_->AddSent(message.size());
+    writing_bytes_ = message.size();
+    account_->BeginSending(writing_bytes_);
     writing_ = true;
     quiet_seconds_ = 0;
     rpc_->stream.Write(grpc::ByteBuffer(&message, 1), &written_);
   }
 
   void OnWritten(bool ok) {
+    account_->EndSending(writing_bytes_);
     writing_ = false;
     if (state_ == State::kOver) return ReleaseIfIdle();
     if (!ok) {
@@ -201,6 +213,7 @@ class ServedStream final : public ServerCall,
     dispatcher_.Count(method_,
                       state_ == State::kEnding ? status_.code() : absl::StatusCode::kCancelled);
     dispatcher_.gate().CloseStream(ticket_);
+    --account_->open_streams;
     state_ = State::kOver;
     queue_.clear();
     TellClosed();
@@ -214,6 +227,7 @@ class ServedStream final : public ServerCall,
   void ReleaseIfIdle() {
     if (reading_ || writing_ || finishing_) return;
     rpc_.reset();
+    account_.reset();
     on_message_ = nullptr;
     on_reads_done_ = nullptr;
     on_drained_ = nullptr;
@@ -231,6 +245,7 @@ class ServedStream final : public ServerCall,
   int quiet_seconds_ = 0;
   std::deque<grpc::Slice> queue_;
   size_t queued_bytes_ = 0;
+  size_t writing_bytes_ = 0;
   absl::Status status_;
 
   std::function<void(google::protobuf::Message&)> on_message_;
@@ -245,7 +260,7 @@ class ServedStream final : public ServerCall,
   MethodTag<ServedStream, &ServedStream::OnDone> done_{this};
 
   Caller caller_;
-  std::shared_ptr<HoardWatch::Account> account_;
+  std::shared_ptr<ConnectionWatch::Account> account_;
   Gate::StreamTicket ticket_;
   std::optional<Rpc> rpc_;
 };

@@ -75,12 +75,15 @@ class ServedUnaryCall final : public ServerCall,
 
   void Finish() {
     dispatcher_.Count(method_, status_.code());
-    account_->AddSent(response_.size());
+    account_->BeginSending(response_.size());
     if (!status_.ok()) return rpc_->writer.FinishWithError(ToGrpc(status_), &finished_);
     rpc_->writer.Finish(grpc::ByteBuffer(&response_, 1), grpc::Status::OK, &finished_);
   }
 
-  void OnFinished(bool /*ok*/) { Release(); }
+  void OnFinished(bool /*ok*/) {
+    account_->EndSending(response_.size());
+    Release();
+  }
 
   void Release() {
     rpc_.reset();
@@ -91,7 +94,7 @@ class ServedUnaryCall final : public ServerCall,
   Method& method_;
   std::optional<Rpc> rpc_;
   Caller caller_;
-  std::shared_ptr<HoardWatch::Account> account_;
+  std::shared_ptr<ConnectionWatch::Account> account_;
   // Whoever clears this owns the two fields after it.
   std::atomic<bool> answerable_ = false;
   grpc::Slice response_;

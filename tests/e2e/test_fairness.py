@@ -4,18 +4,19 @@ import contextlib
 import functools
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
 
-from harness.calls import Caller, refused
+from harness.calls import SMALL_WINDOW, Caller, refused
 from harness.load import MEGABYTE, repeating, usage_of
 from harness.seasons import MEADOW
 from harness.services import Registry
 from harness.waiting import wait_until
 
-# So that what a caller does not read is left with the server.
-SMALL_WINDOW = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
+MATCHES_IN_16_MB = 240
+A_STEP = {"chains": "\n".join(["tu;w"] * MATCHES_IN_16_MB)}
 
 
 @pytest.fixture(autouse=True)
@@ -60,11 +61,28 @@ def join(caller, season):
     return stream
 
 
-def practise(caller):
+def practise(caller, matches):
     stream = caller.Practice()
-    stream.send(setup={"matches": 16, "house_bots": ["wanderer"], "auto_reset": True})
+    stream.send(setup={"matches": matches, "house_bots": ["hunter"], "auto_reset": True})
     next(stream)
     return stream
+
+
+def fill_practice_quota(caller):
+    """Opens a player's four streams, which take all but a sliver of their 64 MB."""
+
+    def once_the_refused_one_is_put_away():
+        with contextlib.suppress(grpc.RpcError):
+            return practise(caller, MATCHES_IN_16_MB)
+
+    streams = [practise(caller, MATCHES_IN_16_MB) for _ in range(3)]
+    with refused("practice_quota") as caught:
+        practise(caller, MATCHES_IN_16_MB + 20)
+    assert "64 MB" in caught.value.details()
+    streams.append(wait_until(once_the_refused_one_is_put_away))
+    with refused("practice_quota"):
+        practise(caller, 1)
+    return streams
 
 
 def answer(stream, views):
@@ -74,7 +92,7 @@ def answer(stream, views):
 
 
 def step_practice(stream):
-    stream.send(step={"chains": "\n".join(["tu"] * 16)})
+    stream.send(step=A_STEP)
     next(stream)
 
 
@@ -89,16 +107,14 @@ def status_of(call):
 def test_slow_and_noisy_peers_cost_bounded_memory_and_nobody_a_view(registry, match_service):
     timed = {"lockstep": False, "tick_ms": 20, "ticks": 10000, "min_players": 3}
     open_board = {"live_board": "LIVE_BOARD_PUBLIC", "items": {"foil": {"percent": 0}}}
-    season = registry.create_season(matches=timed | open_board)
+    season = registry.create_season(matches=timed | open_board, check_in={"sequencer": True})
     players = [season.register(name) for name in ("honest", "deaf", "noisy")]
     season.seat(*players)
     honest, noisy = (match_service.caller(players[n].token) for n in (0, 2))
     deaf = Caller(match_service.address, players[1].token, channel_options=SMALL_WINDOW)
     crowd = Caller(match_service.address, channel_options=SMALL_WINDOW)
 
-    practice = [practise(noisy) for _ in range(4)]
-    with refused("practice_quota"):
-        practise(noisy)
+    practice = fill_practice_quota(noisy)
     watchers = [crowd.Watch(season=season.id, match=1) for _ in range(100)]
     unread, flood = join(deaf, season), join(noisy, season)
     for _ in range(20_000):
@@ -126,8 +142,13 @@ def test_slow_and_noisy_peers_cost_bounded_memory_and_nobody_a_view(registry, ma
 
     ticks, times = zip(*views, strict=True)
     assert list(ticks) == list(range(ticks[0], ticks[-1] + 1))
+    waiting = ThreadPoolExecutor(1).submit(players[0].check_in)
+    wait_until(lambda: season.events("check_in_queued"))
+    for stream in practice:
+        stream.send(step=A_STEP)
     stopping = time.monotonic()
-    match_service.stop()
+    for service in (match_service, registry):
+        service.stop()
     print(f"{before:.1f} MB, then {after:.1f}; stopped in {time.monotonic() - stopping:.1f} s")
     print(f"a tick of 20 ms took {(times[-1] - times[0]) / (len(times) - 1) * 1000:.0f} ms")
     calls = [*watchers, *(stream.call for stream in (playing, flood, *practice))]
@@ -137,3 +158,5 @@ def test_slow_and_noisy_peers_cost_bounded_memory_and_nobody_a_view(registry, ma
     assert all(stream.call.details().startswith("shutting_down: ") for stream in practice)
     dropped_or_stopped = (grpc.StatusCode.RESOURCE_EXHAUSTED, grpc.StatusCode.UNAVAILABLE)
     assert status_of(unread.call) in dropped_or_stopped
+    with refused("shutting_down", grpc.StatusCode.UNAVAILABLE):
+        waiting.result()

@@ -1,6 +1,8 @@
 """The limits on calls, streams and messages, as a caller meets them."""
 
 import contextlib
+import resource
+import select
 import socket
 import struct
 
@@ -9,12 +11,15 @@ import pytest
 
 from darkforest.v1.registry_service_pb2 import RegisterRequest
 from darkforest.v1.registry_service_pb2_grpc import RegistryServiceStub
-from harness.calls import CHANNEL_OPTIONS, refused
+from harness.calls import CHANNEL_OPTIONS, SMALL_WINDOW, Caller, refused
+from harness.load import MEGABYTE
+from harness.seasons import Player
 from harness.services import Registry
-from harness.waiting import PATIENCE
+from harness.waiting import PATIENCE, wait_until
 
 EXHAUSTED = grpc.StatusCode.RESOURCE_EXHAUSTED
-MEGABYTE = 1 << 20
+# The preface, and a frame of no settings.
+HTTP2_GREETING = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + b"\0\0\0\4\0\0\0\0\0"
 
 
 @pytest.fixture
@@ -60,6 +65,58 @@ def test_a_token_holds_only_so_many_streams_and_its_neighbour_is_unharmed(regist
     assert next(bob.AwaitSeat()).HasField("waiting")
 
 
+def test_two_hundred_players_at_one_address_trip_no_limit(registry, match_service):
+    season = registry.create_season(matches={"min_players": 200, "max_seats": 200, "ticks": 2})
+    # Each has connections of their own, and has them open side by side.
+    strangers = [Caller(registry.address) for _ in range(200)]
+    players = [
+        Player(season, f"p{n}", stranger.Register(name=f"p{n}").token)
+        for n, stranger in enumerate(strangers)
+    ]
+    followers = [stranger.WatchEvents(follow=True) for stranger in strangers]
+    practice = []
+    for player in players:
+        player.check_in()
+        player.ListStandings()
+        practice.append(match_service.caller(player.token).Practice())
+        practice[-1].send(setup={})
+    seats = season.seat(*players)
+    watchers = [match_service.caller(None).Watch(season=season.id, match=1) for _ in players]
+    for stream in (*followers, *practice, *watchers):
+        next(stream)
+    for _ in range(2):
+        for seat in seats:
+            seat.answer()
+    assert len(season.await_scored().seats) == 200
+    assert all(list(watcher)[-1].HasField("result") for watcher in watchers)
+    for stream in (*practice, *(seat.stream for seat in seats)):
+        stream.close()
+
+
+def test_an_address_keeps_only_so_many_idle_connections(registry):
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    host, port = registry.address.split(":")
+    with contextlib.ExitStack() as stack:
+
+        def connect(source):
+            connection = socket.create_connection((host, int(port)), PATIENCE, (source, 0))
+            stack.enter_context(connection).sendall(HTTP2_GREETING)
+            return connection
+
+        # The server's own address has no such limit.
+        own, other = ([connect(source) for _ in range(1100)] for source in (host, "127.0.0.2"))
+        wait_until(lambda: count_closed(other) >= 100)
+        assert (count_closed(own), count_closed(other)) == (0, 100)
+
+
+def count_closed(connections):
+    hang_ups = select.poll()
+    for connection in connections:
+        hang_ups.register(connection, select.POLLRDHUP)
+    return len(hang_ups.poll(0))
+
+
 def test_a_silent_caller_is_dropped_while_a_quiet_stream_is_kept_alive(registry, practice_service):
     season = registry.create_season()
     quiet = registry.anyone.WatchEvents(season=season.id, follow=True)
@@ -71,7 +128,7 @@ def test_a_silent_caller_is_dropped_while_a_quiet_stream_is_kept_alive(registry,
 
 
 def test_a_100_mb_message_is_refused(registry):
-    for size in (5 * MEGABYTE, 100 * MEGABYTE):
+    for size in (20_000, 100 * MEGABYTE):
         with pytest.raises(grpc.RpcError) as caught:
             registry.anyone.Register(name="x" * size)
         assert caught.value.code() == EXHAUSTED
@@ -96,8 +153,7 @@ class EndlessCall:
             "content-type": "application/grpc",
             "te": "trailers",
         }
-        connection.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n")
-        self._send(self.SETTINGS, 0, 0, b"")
+        connection.sendall(HTTP2_GREETING)
         block = "".join(f"\0{chr(len(k))}{k}{chr(len(v))}{v}" for k, v in headers.items())
         self._send(self.HEADERS, 4, 1, block.encode())
         self.send_data(struct.pack(">BI", 0, claimed))
@@ -153,3 +209,23 @@ def test_messages_that_never_end_are_cut_off_and_nobody_else_is(registry):
     season.register("alice")
     for bystander in bystanders:
         assert any(e.HasField("registered") for reply in bystander for e in reply.events)
+
+
+def test_replies_that_are_never_read_are_cut_off_and_nobody_else_is(registry):
+    season = registry.create_season(matches={"map": "\n".join(["G" * 500] * 500)})
+    bystander = registry.anyone.WatchEvents(follow=True, after_event=1)
+    channel = grpc.insecure_channel(registry.address, CHANNEL_OPTIONS + SMALL_WINDOW)
+    # Called as a stream, its reply is not read unasked. Each has the map's 250 KB.
+    get_season = channel.unary_stream("/darkforest.v1.RegistryService/GetSeason")
+    unread = [get_season(b"", timeout=PATIENCE) for _ in range(700)]
+    registry.process.wait_for("cut off connections")
+    assert grpc.StatusCode.UNAVAILABLE in (call.code() for call in unread)
+    season.register("alice")
+    assert any(e.HasField("registered") for reply in bystander for e in reply.events)
+
+
+def test_reflection_is_limited_like_any_call(registry):
+    channel = grpc.insecure_channel(registry.address, CHANNEL_OPTIONS)
+    reflect = channel.stream_stream("/grpc.reflection.v1.ServerReflection/ServerReflectionInfo")
+    with refused("message_too_large"):
+        list(reflect(iter([bytes(20_000)])))

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import resource
 import urllib.error
 import urllib.request
@@ -50,9 +51,10 @@ def test_probes_and_metrics(programs, database):
     assert sample in registry.get("/metrics")[1]
 
 
-def test_reflection_lists_and_describes_the_services(programs):
+@pytest.mark.parametrize("version", ["v1", "v1alpha"])
+def test_reflection_lists_and_describes_the_services(programs, version):
     reflect = WatchedRegistry(programs, "registry.db").channel.stream_stream(
-        "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
+        f"/grpc.reflection.{version}.ServerReflection/ServerReflectionInfo"
     )
     names = [b"darkforest.v1.RegistryService", b"grpc.health.v1.Health"]
     list_services = b"\x3a\x00"
@@ -60,6 +62,7 @@ def test_reflection_lists_and_describes_the_services(programs):
     listed, registry_file, health_file = reflect(iter([list_services, *files_containing]))
     assert all(name in listed for name in names)
     assert b"CheckInRequest" in registry_file
+    assert b"SeasonCreated" in registry_file  # From a file that it imports.
     assert b"HealthCheckRequest" in health_file
 
 
@@ -88,6 +91,14 @@ def test_a_taken_port_is_one_clear_line(programs, practice_service, flag):
     (line,) = second.stderr.splitlines()
     assert f"cannot listen on {practice_service.address}" in line
     assert "in use" in line
+
+
+def test_sigterm_ends_a_program_that_is_stuck_for_good(programs, tmp_path):
+    os.mkfifo(tmp_path / "host.token")
+    stuck = programs.start(BIN / "darkforest-match", "--host-token-file", "host.token")
+    # This opens once the program is reading the pipe, which it would do for ever.
+    with (tmp_path / "host.token").open("w"):
+        assert stuck.stop() == 0
 
 
 def test_a_registry_outlives_its_database(programs):

@@ -1,5 +1,8 @@
 #include "common/serving/gate.h"
 
+#include <deque>
+#include <vector>
+
 #include "absl/strings/str_format.h"
 #include "darkforest/v1/admin_service.pb.h"
 #include "darkforest/v1/hosting_service.pb.h"
@@ -19,12 +22,18 @@ struct Attempt {
 
 class GateTest : public testing::Test {
  protected:
-  absl::StatusOr<Gate::StreamTicket> Try(const Attempt& attempt, bool stream = false) {
+  absl::Status Try(const Attempt& attempt, bool stream = false) {
     const std::string authorization = attempt.token.empty() ? "" : "bearer " + attempt.token;
     const auto peer = [&] { return *IpAddress::Parse(attempt.peer); };
     const Gate::Arrival arrival = {authorization, attempt.forwarded_for, peer, now_};
     DF_ASSIGN_OR_RETURN(const Caller caller, gate_.Admit(*FindAccessRule(attempt.method), arrival));
-    return stream ? gate_.OpenStream(caller, arrival) : Gate::StreamTicket{};
+    if (!stream) return absl::OkStatus();
+    Gate::StreamTicket& ticket = tickets_.emplace_back();
+    ticket.turn_out = [this, index = tickets_.size() - 1](const absl::Status& status) {
+      EXPECT_THAT(status, IsRefusal("too_many_streams", "yet"));
+      turned_out_.push_back(index);
+    };
+    return gate_.OpenStream(caller, arrival, ticket);
   }
 
   // How many of `attempt` get in, of more than any limit allows.
@@ -37,6 +46,8 @@ class GateTest : public testing::Test {
   static std::string TokenOf(int player) { return absl::StrFormat("%064x", player); }
 
   static constexpr int kUnlimited = limits::kCallBurstPerPeer + 1;
+  std::deque<Gate::StreamTicket> tickets_;
+  std::vector<size_t> turned_out_;
   absl::Time now_ = absl::FromUnixSeconds(1000);
   Gate gate_{
       {*HashToken(kAdminToken), *HashToken(kHostToken), *TrustedProxies::Parse({"10.0.0.0/8"})}};
@@ -105,27 +116,24 @@ TEST_F(GateTest, RegistrationsHaveTheirOwnLimit) {
 
 TEST_F(GateTest, AClosedStreamMakesRoomForAnother) {
   const Attempt play = {"MatchService.Play", kPlayerToken};
-  Gate::StreamTicket last;
-  for (int i = 0; i < limits::kStreamsPerToken; ++i) last = Try(play, true).value();
+  for (int i = 0; i < limits::kStreamsPerToken; ++i) ASSERT_THAT(Try(play, true), IsOk());
   EXPECT_THAT(Try(play, true), IsRefusal("too_many_streams", "one token"));
-  gate_.CloseStream(last);
+  gate_.CloseStream(tickets_.front());
   EXPECT_THAT(Try(play, true), IsOk());
 }
 
-TEST_F(GateTest, APeersWaitingStreamsAreLimitedWhateverTheirTokens) {
-  Gate::StreamTicket last;
+TEST_F(GateTest, APeersOldestWaitingStreamMakesWayWhateverTheirTokens) {
   for (int i = 0; i < limits::kWaitingStreamsPerPeer; ++i) {
-    last = Try({"MatchService.Play", TokenOf(i)}, true).value();
+    ASSERT_THAT(Try({"MatchService.Play", TokenOf(i)}, true), IsOk());
   }
-  EXPECT_THAT(Try({"MatchService.Play", kPlayerToken}, true), IsRefusal("too_many_streams", "yet"));
-  gate_.EndWait(last);
-  EXPECT_THAT(Try({"MatchService.Play", kPlayerToken}, true), IsOk());
+  gate_.EndWait(tickets_.front());
+  for (int i = 0; i < 3; ++i) EXPECT_THAT(Try({"MatchService.Play", kPlayerToken}, true), IsOk());
+  EXPECT_THAT(turned_out_, testing::ElementsAre(1, 2));
 }
 
 TEST_F(GateTest, APeersPublicStreamsAreLimited) {
   for (int i = 0; i < limits::kPublicStreamsPerPeer; ++i) {
-    Gate::StreamTicket ticket = Try({"MatchService.Watch"}, true).value();
-    gate_.EndWait(ticket);
+    ASSERT_THAT(Try({"MatchService.Watch"}, true), IsOk());
   }
   EXPECT_THAT(Try({"MatchService.Watch"}, true), IsRefusal("too_many_streams", "public"));
 }

@@ -114,7 +114,7 @@ TEST_F(StreamTest, ClosesOnAReaderWhoFallsBehind) {
 }
 
 TEST_F(StreamTest, ClosesOnAMessagePastTheMethodsLimit) {
-  client_->Write(ChainFor(1, std::string(limits::kPlayMessageBytes, 'w')));
+  client_->Write(ChainFor(1, std::string(limits::kPlayerMessageBytes, 'w')));
   OnLoop([this] { stream_->Read(); });
   closed_.WaitForNotification();
   ReadAll();

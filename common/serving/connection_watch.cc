@@ -1,0 +1,123 @@
+#include "common/serving/connection_watch.h"
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <functional>
+#include <map>
+
+#include "absl/container/flat_hash_set.h"
+#include "common/core/limits.h"
+#include "common/serving/log.h"
+
+namespace darkforest {
+namespace {
+
+// Listing costs far more than looking at memory, so it is done seldom unless memory grows fast.
+constexpr std::chrono::milliseconds kLookEvery(100);
+constexpr int kLooksPerListing = 20;
+constexpr int64_t kFastGrowth = 64 << 20;
+
+// An honest caller can be this far ahead, since flow control lets 64 KiB of a stream wait unread.
+constexpr int64_t kHarmlessHoard = 128 << 10;
+constexpr int64_t kPingBytesPerListing = 128;
+
+int64_t ResidentBytes() {
+  int64_t mapped_pages = 0;
+  int64_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
+}  // namespace
+
+void ConnectionWatch::Start(uint16_t port) {
+  lister_ = std::jthread([this, port](const std::stop_token& stop) { ListSockets(stop, port); });
+}
+
+const std::shared_ptr<ConnectionWatch::Account>& ConnectionWatch::AccountOf(const Endpoint& peer) {
+  std::shared_ptr<Account>& account = accounts_[peer];
+  if (!account) account = std::make_shared<Account>();
+  return account;
+}
+
+void ConnectionWatch::ListSockets(const std::stop_token& stop, uint16_t port) {
+  int64_t least_resident = INT64_MAX;
+  for (int look = 1; !stop.stop_requested(); ++look) {
+    std::this_thread::sleep_for(kLookEvery);
+    // Otherwise the next hoard could refill the freed memory without any growth to show.
+    if (has_cut_hoarders_.exchange(false)) malloc_trim(0);
+    const int64_t resident = ResidentBytes();
+    least_resident = std::min(least_resident, resident);
+    if (look < kLooksPerListing && resident - least_resident < kFastGrowth) continue;
+    look = 0;
+    least_resident = resident;
+    loop_.Post([this, sockets = SocketsAcceptedOn(port)] {
+      for (const AcceptedSocket& socket : Inspect(sockets)) socket.Cut();
+    });
+  }
+}
+
+ConnectionWatch::Sockets ConnectionWatch::Inspect(const Sockets& sockets) {
+  Sockets found;
+  FindIdlers(sockets, found);
+  FindHoarders(sockets, found);
+  ForgetClosed(sockets);
+  return found;
+}
+
+void ConnectionWatch::FindIdlers(const Sockets& sockets, Sockets& found) const {
+  absl::flat_hash_map<IpAddress, int> idlers;
+  for (const AcceptedSocket& socket : sockets) {
+    if (socket.is_from_this_machine || proxies_.Contains(socket.peer.address)) continue;
+    // One without an account is new, and has until the next listing to make its first call.
+    const auto account = accounts_.find(socket.peer);
+    if (account == accounts_.end()) continue;
+    if (account->second->is_trusted || account->second->open_streams > 0) continue;
+    if (++idlers[socket.peer.address.Subscriber()] > limits::kIdleConnectionsPerPeer) {
+      found.push_back(socket);
+    }
+  }
+  if (found.empty()) return;
+  LogWarning("cut off connections past the ", limits::kIdleConnectionsPerPeer,
+             " with no stream that an address may keep: ", found.size(), ", the first from ",
+             found[0].peer.address.ToString());
+}
+
+void ConnectionWatch::FindHoarders(const Sockets& sockets, Sockets& found) {
+  std::multimap<int64_t, AcceptedSocket, std::greater<>> hoards;
+  int64_t total = 0;
+  for (const AcceptedSocket& socket : sockets) {
+    Account& account = *AccountOf(socket.peer);
+    // Allowances that were not used cannot be saved up to hide a hoard.
+    account.explained = std::min(account.explained + kPingBytesPerListing, socket.bytes_received);
+    const int64_t hoard = socket.bytes_received - account.explained + account.unsent;
+    if (account.is_trusted || hoard <= kHarmlessHoard) continue;
+    hoards.emplace(hoard, socket);
+    total += hoard;
+  }
+  if (total <= limits::kHoardedBytes) return;
+  LogWarning("cut off connections with the most of ", total >> 20,
+             " MiB of unfinished or unread messages, the first from ",
+             hoards.begin()->second.peer.address.ToString());
+  for (auto largest = hoards.begin(); total > limits::kHoardedBytes / 2; ++largest) {
+    found.push_back(largest->second);
+    total -= largest->first;
+  }
+  has_cut_hoarders_ = true;
+}
+
+void ConnectionWatch::ForgetClosed(const Sockets& sockets) {
+  if (accounts_.size() == sockets.size()) return;
+  absl::flat_hash_set<Endpoint> listed;
+  for (const AcceptedSocket& socket : sockets) listed.insert(socket.peer);
+  // One that is in use may have been opened since the listing.
+  absl::erase_if(accounts_, [&listed](const auto& entry) {
+    return !listed.contains(entry.first) && entry.second.use_count() == 1;
+  });
+}
+
+}  // namespace darkforest
