@@ -74,9 +74,8 @@ absl::StatusOr<CtfdIdentity> CtfdSite::Identify() const {
                       Call({.url = "teams/me", .headers = {"Cookie: " + user_reply.cookies}}));
   // It then answers with a page, where the API itself would answer with JSON.
   if (IsRedirect(team_reply) || (team_reply.status == 403 && !team_reply.body.starts_with('{'))) {
-    return Refusal(
-        absl::StatusCode::kPermissionDenied, "invalid_ctfd_token",
-        "CTFd has banned you or your team, or wants a new password; log in there to see");
+    return Refusal(absl::StatusCode::kPermissionDenied, "invalid_ctfd_token",
+                   "CTFd has banned you or your team, or wants a new password; log in there");
   }
   const bool site_has_no_teams = team_reply.status == 404;
   if (site_has_no_teams) return identity;

@@ -26,8 +26,8 @@ struct CtfdAward {
 };
 
 // One user's access to the API of a CTFd 3 site. Each call blocks, and no status repeats the token.
-// A token that the site rejects is `invalid_ctfd_token`, and a site that
-// is away or makes no sense is `ctfd_unavailable`.
+// A token that the site rejects is `invalid_ctfd_token`, and a site that is away or makes no sense
+// is `ctfd_unavailable`.
 class CtfdSite {
  public:
   CtfdSite(absl::string_view url, absl::string_view token, std::stop_token stop = {});
