@@ -10,7 +10,6 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "clients/text/wording.h"
 #include "common/core/enum_word.h"
 #include "common/core/limits.h"
 #include "common/core/map.h"

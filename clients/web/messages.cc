@@ -7,7 +7,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
-#include "clients/text/wording.h"
 #include "common/core/enum_word.h"
 #include "common/core/status.h"
 #include "common/core/text.h"

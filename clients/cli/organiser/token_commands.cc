@@ -3,7 +3,6 @@
 #include "clients/cli/frame/context.h"
 #include "clients/cli/frame/output.h"
 #include "clients/cli/organiser/commands.h"
-#include "clients/text/wording.h"
 #include "common/core/enum_word.h"
 #include "common/core/status.h"
 #include "common/core/text.h"

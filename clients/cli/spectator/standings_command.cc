@@ -6,7 +6,6 @@
 #include "clients/cli/spectator/commands.h"
 #include "clients/organiser/csv.h"
 #include "clients/text/ctftime.h"
-#include "clients/text/wording.h"
 #include "common/core/enum_word.h"
 #include "common/core/json.h"
 #include "common/core/status.h"
