@@ -21,7 +21,7 @@ def value_behind(season, check_in):
 
 def test_a_roll_uses_a_drand_round_that_anyone_can_look_up(season, sequencer_cli):
     with Drand(period=1) as drand:
-        sequencer_cli.start("sequencer", "--drand", drand.url).wait_for("Round")
+        sequencer_cli.start("sequencer", "--drand", drand.url).wait_for("value of round")
         check_in = season.register("ash").check_in().check_in
 
     value = value_behind(season, check_in)
@@ -33,7 +33,7 @@ def test_a_roll_uses_a_drand_round_that_anyone_can_look_up(season, sequencer_cli
 
 def test_it_feeds_the_systems_entropy_until_the_season_ends(season, sequencer_cli, admin_cli):
     sequencer = sequencer_cli.start("sequencer")
-    sequencer.wait_for("Round")
+    sequencer.wait_for("value of round")
     assert value_behind(season, season.register("ash").check_in().check_in).source == "system"
     admin_cli("season", "end")
     assert sequencer.wait() == 0
