@@ -1,14 +1,19 @@
 #include "common/serving/connection_watch.h"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
-#include <fstream>
+#include <cstdlib>
+#include <cstring>
 #include <functional>
 #include <map>
+#include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_set.h"
 #include "common/core/limits.h"
 #include "common/serving/log.h"
@@ -16,20 +21,23 @@
 namespace darkforest {
 namespace {
 
-// Listing costs far more than looking at memory, so it is done seldom unless memory grows fast.
+// Listing costs far more than looking at memory, so unless that grows fast it is done every 2 s,
+// and more seldom the more sockets there are.
 constexpr std::chrono::milliseconds kLookEvery(100);
-constexpr int kLooksPerListing = 20;
+constexpr size_t kLooksPerListing = 20;
+constexpr size_t kSocketsWorthALook = 40;
 constexpr int64_t kFastGrowth = 64 << 20;
 
 // An honest caller can be this far ahead, since flow control lets 64 KiB of a stream wait unread.
 constexpr int64_t kHarmlessHoard = 128 << 10;
-constexpr int64_t kPingBytesPerListing = 128;
+constexpr int64_t kPingBytesPerListing = 1024;
 
-int64_t ResidentBytes() {
-  int64_t mapped_pages = 0;
-  int64_t resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
+// `statm` begins with the pages that are mapped, and then those that are resident.
+int64_t ResidentBytes(int statm) {
+  std::array<char, 64> text = {};
+  if (pread(statm, text.data(), text.size() - 1, 0) <= 0) return 0;
+  return std::strtoll(text.data() + std::strcspn(text.data(), " "), nullptr, 10) *
+         sysconf(_SC_PAGESIZE);
 }
 
 }  // namespace
@@ -45,17 +53,21 @@ const std::shared_ptr<ConnectionWatch::Account>& ConnectionWatch::AccountOf(cons
 }
 
 void ConnectionWatch::ListSockets(const std::stop_token& stop, uint16_t port) {
+  const int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  const absl::Cleanup close_statm = [statm] { close(statm); };
   int64_t least_resident = INT64_MAX;
-  for (int look = 1; !stop.stop_requested(); ++look) {
+  size_t looks_left = kLooksPerListing;
+  while (!stop.stop_requested()) {
     std::this_thread::sleep_for(kLookEvery);
     // Otherwise the next hoard could refill the freed memory without any growth to show.
     if (has_cut_hoarders_.exchange(false)) malloc_trim(0);
-    const int64_t resident = ResidentBytes();
+    const int64_t resident = ResidentBytes(statm);
     least_resident = std::min(least_resident, resident);
-    if (look < kLooksPerListing && resident - least_resident < kFastGrowth) continue;
-    look = 0;
+    if (--looks_left > 0 && resident - least_resident < kFastGrowth) continue;
     least_resident = resident;
-    loop_.Post([this, sockets = SocketsAcceptedOn(port)] {
+    Sockets listed = SocketsAcceptedOn(port);
+    looks_left = kLooksPerListing + listed.size() / kSocketsWorthALook;
+    loop_.Post([this, sockets = std::move(listed)] {
       for (const AcceptedSocket& socket : Inspect(sockets)) socket.Cut();
     });
   }

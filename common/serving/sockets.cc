@@ -10,7 +10,7 @@
 #include <optional>
 
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 
 namespace darkforest {
 namespace {
@@ -36,11 +36,11 @@ std::optional<Endpoint> EndOf(int descriptor, decltype(getpeername)* get_name) {
 
 }  // namespace
 
-Endpoint Endpoint::FromGrpcPeer(const std::string& peer) {
+Endpoint Endpoint::FromGrpcPeer(absl::string_view peer) {
   const size_t start = peer.find(':') + 1;
   const size_t end = peer.rfind(':');
   const std::optional<IpAddress> address = IpAddress::Parse(
-      absl::StrReplaceAll(peer.substr(start, end - start), {{"%5B", ""}, {"%5D", ""}}));
+      absl::StripSuffix(absl::StripPrefix(peer.substr(start, end - start), "%5B"), "%5D"));
   int port = 0;
   if (!address || !absl::SimpleAtoi(peer.substr(end + 1), &port)) return {};
   return {*address, static_cast<uint16_t>(port)};

@@ -2,10 +2,10 @@
 
 #include <compare>
 #include <cstdint>
-#include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/string_view.h"
 #include "common/system/ip_address.h"
 
 // The TCP connections beneath gRPC, of which it tells nothing but a name.
@@ -13,7 +13,7 @@ namespace darkforest {
 
 struct Endpoint {
   // Reads "ipv4:10.0.0.1:5000" or "ipv6:%5B::1%5D:5000".
-  static Endpoint FromGrpcPeer(const std::string& peer);
+  static Endpoint FromGrpcPeer(absl::string_view peer);
 
   friend auto operator<=>(const Endpoint&, const Endpoint&) = default;
 

@@ -15,8 +15,8 @@ from harness.seasons import MEADOW
 from harness.services import Registry
 from harness.waiting import wait_until
 
-MATCHES_IN_16_MB = 240
-A_STEP = {"chains": "\n".join(["tu;w"] * MATCHES_IN_16_MB)}
+MATCHES_IN_16_MIB = 240
+A_STEP = {"chains": "\n".join(["tu;w"] * MATCHES_IN_16_MIB)}
 
 
 @pytest.fixture(autouse=True)
@@ -69,16 +69,16 @@ def practise(caller, matches):
 
 
 def fill_practice_quota(caller):
-    """Opens a player's four streams, which take all but a sliver of their 64 MB."""
+    """Opens a player's four streams, which take all but a sliver of their 64 MiB."""
 
     def once_the_refused_one_is_put_away():
         with contextlib.suppress(grpc.RpcError):
-            return practise(caller, MATCHES_IN_16_MB)
+            return practise(caller, MATCHES_IN_16_MIB)
 
-    streams = [practise(caller, MATCHES_IN_16_MB) for _ in range(3)]
+    streams = [practise(caller, MATCHES_IN_16_MIB) for _ in range(3)]
     with refused("practice_quota") as caught:
-        practise(caller, MATCHES_IN_16_MB + 20)
-    assert "64 MB" in caught.value.details()
+        practise(caller, MATCHES_IN_16_MIB + 20)
+    assert "64 MiB" in caught.value.details()
     streams.append(wait_until(once_the_refused_one_is_put_away))
     with refused("practice_quota"):
         practise(caller, 1)
