@@ -3,6 +3,7 @@
 #include "clients/text/wording.h"
 #include "common/core/status.h"
 #include "common/core/text.h"
+#include "darkforest/v1/events.pb.h"
 
 namespace darkforest {
 
@@ -18,7 +19,14 @@ absl::Status SeatPlayer::Play(PlayStream& stream) {
   stream.Write(join_);
   v1::PlayResponse message;
   while (stream.Read(message)) DF_RETURN_IF_ERROR(Handle(message, stream));
-  return stream.Finish();
+  absl::Status status = stream.Finish();
+  if (ReasonOf(status) == "match_voided") {
+    done_ = true;
+    v1::MatchVoided voided;
+    voided.set_match(match());
+    options_.on_news(voided, absl::StrCat("match ", match(), ": voided, so nobody scores"));
+  }
+  return status;
 }
 
 absl::Status SeatPlayer::Handle(const v1::PlayResponse& message, PlayStream& stream) {

@@ -16,7 +16,7 @@ class SeatPlayer {
 
   uint32_t match() const { return join_.join().match(); }
 
-  // Whether the player has died or finished.
+  // Whether the player has died or finished, or the match was voided.
   bool done() const { return done_; }
 
   // Joins on `stream` and plays until it ends.

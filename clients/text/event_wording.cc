@@ -42,6 +42,11 @@ std::string DescribeOutage(const v1::Outage& outage) {
                       Because(outage.reason()));
 }
 
+std::string DescribeDrop(const v1::CheckInDropped& drop) {
+  return drop.name() + "'s check-in ended without a roll" +
+         Because(drop.reason() == "no_random" ? "the sequencer was silent" : drop.reason());
+}
+
 std::string DescribeEnd(const v1::SeasonEnded& end) {
   return absl::StrCat(end.by_admin() ? "the organiser ended the season" : "the season ended",
                       end.winner() == 0 ? " with no winner" : ": " + end.name() + " wins");
@@ -92,12 +97,12 @@ std::string DescribePlay(const v1::Event& event) {
     case v1::Event::kCheckedIn:
       return event.checked_in().name() + " " + DescribeCheckIn(event.checked_in(), event.time());
     case v1::Event::kDisqualified:
-      return event.disqualified().name() + " is out: " + DescribeOut(event.disqualified().cause());
+      return absl::StrCat(event.disqualified().name(), " ",
+                          DescribeOut(event.disqualified().cause()), ", and is out");
     case v1::Event::kCheckInQueued:
       return event.check_in_queued().name() + "'s check-in waits for the sequencer";
     case v1::Event::kCheckInDropped:
-      return event.check_in_dropped().name() + "'s check-in ended without a roll" +
-             Because(event.check_in_dropped().reason());
+      return DescribeDrop(event.check_in_dropped());
     case v1::Event::kRandomSet:
       return absl::StrCat("the sequencer gave round ", event.random_set().round());
     case v1::Event::kMatchOpened:

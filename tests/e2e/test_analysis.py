@@ -34,6 +34,18 @@ def test_sim_reports_what_its_replays_hold(cli):
     )
 
 
+@pytest.mark.parametrize(
+    ("command", "headings"),
+    [
+        (SIM, "Bot Seats Points"),
+        (["replay", "verify", REPLAY], "Seat Player Points"),
+        (["report", REPLAY], "Player Matches Ticks"),
+    ],
+)
+def test_tables_are_headed_as_the_standings_are(cli, command, headings):
+    assert headings in " ".join(cli(*command).split())
+
+
 def test_sim_plays_by_a_season_file(cli, tmp_path):
     (tmp_path / "season.toml").write_text("[matches.items.flag]\ncount = 0\n")
     bots = cli.json(*SIM, "--season", "season.toml")["bots"]

@@ -123,6 +123,17 @@ def test_a_bot_checks_in_only_within_grace_and_ends_on_ctrl_c(user_cli, registry
     assert [roll.early_streak for roll in season.events("checked_in")] == [0]
 
 
+def test_a_bot_goes_on_from_a_voided_match(user_cli, registry, match_service):
+    season = registry.create_season(matches=MEADOW)
+    alice, bob = season.register("alice"), season.register("bob")
+    bot = user_cli.using(alice.env).start("bot", "wanderer")
+    bob.play_until(1)
+    registry.admin.VoidMatch(season=season.id, match=1, reason="spoilt")
+    bot.wait_for("match 1: voided")
+    bob.play_until(1)
+    bot.wait_for("match 2: seated")
+
+
 def test_a_bot_keeps_its_seat_through_a_crash_and_yields_it_to_a_newer_one(
     user_cli, registry, match_service
 ):

@@ -27,6 +27,13 @@ def test_a_template_opens_a_season(admin_cli, season_file, kind, mode):
     assert admin_cli.json("season", "show")["season"]["settings"]["mode"] == f"MODE_{mode}"
 
 
+def test_a_dry_treasury_is_not_said_to_pay(admin_cli, registry):
+    registry.create_season(treasury=1, reward=2)
+    assert "1 token, too few to pay 2" in admin_cli("season", "show")
+    admin_cli("season", "fund", 1)
+    assert "2 tokens, paying 2" in admin_cli("season", "show")
+
+
 def test_a_template_can_be_fitted_to_a_length(cli, season_file):
     season_file.write_text(cli("season", "init", "adrift", "--length", "7d", "--players", 200))
     forecast = cli.json("season", "forecast", season_file, "--players", 200)

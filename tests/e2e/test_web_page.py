@@ -181,6 +181,43 @@ def test_a_replay_is_scrubbed_and_its_address_leads_back(registry, match_service
     await_tick(browser, 60)
 
 
+def test_a_match_with_no_replay_says_what_came_of_it(registry, match_service, web, browser):
+    season = registry.create_season(matches=ALL_FLAGS | {"ticks": 1})
+    alice = season.register("alice")
+    [seat] = season.seat(alice)
+    seat.send(0, "w" if seat.expect("view").center[1] == "F" else "tl;w")
+    season.await_scored()
+    registry.admin.PruneReplays(season=1, before=int(time.time()) + 3600)
+    season.seat(alice, after_match=1)
+    registry.admin.VoidMatch(season=1, match=2, reason="the network fell over")
+
+    browser.open(web.port, "/season/1/match/1")
+    browser.find(".notice .chips", "alice +1")
+    browser.open(web.port, "/season/1/match/2")
+    browser.find(".notice", "was voidedThe network fell over.")
+
+
+def test_a_missing_season_has_no_tabs_and_the_first_one_appears(registry, web, browser):
+    browser.open(web.port, "/season/1")
+    browser.find(".notice", "There is no season 1.")
+    browser.find("a", "Back to the start").click()
+    browser.find(".notice", "no season yet")
+    assert browser.texts("#nav a") == ["Seasons", "Replay"]
+
+    registry.create_season(name="Cup")
+    browser.find("h1", "Cup")
+    browser.find("#nav", "Big screen")
+
+
+def test_a_player_who_is_out_is_told_why_in_a_season_without_deadlines(registry, web, browser):
+    alice = registry.create_season(mode="MODE_ARENA_ONLY").register("alice")
+    registry.admin.BanPlayer(player="alice")
+    browser.open(web.port, "/season/1/player")
+    browser.submit(".paste", token=alice.token)
+
+    browser.find(".hero", "You were banned on")
+
+
 def test_names_stay_text_on_every_page(registry, match_service, web, browser):
     season = finished_match(registry, ticks=1, names=NAMES)
     season.update(name=NAMES[0])

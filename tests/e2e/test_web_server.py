@@ -195,3 +195,16 @@ def test_replay_open_needs_no_other_server(cli, tmp_path):
 
     assert [frame["tick"] for frame in frames] == [ticks - 1, ticks]
     assert "cut short" in cli.fails("replay", "open", "cut", "--no-browser")
+
+
+def test_replay_open_starts_a_browser_and_hides_its_chatter(cli, tmp_path):
+    (tmp_path / "xdg-open").write_text('#!/bin/sh\necho chatter; echo chatter >&2; echo "$1" >url')
+    (tmp_path / "xdg-open").chmod(0o700)
+    url = tmp_path / "url"
+    url.touch()
+
+    replay = ROOT / "tests/fixtures/format-1-arrival.replay"
+    opened = cli.using(PATH=tmp_path).start("replay", "open", replay)
+
+    opened.wait_for(wait_until(url.read_text).strip())
+    assert "chatter" not in opened.stdout + opened.stderr

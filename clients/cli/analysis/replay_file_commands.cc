@@ -24,7 +24,7 @@ std::string DescribeEnding(const v1::SeatResult& ending) {
 }
 
 std::string DescribeVerified(const v1::ReplayHeader& header) {
-  Table table({">seat", "name", ">score", ">kills", "ending"});
+  Table table({">Seat", "Player", ">Points", ">Kills", "Ending"});
   for (int seat = 0; seat < header.seats_size(); ++seat) {
     const v1::SeatResult& ending = header.result().seats(seat);
     table.AddRow(seat, header.seats(seat).name(), ending.score(), ending.kills(),

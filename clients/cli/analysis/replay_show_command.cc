@@ -41,19 +41,19 @@ std::string DescribeSeatTick(const v1::SeatTick& shown) {
   const v1::View& view = shown.view();
   const v1::Refusals& refusals = shown.refusals();
   std::string text = FormatFields({
-      {"seat", absl::StrCat(shown.seat(), " (", shown.name(), ")")},
-      {"tick", absl::StrCat(view.tick())},
-      {"cell", absl::StrCat("row ", shown.position().row(), ", column ", shown.position().col(),
+      {"Seat", absl::StrCat(shown.seat(), " (", shown.name(), ")")},
+      {"Tick", absl::StrCat(view.tick())},
+      {"Cell", absl::StrCat("row ", shown.position().row(), ", column ", shown.position().col(),
                             " (not part of the view)")},
-      {"hp", absl::StrCat(view.hp())},
-      {"armor", absl::StrCat(view.armor())},
-      {"facing", std::string(NameOf(DirectionOf(view.facing())))},
-      {"bag", view.bag().empty() ? "empty" : view.bag()},
-      {"left", view.left()},
-      {"center", view.center()},
-      {"right", view.right()},
-      {"chain", shown.chain().empty() ? "none" : shown.chain()},
-      {"refused", absl::StrCat(refusals.late(), " late, ", refusals.invalid(), " invalid, ",
+      {"HP", absl::StrCat(view.hp())},
+      {"Armor", absl::StrCat(view.armor())},
+      {"Facing", std::string(NameOf(DirectionOf(view.facing())))},
+      {"Bag", view.bag().empty() ? "empty" : view.bag()},
+      {"Left", view.left()},
+      {"Center", view.center()},
+      {"Right", view.right()},
+      {"Chain", shown.chain().empty() ? "none" : shown.chain()},
+      {"Refused", absl::StrCat(refusals.late(), " late, ", refusals.invalid(), " invalid, ",
                                refusals.not_first(), " not first")},
   });
   for (const std::string& sentence : shown.outcome()) absl::StrAppend(&text, "\n", sentence);

@@ -19,7 +19,7 @@ std::string PackFlowTable(const v1::ConductReport& report, uint32_t fewest_match
   if (report.pack_flows().empty()) {
     return absl::StrCat("Nobody picked up the same player's pack in ", often, ".\n");
   }
-  Table table({"taker", "pack of", ">flags", ">matches", ">of shared", ">own kills", ">returned"});
+  Table table({"Taker", "Pack of", ">Flags", ">Matches", ">Of shared", ">Own kills", ">Returned"});
   for (const v1::PackFlow& flow : report.pack_flows()) {
     table.AddRow(flow.taker().name(), flow.giver().name(), flow.flags(), flow.matches(),
                  flow.shared_matches(), flow.kills(), flow.returned());
@@ -31,7 +31,7 @@ std::string PackFlowTable(const v1::ConductReport& report, uint32_t fewest_match
 }
 
 std::string ChainCountTable(const v1::ConductReport& report) {
-  Table table({"player", ">matches", ">ticks", ">accepted", ">late", ">invalid", ">not first"});
+  Table table({"Player", ">Matches", ">Ticks", ">Accepted", ">Late", ">Invalid", ">Not first"});
   for (const v1::ChainCounts& counts : report.chains()) {
     table.AddRow(counts.player().name(), counts.matches(), counts.ticks(), counts.accepted(),
                  counts.late(), counts.invalid(), counts.not_first());

@@ -24,7 +24,7 @@ namespace {
 std::string Percent(double share) { return absl::StrFormat("%.1f%%", 100 * share); }
 
 std::string SimTable(const v1::SimReport& report) {
-  Table table({"bot", ">seats", ">points", "95%", ">survival", ">kills", "died of"});
+  Table table({"Bot", ">Seats", ">Points", "95%", ">Survival", ">Kills", "Died of"});
   for (const v1::BotReport& bot : report.bots()) {
     std::vector<std::string> deaths;
     for (const v1::DeathShare& death : bot.deaths()) {

@@ -36,6 +36,13 @@ std::string DescribeMatchRules(const v1::MatchSettings& rules) {
       rules.live_board() == v1::LIVE_BOARD_PUBLIC ? "everyone" : "spectators");
 }
 
+std::string DescribeTreasury(const v1::Season& season) {
+  const int64_t reward = season.settings().reward();
+  return absl::StrCat(Counted(season.treasury(), "token"),
+                      season.treasury() < reward ? ", too few to pay " : ", paying ", reward,
+                      " to each new player");
+}
+
 std::string FormatSeason(const v1::Season& season) {
   const v1::SeasonSettings& settings = season.settings();
   std::vector<std::pair<std::string, std::string>> fields = {
@@ -54,8 +61,7 @@ std::string FormatSeason(const v1::Season& season) {
   fields.emplace_back("Matches", DescribeMatchRules(settings.matches()));
   fields.emplace_back("So far", absl::StrCat(Counted(season.matches(), "match", "matches"), " in ",
                                              Counted(season.rounds(), "round")));
-  fields.emplace_back("Treasury", absl::StrCat(Counted(season.treasury(), "token"), ", paying ",
-                                               settings.reward(), " to each new player"));
+  fields.emplace_back("Treasury", DescribeTreasury(season));
   fields.emplace_back("Log", absl::StrCat(Counted(season.head().event(), "event"), ", head ",
                                           ToHex(season.head().head())));
   return FormatFields(fields);

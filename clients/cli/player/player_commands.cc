@@ -37,7 +37,7 @@ std::string FormatPlayer(const v1::Player& player, const v1::Season& season) {
   if (player.early_streak() > 0) {
     fields.emplace_back("Early streak", absl::StrCat(player.early_streak()));
   }
-  fields.emplace_back("Reward", Counted(player.reward(), "token"));
+  if (player.reward() > 0) fields.emplace_back("Reward", Counted(player.reward(), "token"));
   fields.emplace_back("Points", absl::StrCat(player.points()));
   return FormatFields(fields);
 }

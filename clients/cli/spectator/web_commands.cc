@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <spawn.h>
 #include <unistd.h>
 
@@ -32,7 +33,13 @@ void OpenInBrowser(std::string url) {
   posix_spawnattr_init(&attributes);
   // The browser is to outlive Ctrl-C, and not to inherit the signals that we hold back.
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-  posix_spawnp(nullptr, program.c_str(), nullptr, &attributes, arguments, environ);
+  // Nor is it to chatter on our terminal.
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  posix_spawnp(nullptr, program.c_str(), &files, &attributes, arguments, environ);
+  posix_spawn_file_actions_destroy(&files);
   posix_spawnattr_destroy(&attributes);
 }
 

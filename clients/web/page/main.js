@@ -50,7 +50,9 @@ async function show() {
     await route(path, { root, signal, site });
   } catch (error) {
     const back = html("a", { href: "#/" }, "Back to the start");
-    fill(root, notice("This cannot be shown", sentence(error), back));
+    // The API's advice to run a command is of no use in a browser.
+    const why = sentence(error).replace(/; `darkforest .*/, ".");
+    fill(root, notice("This cannot be shown", why, back));
   }
 }
 
@@ -60,17 +62,18 @@ async function show() {
  */
 async function route(path, visit) {
   if (visit.site.one_replay) return replayPage(visit);
-  const [, id, rest] = /^\/season\/(\d+)(.*)$/.exec(path) ?? [];
-  if (id) seasonPath = `/season/${id}`;
   showLinks(path);
   if (path === "/" || path === "/seasons") return seasonsPage(visit, path === "/");
   if (path === "/replay") return replayPage(visit);
 
+  const [, id, rest] = /^\/season\/(\d+)(.*)$/.exec(path) ?? [];
   const [, match] = /^\/match\/(\d+)$/.exec(rest) ?? [];
   const page = SEASON_PAGES[rest];
   if (!page && !match) throw new Error("there is no page at this address");
   /** @type {{season: Season}} */
   const { season } = await keepAsking(`seasons/${id}`, { signal: visit.signal });
+  seasonPath = `/season/${id}`;
+  showLinks(path);
   setClock(Number(season.now) * 1000 + 500);
   document.title = `${page?.label ?? `Match ${match}`} · ${season.settings.name}`;
   return page ? page.show({ ...visit, season }) : matchPage({ ...visit, season }, Number(match));

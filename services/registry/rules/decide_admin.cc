@@ -152,12 +152,12 @@ Decision DecideFunding(const Season& season, int64_t amount) {
 }
 
 Decision DecideAdminEnd(const Season& season) {
+  if (season.ended()) return SeasonHasEnded();
   if (season.settings().mode() == v1::MODE_LAST_STANDING) {
     return NotNow("cannot_end",
                   "a last_standing season ends only when one player is left; to stop its matches, "
                   "use `darkforest season pause`");
   }
-  if (season.ended()) return SeasonHasEnded();
   return EndOf(season, /*by_admin=*/true);
 }
 

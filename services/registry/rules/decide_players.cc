@@ -97,7 +97,8 @@ Decision DecideRegistration(const Season& season, int64_t now, const Entrant& en
 
 absl::Status CheckHasCheckIns(const Season& season) {
   if (season.has_check_ins()) return absl::OkStatus();
-  return NotNow("no_check_ins", "an arena_only season has no check-ins or deadlines; just play");
+  return NotNow("no_check_ins",
+                "an arena_only season has no check-ins or deadlines; only matches count");
 }
 
 Decision DecideCheckIn(const Season& season, int64_t now, const Attempt& attempt,

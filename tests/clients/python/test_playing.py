@@ -52,6 +52,7 @@ def season(registry, match_service):
 
 def test_it_registers_plays_checks_in_and_leaves_at_the_end(season, start_bot):
     bot = start_bot(season.env, "--name", "alice")
+    bot.wait_for(r"registered as alice; the token is in \S+\.token")
     pacer = season.register("pacer")
     pacer.play_until(1)
     assert [award.name for award in finish(season, pacer).awards] == ["alice"]
@@ -60,6 +61,16 @@ def test_it_registers_plays_checks_in_and_leaves_at_the_end(season, start_bot):
 
     season.registry.admin.EndSeason(season=season.id)
     assert bot.wait() == 0
+
+
+def test_it_goes_on_from_a_voided_match(season, start_bot):
+    alice, pacer = season.register("alice"), season.register("pacer")
+    bot = start_bot(alice.env)
+    pacer.play_until(1)
+    season.registry.admin.VoidMatch(season=season.id, match=1, reason="spoilt")
+    bot.wait_for("match 1: voided")
+    pacer.play_until(1)
+    bot.wait_for("playing match 2")
 
 
 def test_each_tick_comes_once_whatever_is_killed(season, registry, match_service, start_bot):

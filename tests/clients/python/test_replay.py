@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from darkforest import DarkforestError, Direction, View, replay_views, run
@@ -19,6 +23,21 @@ def test_the_command_shows_the_bots_answer_beside_what_was_played(capsys):
     run(lambda view: "td", ["replay", str(EXPORT), "--seat", "0"])
     first = capsys.readouterr().out.splitlines()[0]
     assert first == "tick 0: hp 100, facing right, GF0 XG0 GG0 -> td (played: tl;w)"
+
+
+def test_the_command_stops_quietly_when_its_reader_has_gone():
+    reader, writer = os.pipe()
+    os.close(reader)
+    bot = [sys.executable, "-c", "import darkforest; darkforest.run(lambda view: None)"]
+    ended = subprocess.run(
+        [*bot, "replay", EXPORT, "--seat", "0"],
+        cwd=ROOT / "clients/python/src",
+        stdout=writer,
+        stderr=subprocess.PIPE,
+        check=False,
+    )
+    os.close(writer)
+    assert (ended.returncode, ended.stderr) == (1, b"")
 
 
 def test_what_is_missing_is_named(tmp_path):

@@ -30,6 +30,16 @@ TEST(WordingTest, ChangedSettingsAreNamedAsInASeasonFile) {
             "settings changed: reward, matches.tick");
 }
 
+TEST(WordingTest, GoingOutIsASentence) {
+  EXPECT_EQ(Described(R"(disqualified { name: "a" cause: OUT_CAUSE_BANNED })"),
+            "a was banned, and is out");
+}
+
+TEST(WordingTest, ASilentSequencerIsNamed) {
+  EXPECT_EQ(Described(R"(check_in_dropped { name: "a" reason: "no_random" })"),
+            "a's check-in ended without a roll: the sequencer was silent");
+}
+
 TEST(WordingTest, AwardsComeBestFirst) {
   EXPECT_EQ(Described(R"(match_scored { match: 3 awards { player: 1 name: "a" points: 1 }
                                                  awards { player: 2 name: "b" points: 4 } })"),

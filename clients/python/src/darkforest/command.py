@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import os
 import re
 import statistics
 import sys
@@ -109,8 +110,13 @@ def _practise(bot: Bot, options: argparse.Namespace) -> None:
 
 def _replay(bot: Bot, options: argparse.Namespace) -> None:
     views = replay_views(options.file, options.seat)
-    for view, following in zip(views, [*views[1:], None], strict=False):
-        played = f" (played: {following.last_chain or 'nothing'})" if following else ""
-        lanes = f"{view.left} {view.center} {view.right}"
-        seen = f"tick {view.tick}: hp {view.hp}, facing {view.facing.name.lower()}, {lanes}"
-        print(f"{seen} -> {ask(bot, view) or 'nothing'}{played}")
+    try:
+        for view, following in zip(views, [*views[1:], None], strict=False):
+            played = f" (played: {following.last_chain or 'nothing'})" if following else ""
+            lanes = f"{view.left} {view.center} {view.right}"
+            seen = f"tick {view.tick}: hp {view.hp}, facing {view.facing.name.lower()}, {lanes}"
+            print(f"{seen} -> {ask(bot, view) or 'nothing'}{played}", flush=True)
+    except BrokenPipeError:
+        # A reader such as `head` has had enough. Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

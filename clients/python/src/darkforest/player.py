@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import logging
 import secrets
 from pathlib import Path
 
 from darkforest import roll
 from darkforest.connection import default_registry, from_environment
-from darkforest.errors import DarkforestError
+from darkforest.errors import DarkforestError, printable
 from darkforest.home import SeasonFolder, draw_token_into, read_token
 from darkforest.registry import Registry
 from darkforest.v1 import registry_service_pb2 as api
 from darkforest.v1.events_pb2 import CheckedIn
+
+log = logging.getLogger("darkforest")
 
 
 class Player:
@@ -52,6 +55,7 @@ class Player:
                 path.unlink()
             raise
         folder.keep_receipt(reply.receipt)
+        log.info("registered as %s; the token is in %s", printable(reply.player.name), path)
         return cls(server, request.token)
 
     @classmethod

@@ -81,7 +81,12 @@ class _Career:
         if not self._seat or self._seat.match != assignment.match:
             self._seat = _Seat(self._bot, assignment.match, has_deadline=bool(me.deadline))
         self._tell(f"playing match {assignment.match} as {printable(me.name)}")
-        self._seat.play(assignment, self._player.token)
+        try:
+            self._seat.play(assignment, self._player.token)
+        except DarkforestError as error:
+            if error.reason != "match_voided":
+                raise
+            self._tell(f"match {assignment.match}: voided, so nobody scores")
         self._played = assignment.match
 
     def _tell(self, news: str) -> None:

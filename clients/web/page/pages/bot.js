@@ -33,7 +33,7 @@ export function botPage({ root, season, site }) {
  * @param {Season} season
  * @param {Site} site
  */
-function connecting({ id }, { registry, plaintext }) {
+function connecting({ id, settings }, { registry, plaintext }) {
   const lines = [
     // Quoted for the brackets of an IPv6 address.
     `export DARKFOREST_REGISTRY='${registry}'`,
@@ -51,7 +51,8 @@ function connecting({ id }, { registry, plaintext }) {
       "li",
       {},
       ["Start from an example. It is one loop: ", code("AwaitSeat"), " gives a match's address, "],
-      [code("Play"), " answers each view with a chain, and ", code("CheckIn"), " keeps you in."],
+      ["and ", code("Play"), " answers each view with a chain."],
+      settings.mode !== "MODE_ARENA_ONLY" && [" ", code("CheckIn"), " keeps you in."],
     ),
   );
 }

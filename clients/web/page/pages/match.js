@@ -9,6 +9,7 @@ import { ReplayFrames } from "../match/frames.js";
 import { theatre } from "../match/theatre.js";
 import { spectatorForm, watch } from "../match/watch.js";
 
+/** @import {Child} from "../lib/dom.js" */
 /** @import {Match, WatchOpened} from "../lib/types.js" */
 /** @import {SeasonVisit} from "../main.js" */
 /** @import {Playhead} from "../match/playhead.js" */
@@ -22,7 +23,7 @@ export async function matchPage({ root, season, signal }, number) {
   const scenes = new Scenes(signal);
   /** @type {Match | undefined} */
   let match = await keepAsking(path, { signal });
-  const heading = (/** @type {import("../lib/dom.js").Child} */ state) => [
+  const heading = (/** @type {Child} */ state) => [
     html("p", { class: "eyebrow" }, nameOf(season.settings.name), ` · round ${match?.round}`),
     html("h1", {}, `Match ${number}`, state),
   ];
@@ -48,7 +49,7 @@ export async function matchPage({ root, season, signal }, number) {
   }
   if (!match) return;
   const replaySignal = scenes.next();
-  if (!match.has_replay) return fill(root, noReplay(match));
+  if (!match.has_replay) return fill(root, noReplay(season.id, match));
 
   if (!live) fill(root, loading("Loading the replay"));
   const frames = await ReplayFrames.open(`${path}/replay`, { signal });
@@ -75,18 +76,34 @@ function hiddenBoard(season, number, { settings, seats }, progress) {
     "The board stays hidden until the match ends, so that no player can see through the fog. " +
       "The replay will start here by itself.",
     progress,
-    html(
-      "ul",
-      { class: "chips" },
-      seats.map(({ name }) => html("li", {}, nameOf(name))),
-    ),
+    chips(seats.map(({ name }) => nameOf(name))),
     spectatorForm(season, () => location.reload()),
   );
 }
 
-/** @param {Match} match */
-function noReplay({ number, state, void_reason: reason }) {
-  return state === "MATCH_STATE_VOIDED"
-    ? notice(`Match ${number} was voided`, sentence(reason), "Nobody scored, and it has no replay.")
-    : notice(`Match ${number} has no replay`, "The organiser has deleted it. Its points stand.");
+/**
+ * @param {number} season
+ * @param {Match} match
+ */
+function noReplay(season, { number, state, awards, void_reason: reason }) {
+  const back = html("a", { href: `#/season/${season}` }, "Back to the season");
+  if (state === "MATCH_STATE_VOIDED") {
+    const outcome = "Nobody scored, and it has no replay.";
+    return notice(`Match ${number} was voided`, reason ? sentence(reason) : null, outcome, back);
+  }
+  const scorers = awards
+    .toSorted((a, b) => b.points - a.points)
+    .map(({ name, points }) => [nameOf(name), ` +${points}`]);
+  return notice(
+    `Match ${number} has no replay`,
+    `The organiser has deleted it. ${scorers.length > 0 ? "Its points stand:" : "Nobody scored."}`,
+    scorers.length > 0 && chips(scorers),
+    back,
+  );
+}
+
+/** @param {Child[]} labels */
+function chips(labels) {
+  const items = labels.map((label) => html("li", {}, label));
+  return html("ul", { class: "chips" }, items);
 }

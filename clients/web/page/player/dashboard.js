@@ -56,7 +56,7 @@ export class Dashboard {
     const entries = rolls.map((roll) =>
       rollEntry(player, roll, this.#account.proofOf(roll.checked_in)),
     );
-    fill(this.#rolls, entries.length ? entries : empty("You have not checked in yet."));
+    fill(this.#rolls, entries.length ? entries : empty("You have not checked in."));
   }
 
   /** Brings it up to the present second. */
@@ -82,11 +82,18 @@ function heading(season, player) {
   const figures = [
     season.settings.matches.enabled && stat("Points", figure(player.points)),
     season.settings.mode !== "MODE_ARENA_ONLY" && stat("Survived", span(player.survived_seconds)),
-    stat("Reward", figure(player.reward)),
+    Number(player.reward) > 0 && stat("Reward", figure(player.reward)),
   ];
   const won = season.winner === player.name && html("p", { class: "winner" }, "★ You won");
+  const out = !player.active && html("p", { class: "lead" }, whyOut(player));
   const eyebrow = [state, nameOf(season.settings.name)];
-  return hero(eyebrow, nameOf(player.name), won, html("dl", { class: "figures" }, figures));
+  return hero(eyebrow, nameOf(player.name), won, out, html("dl", { class: "figures" }, figures));
+}
+
+/** @param {Player} player */
+function whyOut({ out_cause: cause, out_at: time }) {
+  const what = cause === "OUT_CAUSE_BANNED" ? "were banned" : OUT_CAUSES[cause];
+  return `You ${what} on ${instant(time)}.`;
 }
 
 /**
@@ -94,9 +101,8 @@ function heading(season, player) {
  * @param {Player} player
  */
 function timesOf(season, player) {
-  const { deadline, grace_opens_at: grace, out_at: out, out_cause: cause } = player;
-  if (!player.active)
-    return html("p", {}, `You went out on ${instant(out)}: ${OUT_CAUSES[cause]}.`);
+  const { deadline, grace_opens_at: grace } = player;
+  if (!player.active) return html("p", {}, "You are out of this season, and have none.");
   if (season.state === "SEASON_STATE_ENDED") return html("p", {}, "The season is over.");
   return html(
     "dl",

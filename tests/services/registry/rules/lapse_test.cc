@@ -62,6 +62,8 @@ TEST(End, HasNoWinnerIfTheLastGoOutTogether) {
 TEST(End, IsTheAdminsInEveryModeButLastStanding) {
   CheckedSeason fixed(kLastStanding);
   EXPECT_THAT(EndSeason(fixed.At(2)), IsRefusal("cannot_end"));
+  fixed.Enter({"alice", "bob"});
+  EXPECT_THAT(EndSeason(fixed.At(2000)), IsOk()) << "it has ended by itself";
   CheckedSeason game;
   game.Enter({"alice"});
   EXPECT_THAT(EndSeason(game.At(1050)), IsOk());
