@@ -19,7 +19,7 @@ Match::Match(const MatchSetup& setup, const Placement& placement, const Bytes32&
       occupants_(board_.rows() * board_.cols()),
       order_random_(seed, kOrderStream),
       living_(setup.seats()),
-      lanes_(3 * (std::max(board_.rows(), board_.cols()) + Board::kPadding), '\0') {
+      lanes_(3 * (std::max(board_.rows(), board_.cols()) + Board::kPadding + 1), '\0') {
   DF_CHECK(placement.spawns.size() == setup.seats());
   for (const auto& [cell, letter] : placement.items) {
     DF_CHECK(board_.at(cell) == kGround);

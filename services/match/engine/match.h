@@ -112,7 +112,10 @@ class Match {
   void Step(absl::Span<const uint32_t> removed, absl::Span<const Move> moves);
 
   // What a living seat sees. It allocates nothing, and lasts until the next ViewOf or Step.
-  View ViewOf(uint32_t seat) const;
+  View ViewOf(uint32_t seat) const { return ViewOf(seat, lanes_.data()); }
+  // The same, with the lanes written as three lines at `out`, which has room for lane_bytes().
+  View ViewOf(uint32_t seat, char* out) const;
+  size_t lane_bytes() const { return lanes_.size(); }
 
   // The tick about to be played, and so the number played.
   uint32_t tick() const { return tick_; }

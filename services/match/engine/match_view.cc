@@ -56,27 +56,32 @@ absl::string_view SophonLane(const char* line, size_t cells, char* out) {
 
 }  // namespace
 
-View Match::ViewOf(uint32_t seat) const {
+View Match::ViewOf(uint32_t seat, char* out) const {
   const Fighter& fighter = fighters_[seat];
   DF_CHECK(fighter.alive());
   const size_t sight = fighter.has_sophon ? rules_.sophon_sight : rules_.sight;
   const absl::string_view line = board_.Line(fighter.position, fighter.facing);
   const size_t cells = std::min(line.size(), sight + 1);
   const int spacing = board_.LineSpacing(fighter.facing);
-  const size_t room = lanes_.size() / 3;
-  char* const out = lanes_.data() + room;
 
   const auto view_through = [&](auto lane) {
+    const auto write = [&](const char* first_cell) {
+      const absl::string_view written = lane(first_cell, cells, out);
+      out += written.size();
+      *out++ = '\n';
+      return written;
+    };
+    char* const lanes = out;
     const View view = {.tick = tick_,
                        .hp = fighter.hp,
                        .armor = fighter.armor,
                        .facing = fighter.facing,
                        .bag = fighter.bag,
-                       .left = lane(line.data() - spacing, cells, out - room),
-                       .center = lane(line.data(), cells, out),
-                       .right = lane(line.data() + spacing, cells, out + room),
+                       .left = write(line.data() - spacing),
+                       .center = write(line.data()),
+                       .right = write(line.data() + spacing),
                        .last_chain = fighter.last_chain};
-    *out = kSelf;
+    lanes[view.left.size() + 1] = kSelf;
     return view;
   };
   if (fighter.has_sophon) return view_through(SophonLane);

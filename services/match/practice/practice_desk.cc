@@ -10,9 +10,23 @@
 #include "services/match/practice/practice_matches.h"
 
 namespace darkforest {
+namespace {
+
+// Passing a step as quick as this to another thread would add much to its cost.
+constexpr absl::Duration kQuickStep = absl::Milliseconds(1);
+
+}  // namespace
 
 // The part of a session that is worked on aside.
 struct PracticeDesk::Workbench {
+  using Job = absl::Status (Workbench::*)();
+
+  void Do(Job job, const host::Scheduler& clock) {
+    const absl::Time start = clock.Now();
+    status = std::invoke(job, *this);
+    took = clock.Now() - start;
+  }
+
   absl::Status Plan() {
     matches.reset();
     DF_ASSIGN_OR_RETURN(plan, PracticePlan::From(request.setup()));
@@ -86,18 +100,21 @@ class PracticeDesk::Session {
 
  private:
   void Begin() {
-    bench_->request.has_setup() ? Work(&Workbench::Plan, &Session::OnPlanned)
-                                : Work(&Workbench::Step, &Session::OnAnswered);
+    if (bench_->request.has_setup()) return Work(&Workbench::Plan, &Session::OnPlanned);
+    if (!MayStepHere()) return Work(&Workbench::Step, &Session::OnAnswered);
+    bench_->Do(&Workbench::Step, desk_.scheduler_);
+    bench_->status.ok() ? OnAnswered() : End(bench_->status);
   }
 
-  void Work(absl::Status (Workbench::*job)(), void (Session::*next)()) {
+  // Only where there is no live match or other stream to delay.
+  bool MayStepHere() const {
+    return !player_ && desk_.sessions_.size() == 1 && bench_->took < kQuickStep;
+  }
+
+  void Work(Workbench::Job job, void (Session::*next)()) {
     working_ = true;
     desk_.scheduler_.RunAside(
-        [bench = bench_, job, &clock = desk_.scheduler_] {
-          const absl::Time start = clock.Now();
-          bench->status = std::invoke(job, *bench);
-          bench->took = clock.Now() - start;
-        },
+        [bench = bench_, job, &clock = desk_.scheduler_] { bench->Do(job, clock); },
         lifeline_.Guard([this, next] {
           working_ = false;
           if (player_) desk_.quota_.Charge(*player_, bench_->took, desk_.scheduler_.Now());

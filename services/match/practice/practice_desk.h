@@ -12,7 +12,8 @@
 namespace darkforest {
 
 // Serves Practice streams. The scheduler's own thread only passes messages along, one at a time for
-// each stream: matches are built, played, serialized and freed aside.
+// each stream: matches are built, played, serialized and freed aside. The exception is the quick
+// steps of a lone stream on a server with no live matches.
 class PracticeDesk {
  public:
   explicit PracticeDesk(host::Scheduler& scheduler);

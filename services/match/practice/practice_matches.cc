@@ -1,18 +1,25 @@
 #include "services/match/practice/practice_matches.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "common/core/hash.h"
 #include "common/core/status.h"
 #include "services/match/engine/messages.h"
 
 namespace darkforest {
+namespace {
 
-PracticeMatches::PracticeMatches(PracticePlan plan) : plan_(std::move(plan)) {
+// Three lanes and the bag.
+constexpr int kLinesPerSeat = 4;
+
+}  // namespace
+
+PracticeMatches::PracticeMatches(PracticePlan plan)
+    : plan_(std::move(plan)),
+      chains_(size_t{plan_.matches} * plan_.own_seats, plan_.setup.rules().max_steps) {
   *response_.mutable_settings() = plan_.setup.settings();
   tables_.reserve(plan_.matches);
   for (uint32_t place = 0; place < plan_.matches; ++place) {
@@ -21,7 +28,7 @@ PracticeMatches::PracticeMatches(PracticePlan plan) : plan_(std::move(plan)) {
 }
 
 absl::Status PracticeMatches::Step(absl::string_view chains) {
-  DF_RETURN_IF_ERROR(SplitLines(chains));
+  DF_RETURN_IF_ERROR(chains_.Take(chains));
   response_.Clear();
   for (uint32_t place = 0; place < plan_.matches; ++place) {
     Table& table = tables_[place];
@@ -40,19 +47,6 @@ PracticeMatches::Table PracticeMatches::Deal(uint32_t place, uint64_t resets) co
     table.house_bots.push_back(*MakeHouseBot(name, plan_.setup.rules(), seed, seat++));
   }
   return table;
-}
-
-absl::Status PracticeMatches::SplitLines(absl::string_view chains) {
-  const size_t seats = size_t{plan_.matches} * plan_.own_seats;
-  lines_.clear();
-  size_t count = 0;
-  for (const absl::string_view line : absl::StrSplit(chains, '\n')) {
-    if (count++ < seats) lines_.push_back(absl::StripAsciiWhitespace(line));
-  }
-  const bool ends_last_line = count == seats + 1 && chains.back() == '\n';
-  if (count == seats || ends_last_line) return absl::OkStatus();
-  return Refusal(absl::StatusCode::kInvalidArgument, "invalid_step",
-                 "send a line for each of your seats, which is ", seats, ", not ", count);
 }
 
 void PracticeMatches::Play(uint32_t place) {
@@ -79,9 +73,9 @@ void PracticeMatches::GatherMoves(uint32_t place) {
   moves_.clear();
   for (uint32_t seat = 0; seat < plan_.own_seats; ++seat) {
     const uint32_t line = place * plan_.own_seats + seat;
-    if (lines_[line].empty() || !match.alive(seat)) continue;
-    if (const auto chain = Chain::Parse(lines_[line], match.rules().max_steps); chain.ok()) {
-      moves_.push_back({seat, *chain});
+    if (!match.alive(seat)) continue;
+    if (const absl::StatusOr<Chain> chain = chains_.ChainOf(line); chain.ok()) {
+      if (!chain->empty()) moves_.emplace_back() = {seat, *chain};
     } else {
       v1::PracticeRefusal& refusal = *response_.add_refusals();
       refusal.set_seat(line);
@@ -111,18 +105,37 @@ void PracticeMatches::AddEnding(uint32_t place, uint32_t seat) {
 }
 
 void PracticeMatches::AddViews(const Table& table) {
-  response_.add_ticks(table.match.tick());
-  std::string& lanes = *response_.mutable_lanes();
-  for (uint32_t seat = 0; seat < plan_.own_seats; ++seat) {
-    const bool sees = table.running && table.match.alive(seat);
-    const View view = sees ? table.match.ViewOf(seat) : View();
-    response_.add_hp(view.hp);
-    response_.add_armor(view.armor);
-    response_.add_facing(sees ? ToProto(view.facing) : v1::DIRECTION_UNSPECIFIED);
-    for (const absl::string_view line : {view.left, view.center, view.right, view.bag}) {
-      lanes.append(line.data(), line.size()).push_back('\n');
-    }
+  const Match& match = table.match;
+  const int seats = static_cast<int>(plan_.own_seats);
+  const auto extend = [seats](google::protobuf::RepeatedField<int32_t>& column) {
+    column.Reserve(column.size() + seats);
+    return column.AddNAlreadyReserved(seats);
+  };
+  response_.add_ticks(match.tick());
+  int32_t* const hp = extend(*response_.mutable_hp());
+  int32_t* const armor = extend(*response_.mutable_armor());
+  int32_t* const facing = extend(*response_.mutable_facing());
+
+  size_t room = 0;
+  for (int seat = 0; seat < seats; ++seat) {
+    room += match.lane_bytes() + match.fighter(seat).bag.size() + 1;
   }
+  lines_.resize(std::max(lines_.size(), room));
+  char* out = lines_.data();
+  for (int seat = 0; seat < seats; ++seat) {
+    if (!table.running || !match.alive(seat)) {
+      hp[seat] = armor[seat] = facing[seat] = 0;
+      out = std::fill_n(out, kLinesPerSeat, '\n');
+      continue;
+    }
+    const View view = match.ViewOf(seat, out);
+    hp[seat] = view.hp;
+    armor[seat] = view.armor;
+    facing[seat] = ToProto(view.facing);
+    out = std::copy(view.bag.begin(), view.bag.end(), out + (view.right.end() + 1 - out));
+    *out++ = '\n';
+  }
+  response_.mutable_lanes()->append(lines_.data(), out);
 }
 
 }  // namespace darkforest

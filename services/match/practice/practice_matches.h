@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -9,6 +10,7 @@
 #include "darkforest/v1/practice.pb.h"
 #include "services/match/bots/house_bot.h"
 #include "services/match/engine/match.h"
+#include "services/match/practice/chain_lines.h"
 #include "services/match/practice/practice_plan.h"
 
 namespace darkforest {
@@ -36,17 +38,17 @@ class PracticeMatches {
   };
 
   Table Deal(uint32_t place, uint64_t resets) const;
-  absl::Status SplitLines(absl::string_view chains);
   void Play(uint32_t place);
   void GatherMoves(uint32_t place);
   void AddEnding(uint32_t place, uint32_t seat);
   void AddViews(const Table& table);
 
   PracticePlan plan_;
+  ChainLines chains_;
   std::vector<Table> tables_;
   v1::PracticeResponse response_;
   // Kept between steps for their memory.
-  std::vector<absl::string_view> lines_;
+  std::string lines_;
   std::vector<Move> moves_;
 };
 
