@@ -19,6 +19,7 @@
 #include "common/system/open_files.h"
 #include "darkforest/v1/match_service.grpc.pb.h"
 #include "darkforest/v1/registry_service.grpc.pb.h"
+#include "services/match/host/pacer.h"
 #include "tests/bench/bench.h"
 
 namespace darkforest::bench {
@@ -26,9 +27,8 @@ namespace {
 
 // Of each RPC, how many calls may be accepted at once.
 constexpr int kAcceptors = 256;
-// Bots get their views in slots that take turns, which fill as the match service's do.
-constexpr size_t kStreamsWorthASlot = 300;
-constexpr size_t kSlots = 10;
+// Bots get their views in slots that take turns, as the match service's do.
+constexpr size_t kSlots = 40;
 
 using Registry = v1::RegistryService;
 using Completion = EventLoop::Completion;
@@ -102,7 +102,7 @@ struct PlayCall final : Completion {
   void Complete(bool ok) override {
     if (!std::exchange(accepted, true)) {
       new PlayCall(floor);
-      floor.slots[floor.streams++ / kStreamsWorthASlot % kSlots].push_back(this);
+      floor.slots[floor.streams++ / host::kSeatsPerSlot % kSlots].push_back(this);
     } else {
       answered = ok;
     }
@@ -160,6 +160,7 @@ void RunQueue(Floor& floor) {
   auto next_slot = std::chrono::system_clock::now();
   for (size_t slot = 0;; slot = (slot + 1) % kSlots) {
     next_slot += std::chrono::milliseconds(1000 / kSlots);
+    if (slot > 0 && floor.slots[slot].empty()) continue;
     void* tag = nullptr;
     bool ok = false;
     while (floor.queue->AsyncNext(&tag, &ok, next_slot) == grpc::CompletionQueue::GOT_EVENT) {

@@ -6,56 +6,69 @@
 namespace darkforest::host {
 namespace {
 
-// Long ticks need no more room between slots than this.
-constexpr absl::Duration kWidestStagger = absl::Milliseconds(100);
-// Each slot costs the registry a commit a tick, so matches that start together share one.
-constexpr size_t kMatchesWorthASlot = 10;
+// The longest that a match waits to start, so as to share a slot.
+constexpr absl::Duration kWaitForSlot = absl::Seconds(1);
+// About a millisecond of sending, which is then all that a slot that is due can have to wait.
+constexpr int kViewsAtOnce = 25;
 // So that a host which is always behind still gets on.
 constexpr int kMostWindowsPerTick = 3;
+
+int SeatsOf(const LiveMatch& match) { return match.replay().header.seats_size(); }
 
 }  // namespace
 
 class Pacer::Slot {
  public:
-  Slot(Pacer& pacer, std::shared_ptr<LiveMatch> first, absl::Time opens_at)
+  Slot(Pacer& pacer, std::shared_ptr<LiveMatch> first)
       : pacer_(pacer),
         scheduler_(pacer.environment_.scheduler),
         window_(absl::Milliseconds(first->settings().tick_ms())),
         lockstep_(first->settings().lockstep()),
         matches_({std::move(first)}),
-        alarm_(scheduler_.NewAlarm([this] { windows_given_ == 0 ? Open() : OnWindowOver(); })) {
-    alarm_->SetAt(opens_at);
+        window_over_(scheduler_.NewAlarm([this] { OnWindowOver(); })) {}
+
+  bool CanTake(const v1::MatchSettings& settings) const {
+    const absl::Duration opens_in = closes_at_ - scheduler_.Now();
+    const bool opens_soon =
+        windows_given_ == 0 || (opens_in >= absl::ZeroDuration() && opens_in <= kWaitForSlot);
+    int seats = 0;
+    for (const auto& match : matches_) seats += SeatsOf(*match);
+    return !lockstep_ && !settings.lockstep() && opens_soon && seats < kSeatsPerSlot &&
+           window_ == absl::Milliseconds(settings.tick_ms());
   }
 
-  bool Suits(const v1::MatchSettings& settings) const {
-    return !lockstep_ && !settings.lockstep() && window_ == absl::Milliseconds(settings.tick_ms());
-  }
-
-  bool HasRoomBeforeItStarts() const { return windows_given_ == 0 && size() < kMatchesWorthASlot; }
-
-  // It opens with the slot's next tick.
+  // It opens when the slot next does.
   void Add(std::shared_ptr<LiveMatch> match) { matches_.push_back(std::move(match)); }
 
   // A slot that has run empty stays so.
-  size_t size() const { return matches_.size(); }
+  bool empty() const { return matches_.empty(); }
 
- private:
-  void Open() {
-    std::erase_if(matches_, [this](const std::shared_ptr<LiveMatch>& match) {
-      return pacer_.halted_ || match->phase() != LiveMatch::Phase::kBetweenTicks;
-    });
-    if (matches_.empty()) return;
-    for (const auto& match : matches_) match->OpenTick(pacer_.entropy_, [this] { Close(); });
-    windows_given_ = 0;
+  // Sends the views of the next match or few, and starts the window if they were the last. Returns
+  // whether they were.
+  bool OpenSome() {
+    for (int views = 0; views < kViewsAtOnce && opened_ < matches_.size();) {
+      LiveMatch& match = *matches_[opened_++];
+      if (!MayOpen(match)) continue;
+      match.OpenTick(pacer_.entropy_, [this] { Close(); });
+      match.set_closes_at(scheduler_.Now() + window_);
+      views += SeatsOf(match);
+    }
+    if (opened_ < matches_.size()) return false;
     StartWindow();
     if (lockstep_ && AllAnswered()) Close();
+    return true;
+  }
+
+ private:
+  bool MayOpen(const LiveMatch& match) const {
+    return !pacer_.halted_ && match.phase() == LiveMatch::Phase::kBetweenTicks;
   }
 
   void StartWindow() {
     ++windows_given_;
     closes_at_ = scheduler_.Now() + window_;
     for (const auto& match : matches_) match->set_closes_at(closes_at_);
-    alarm_->SetAt(closes_at_);
+    window_over_->SetAt(closes_at_);
   }
 
   // After a stall, views may have left late and chains may lie unread.
@@ -67,8 +80,15 @@ class Pacer::Slot {
   }
 
   void Close() {
-    alarm_->Cancel();
-    pacer_.store_.CloseAndStore(matches_, [this] { Open(); });
+    window_over_->Cancel();
+    pacer_.store_.CloseAndStore(matches_, [this] { OnStored(); });
+  }
+
+  void OnStored() {
+    std::erase_if(matches_, [this](const auto& match) { return !MayOpen(*match); });
+    opened_ = 0;
+    windows_given_ = 0;
+    if (!empty()) pacer_.AwaitOpening(*this);
   }
 
   bool AllAnswered() const {
@@ -82,37 +102,37 @@ class Pacer::Slot {
   absl::Duration window_;
   bool lockstep_;
   LiveMatches matches_;
-  std::unique_ptr<Alarm> alarm_;
+  std::unique_ptr<Alarm> window_over_;
   absl::Time closes_at_;
-  // To the tick in hand; 0 before the first.
+  // For the tick in hand: how many matches have had their turn to open, and windows to answer in.
+  size_t opened_ = 0;
   int windows_given_ = 0;
 };
 
 Pacer::Pacer(const Environment& environment, TickStore& store, Random& entropy)
-    : environment_(environment), store_(store), entropy_(entropy) {}
+    : environment_(environment),
+      store_(store),
+      entropy_(entropy),
+      open_more_(environment.scheduler.NewAlarm([this] { OpenMore(); })) {}
 
 Pacer::~Pacer() = default;
 
 void Pacer::Add(std::shared_ptr<LiveMatch> match) {
-  std::erase_if(slots_, [](const std::unique_ptr<Slot>& slot) { return slot->size() == 0; });
-  const v1::MatchSettings& settings = match->settings();
-  std::vector<Slot*> suitable;
+  std::erase_if(slots_, [](const std::unique_ptr<Slot>& slot) { return slot->empty(); });
   for (const std::unique_ptr<Slot>& slot : slots_) {
-    if (slot->Suits(settings)) suitable.push_back(slot.get());
+    if (slot->CanTake(match->settings())) return slot->Add(std::move(match));
   }
-  if (!suitable.empty() && suitable.back()->HasRoomBeforeItStarts()) {
-    return suitable.back()->Add(std::move(match));
-  }
-  if (suitable.size() >= kSlotsPerTick) {
-    return std::ranges::min(suitable, {}, &Slot::size)->Add(std::move(match));
-  }
-  absl::Time opens_at = environment_.scheduler.Now();
-  if (!settings.lockstep()) {
-    const absl::Duration stagger =
-        std::min(absl::Milliseconds(settings.tick_ms()) / kSlotsPerTick, kWidestStagger);
-    opens_at = last_start_ = std::max(opens_at, last_start_ + stagger);
-  }
-  slots_.push_back(std::make_unique<Slot>(*this, std::move(match), opens_at));
+  AwaitOpening(*slots_.emplace_back(std::make_unique<Slot>(*this, std::move(match))));
+}
+
+void Pacer::AwaitOpening(Slot& slot) {
+  if (opening_.empty()) open_more_->SetAt(environment_.scheduler.Now());
+  opening_.push_back(&slot);
+}
+
+void Pacer::OpenMore() {
+  if (opening_.front()->OpenSome()) opening_.pop_front();
+  if (!opening_.empty()) open_more_->SetAt(environment_.scheduler.Now());
 }
 
 }  // namespace darkforest::host

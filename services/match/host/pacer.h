@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <vector>
 
@@ -11,14 +12,15 @@
 
 namespace darkforest::host {
 
-// The most slots that share one length of tick.
-inline constexpr int kSlotsPerTick = 10;
+// A slot with this many seats takes no more matches. Each slot costs the registry a commit a tick,
+// and the larger it is, the longer its first match waits for its last to open.
+inline constexpr int kSeatsPerSlot = 300;
 // A tick that would close this far behind time was stalled, and gets its window again.
 inline constexpr absl::Duration kStall = absl::Milliseconds(50);
 
-// Takes matches round their ticks, in slots. The matches of a slot open together, close together
-// and are stored in one call, and the slots are staggered so that their work does not bunch. A
-// lockstep match keeps its own pace, in a slot to itself.
+// Takes matches round their ticks, in slots. The matches of a slot open one after another, close
+// together and are stored in one call. Slots take turns to open, a few views at a time, so sending
+// delays no slot's close. A lockstep match keeps its own pace, in a slot to itself.
 //
 // A window is counted from when the slot's last view was sent, and a tick opens only when the one
 // before is stored. So a delay makes a match longer, and never a window shorter.
@@ -36,12 +38,16 @@ class Pacer {
  private:
   class Slot;
 
+  void AwaitOpening(Slot& slot);
+  void OpenMore();
+
   Environment environment_;
   TickStore& store_;
   Random& entropy_;
   std::vector<std::unique_ptr<Slot>> slots_;
-  // When the newest staggered slot first opened, or will.
-  absl::Time last_start_ = absl::InfinitePast();
+  // Those with views to send, in turn.
+  std::deque<Slot*> opening_;
+  std::unique_ptr<Alarm> open_more_;
   bool halted_ = false;
 };
 

@@ -143,9 +143,13 @@ class HostFixture : public ::testing::Test {
   struct : Monitor {
     void Warn(absl::string_view trouble) override { warnings.emplace_back(trouble); }
     void TookOver() override { ++takeovers; }
+    void TickClosed(absl::Duration lateness) override {
+      latest_close = std::max(latest_close, lateness);
+    }
 
     std::vector<std::string> warnings;
     int takeovers = 0;
+    absl::Duration latest_close;
   } monitor_;
   FakeScheduler scheduler_;
   ScriptedRegistry registry_{scheduler_};

@@ -139,7 +139,9 @@ TEST_F(Leases, AHostCanClaimItsOwnLapsedMatchAgain) {
   row.holder.clear();
   Run(kTick / 2);
   EXPECT_THAT(ann.status, Optional(IsRefusal("match_moved")));
-  EXPECT_THAT(Story(Join("ann")), ElementsAre("seated", "view 1"));
+  Bot& again = Join("ann");
+  Run(kTick / 2);
+  EXPECT_THAT(Story(again), ElementsAre("seated", "view 1"));
 }
 
 TEST_F(Leases, AVoidedMatchSendsItsBotsBackWithNoResult) {
@@ -156,12 +158,13 @@ TEST_F(Leases, AMatchWithADamagedTickIsLeftToLapseAndTheOthersGoOn) {
   const Row& sound = Open();
   Run(kWaitAtStart + 2.5 * kTick);
   damaged.ticks.at(1).add_seats(0);
+  const size_t stored = sound.ticks.size();
   Crash();
   const absl::Time crashed_at = scheduler_.Now();
   Run(kWaitToReturn + 4.5 * kTick);
   EXPECT_THAT(monitor_.warnings, ElementsAre(HasSubstr("cannot run season 1, match 1")));
   EXPECT_LT(damaged.renewed_at, crashed_at);
-  EXPECT_THAT(sound.ticks, SizeIs(6));
+  EXPECT_THAT(sound.ticks, SizeIs(stored + 4));
 }
 
 // Given back while its lease ran, it would be loaded and renewed for ever, and never voided.

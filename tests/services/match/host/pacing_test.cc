@@ -1,4 +1,5 @@
-#include <set>
+#include <string>
+#include <vector>
 
 #include "tests/services/match/host/host_fixture.h"
 
@@ -71,27 +72,56 @@ TEST_F(Pacing, AHostThatIsAlwaysBehindStillGetsOn) {
   EXPECT_THAT(row.ticks, SizeIs(1));
 }
 
-TEST_F(Pacing, MatchesShareTenStaggeredSlotsWithOneCallEach) {
-  for (int match = 0; match < 120; ++match) Open();
-  Run(kWaitAtStart + 3 * kTick);
-  registry_.store_calls.clear();
-  Run(kTick);
-
-  ASSERT_THAT(registry_.store_calls, SizeIs(kSlotsPerTick));
-  for (const v1::StoreTicksRequest& call : registry_.store_calls) {
-    EXPECT_EQ(call.writes_size(), 12);
-  }
-  std::set<absl::Time> stored_at;
-  for (const Row& row : registry_.rows) stored_at.insert(row.renewed_at);
-  EXPECT_EQ(*stored_at.rbegin() - *stored_at.begin(), 0.9 * kTick);
+std::vector<std::string> Names(int count) {
+  std::vector<std::string> names(count);
+  for (int i = 0; i < count; ++i) names[i] = std::to_string(i);
+  return names;
 }
 
-TEST_F(Pacing, AFewMatchesThatStartTogetherShareASlot) {
-  for (int match = 0; match < 6; ++match) Open();
+TEST_F(Pacing, MatchesFillSlotsWithOneCallEach) {
+  for (int match = 0; match < 25; ++match) Open("", Names(kSeatsPerSlot / 10));
   Run(kWaitAtStart + 3 * kTick);
   registry_.store_calls.clear();
   Run(kTick);
-  EXPECT_THAT(registry_.store_calls, SizeIs(testing::AnyOf(1, 2)));
+
+  std::vector<int> writes;
+  for (const auto& call : registry_.store_calls) writes.push_back(call.writes_size());
+  EXPECT_THAT(writes, testing::UnorderedElementsAre(10, 10, 5));
+}
+
+TEST_F(Pacing, SendingOneSlotsViewsDoesNotKeepAnotherFromClosing) {
+  constexpr absl::Duration kPerMatch = absl::Milliseconds(10);
+  Open("tick_ms: 33", {"ann"});
+  Bot& ann = Join("ann");
+  for (int match = 2; match <= 11; ++match) {
+    Open("", Names(kSeatsPerSlot / 10));
+    Dial("0", absl::StrCat("match: ", match)).on_heard = [&](const v1::PlayResponse& message) {
+      if (message.has_view()) scheduler_.Freeze(kPerMatch);
+    };
+  }
+  Run(kWaitAtStart + 3 * kTick);
+  EXPECT_THAT(monitor_.latest_close,
+              testing::AllOf(testing::Gt(absl::ZeroDuration()), testing::Le(kPerMatch)));
+  EXPECT_THAT(Gaps(ann), Each(testing::Ge(absl::Milliseconds(33))));
+}
+
+TEST_F(Pacing, AMatchThatStartsLaterSharesASlot) {
+  Open();
+  Run(kWaitAtStart + kTick / 3);
+  Open();
+  Run(kWaitAtStart + 3 * kTick);
+  registry_.store_calls.clear();
+  Run(kTick);
+  ASSERT_THAT(registry_.store_calls, SizeIs(1));
+  EXPECT_EQ(registry_.store_calls[0].writes_size(), 2);
+}
+
+TEST_F(Pacing, AMatchDoesNotWaitOutALongTickToShareASlot) {
+  Open("tick_ms: 60000");
+  Run(kWaitAtStart + kTick);
+  Open("tick_ms: 60000", {"cat"});
+  Run(kTick);
+  EXPECT_THAT(Story(Join("cat", "match: 2")), ElementsAre("seated", "view 0"));
 }
 
 TEST_F(Pacing, AReplayThatIsSlowToCompressHoldsUpNoOtherMatch) {
