@@ -52,6 +52,8 @@ def open_channel(address: str) -> grpc.Channel:
         ("grpc.keepalive_time_ms", 10_000),
         ("grpc.http2.ping_timeout_ms", 10_000),
         ("grpc.http2.max_pings_without_data", 0),
+        # Probing the bandwidth would cost the server a ping and its answer for most views.
+        ("grpc.http2.bdp_probe", 0),
         ("grpc.max_receive_message_length", 64 << 20),
     ]
     ca_file = from_environment("CA_FILE")
