@@ -20,7 +20,7 @@ namespace darkforest::registry {
 // One replica's dealings with match services: leases and ticks. It has a store of its own, locks
 // only matches and keeps no season in memory, so that no batch delays a tick.
 //
-// One thread drives it: some calls, then Work, and Poll every few tens of milliseconds.
+// One thread drives it: some calls, then Work, and Poll several times a second.
 class Hosting {
  public:
   // Passes a call to the replica's Ledger, since a match's last write commits with its score.

@@ -22,7 +22,7 @@ namespace darkforest::registry {
 // One replica's seasons. Any number of ledgers may share a database, whose locks order their
 // batches; none is the leader.
 //
-// One thread drives it: some calls, then Work, and Poll every few tens of milliseconds. A call is
+// One thread drives it: some calls, then Work, and Poll several times a second. A call is
 // answered only once all that the answer rests on is committed.
 class Ledger {
  public:

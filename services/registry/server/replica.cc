@@ -7,6 +7,11 @@
 namespace darkforest::registry {
 namespace {
 
+// Streams must see another replica's write within 100 ms.
+constexpr absl::Duration kPollAmongReplicas = absl::Milliseconds(40);
+// A registry that is alone polls only for what falls due with time.
+constexpr absl::Duration kPollAlone = absl::Milliseconds(250);
+
 LedgerOptions WithReadAside(LedgerOptions options, ReadAside read_aside) {
   options.read_aside = std::move(read_aside);
   return options;
@@ -15,7 +20,8 @@ LedgerOptions WithReadAside(LedgerOptions options, ReadAside read_aside) {
 }  // namespace
 
 Replica::Replica(RpcServer& server, Database& database, LedgerOptions options)
-    : log_(database),
+    : poll_every_(database.shared() ? kPollAmongReplicas : kPollAlone),
+      log_(database),
       ticks_(database),
       watching_(database),
       history_(database),
@@ -40,8 +46,12 @@ void Replica::Start() {
     hosting_.Work();
     return false;
   };
-  log_.thread.Start({.work = keep_log, .poll = [this] { ledger_.Poll(); }, .gathers = true});
-  ticks_.thread.Start({.work = store_ticks, .poll = [this] { hosting_.Poll(); }});
+  log_.thread.Start({.work = keep_log,
+                     .poll = [this] { ledger_.Poll(); },
+                     .poll_every = poll_every_,
+                     .gathers = true});
+  ticks_.thread.Start(
+      {.work = store_ticks, .poll = [this] { hosting_.Poll(); }, .poll_every = poll_every_});
   watching_.thread.Start({});
   history_.thread.Start({});
 }

@@ -63,6 +63,7 @@ class Replica {
 
   void PostCall(std::unique_ptr<Call> call);
 
+  const absl::Duration poll_every_;
   Lane log_;
   Lane ticks_;
   Lane watching_;

@@ -6,9 +6,6 @@
 namespace darkforest::registry {
 namespace {
 
-// Streams must see another replica's write within 100 ms.
-constexpr std::chrono::milliseconds kPollEvery(40);
-
 // A commit costs far more CPU than a call. When many come together more are about to, and short
 // pauses, for as long as each brings more, save most commits. A lone call never waits.
 constexpr size_t kHeavyLoadTasks = 8;
@@ -73,7 +70,7 @@ void Worker::Run(const Routine& routine) {
     work_left = routine.work && routine.work();
     if (routine.poll && Clock::now() >= next_poll) {
       routine.poll();
-      next_poll = Clock::now() + kPollEvery;
+      next_poll = Clock::now() + absl::ToChronoMilliseconds(routine.poll_every);
     }
     if (routine.gathers && !work_left && tasks.size() >= kHeavyLoadTasks) Gather();
     tasks.clear();

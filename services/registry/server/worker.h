@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/functional/any_invocable.h"
+#include "absl/time/time.h"
 #include "common/core/limits.h"
 
 namespace darkforest::registry {
@@ -21,8 +22,9 @@ class Worker {
   struct Routine {
     // Returns whether it has more to do.
     std::function<bool()> work;
-    // Runs every 40 ms, however busy the thread is.
+    // Runs on time, however busy the thread is.
     std::function<void()> poll;
+    absl::Duration poll_every;
     // Whether to pause briefly under heavy load, so that more calls share each commit.
     bool gathers = false;
   };

@@ -37,6 +37,7 @@ class OpenDatabase final : public Database {
     return NewSqlStore(location_.Connect(), options_.clock);
   }
 
+  bool shared() const override { return location_.is_postgres(); }
   const std::string& name() const override { return location_.name(); }
 
  private:

@@ -31,6 +31,9 @@ class Database {
   // connection's transaction.
   virtual std::unique_ptr<Store> Connect() = 0;
 
+  // Whether other registries may be using it too.
+  virtual bool shared() const = 0;
+
   // For the log: the file's path, "PostgreSQL" or "memory".
   virtual const std::string& name() const = 0;
 };

@@ -22,6 +22,7 @@ class Location {
   // The file's path, or else the kind of database. It never has a password.
   const std::string& name() const { return name_; }
 
+  bool is_postgres() const { return !sqlite_; }
   bool is_file() const { return sqlite_ && !sqlite_->in_memory; }
 
   std::unique_ptr<SqlConnection> Connect() const;
