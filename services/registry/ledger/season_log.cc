@@ -97,7 +97,7 @@ void SeasonLog::SnapshotIfDue(uint64_t least_events) {
     return;
   }
   snapshot_event_ = tip_.event;
-  const std::string snapshot = season_->ToSnapshot() + AsString(tip_.head);
+  const std::string snapshot = season_->ToSnapshot(AsView(tip_.head));
   // The log is the truth, so a failure here only makes the next start slower.
   Transact(store_, observer_, [&] {
     store_.PutSnapshot(id_, snapshot);

@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "common/core/limits.h"
 #include "services/registry/rules/name_list.h"
 #include "services/registry/rules/player.h"
 #include "services/registry/rules/player_index.h"
@@ -21,13 +22,15 @@ namespace darkforest::registry {
 // keep the indexes in step with the players.
 class Roster {
  public:
+  // In one word, which halves the tree of them.
   struct Deadline {
-    int64_t time;
-    PlayerNumber player;
-    friend bool operator<(const Deadline& a, const Deadline& b) {
-      return std::tie(a.time, a.player) < std::tie(b.time, b.player);
+    int64_t time : 42;
+    PlayerNumber player : 22;
+    friend bool operator<(Deadline a, Deadline b) {
+      return a.time != b.time ? a.time < b.time : a.player < b.player;
     }
   };
+  static_assert(sizeof(Deadline) == sizeof(int64_t) && limits::kPlayersPerSeason < 1 << 22);
 
   Roster() = default;
   // Indexes players who were saved, with a name for each.

@@ -58,7 +58,8 @@ class Season {
   absl::Status Apply(const v1::Event& event, const v1::EventSecrets& secrets);
 
   // The whole state, secrets included, under a checksum. Equal states give equal bytes.
-  std::string ToSnapshot() const;
+  // `trailer` follows it, since adding that later would copy it all.
+  std::string ToSnapshot(absl::string_view trailer = "") const;
   // Fails with `damaged_snapshot`, also for another format's: rebuild from the log then.
   static absl::StatusOr<Season> FromSnapshot(absl::string_view bytes);
 

@@ -37,7 +37,7 @@ absl::Status DamagedSnapshot(absl::string_view why) {
 
 }  // namespace
 
-std::string Season::ToSnapshot() const {
+std::string Season::ToSnapshot(absl::string_view trailer) const {
   v1::SeasonSnapshot snapshot;
   *snapshot.mutable_facts() = facts_;
   snapshot.set_names(roster_.names().text());
@@ -60,7 +60,7 @@ std::string Season::ToSnapshot() const {
   const absl::string_view players = MemoryOf(roster_.players().data(), roster_.size());
   const absl::string_view matches = MemoryOf(matches_.data(), matches_.size());
   return absl::StrCat(kSnapshotFormat, AsView(Sha256({length, message, players, matches})), length,
-                      message, players, matches);
+                      message, players, matches, trailer);
 }
 
 absl::StatusOr<Season> Season::FromSnapshot(absl::string_view bytes) {
