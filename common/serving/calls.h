@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "common/serving/roles.h"
+#include "common/core/roles.h"
 #include "google/protobuf/message.h"
 
 // What a handler holds of a call. Each handle stays safe to use after the call is over, when it

@@ -11,8 +11,8 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "common/core/limits.h"
+#include "common/core/roles.h"
 #include "common/serving/rate_limiter.h"
-#include "common/serving/roles.h"
 #include "common/system/ip_address.h"
 
 namespace darkforest {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "common/core/roles.h"
 #include "common/serving/metrics.h"
-#include "common/serving/roles.h"
 #include "common/serving/rpc_server.h"
 #include "grpcpp/impl/service_type.h"
 #include "grpcpp/support/byte_buffer.h"

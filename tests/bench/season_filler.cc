@@ -44,7 +44,8 @@ void SeasonFiller::CheckIn(uint32_t first, uint32_t end, uint64_t nonce) {
   request.set_nonce(nonce);
   for (uint32_t player = first; player < end; ++player) {
     request.set_entropy(AsString(SeedFromNumber(nonce << 32 | player)));
-    ledger_.Submit(registry::MakeCall({Must(HashToken(TokenOf(player)))}, request, kMustSucceed));
+    ledger_.Submit(registry::MakeCall({.token_hash = Must(HashToken(TokenOf(player)))}, request,
+                                      kMustSucceed));
     if (player % kCallsPerBatch == 0) ledger_.Work();
   }
   ledger_.Work();

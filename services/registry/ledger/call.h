@@ -9,6 +9,7 @@
 #include "absl/time/time.h"
 #include "common/core/bytes.h"
 #include "common/core/limits.h"
+#include "common/core/roles.h"
 #include "common/core/status.h"
 #include "services/registry/ledger/log_rows.h"
 #include "services/registry/ledger/store.h"
@@ -29,20 +30,11 @@ using Done = std::function<void(absl::StatusOr<Response>)>;
 // refuse, if too many are waiting.
 using ReadAside = std::function<absl::Status(std::function<void(Store&)>)>;
 
-// Who made a call.
-struct Credentials {
-  std::optional<Bytes32> token_hash;
-  // Admin or host, if the token is that one. Any other token is looked up in the season.
-  v1::Role role = v1::ROLE_UNSPECIFIED;
-  // Whether someone in a role may make the call.
-  std::function<absl::Status(v1::Role)> permit = [](v1::Role) { return absl::OkStatus(); };
-};
-
 // What the ledger needs to find a call's season and let it in.
 struct Route {
   // As the request names it, so it may be 0.
   uint32_t season = 0;
-  Credentials credentials;
+  Caller caller;
   // A token that the call would bring into use, which no other season may have.
   std::string new_token;
   // Whether it asks for a page of a list, which costs far more than any other call.

@@ -45,8 +45,8 @@ absl::StatusOr<v1::SetRandomResponse> Handle(Batch&, const v1::SetRandomRequest&
 
 // The call for any request that has a Handle.
 template <typename Request, typename Response>
-std::unique_ptr<Call> MakeCall(Credentials credentials, Request request, Done<Response> done) {
-  Route route = {request.season(), std::move(credentials)};
+std::unique_ptr<Call> MakeCall(const Caller& caller, Request request, Done<Response> done) {
+  Route route = {request.season(), caller};
   if constexpr (requires { request.token(); }) route.new_token = request.token();
   route.lists = requires { request.page_size(); };
   auto decide = [request = std::move(request)](
@@ -59,12 +59,12 @@ std::unique_ptr<Call> MakeCall(Credentials credentials, Request request, Done<Re
 // In player_calls.cc.
 
 // `ctfd` is the account that the season's CTFd site vouched for, if it did.
-std::unique_ptr<Call> MakeCall(Credentials credentials, v1::RegisterRequest request,
+std::unique_ptr<Call> MakeCall(const Caller& caller, v1::RegisterRequest request,
                                Done<v1::RegisterResponse> done,
                                std::optional<v1::CtfdAccount> ctfd = std::nullopt);
-std::unique_ptr<Call> MakeCall(Credentials credentials, v1::CheckInRequest request,
+std::unique_ptr<Call> MakeCall(const Caller& caller, v1::CheckInRequest request,
                                Done<v1::CheckInResponse> done);
-std::unique_ptr<Call> MakeCall(Credentials credentials, const v1::AwaitSeatRequest& request,
+std::unique_ptr<Call> MakeCall(const Caller& caller, const v1::AwaitSeatRequest& request,
                                std::shared_ptr<SeatStream> stream);
 
 }  // namespace darkforest::registry

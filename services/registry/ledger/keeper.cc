@@ -18,12 +18,12 @@ constexpr absl::Duration kRetryFailureAfter = absl::Seconds(1);
 constexpr absl::Duration kRetryDamageAfter = absl::Minutes(1);
 
 // Finds out who the caller is in the season as it now stands, and whether they may make the call.
-absl::Status Identify(const Credentials& credentials, Reading& reading) {
-  reading.caller = {.role = credentials.role};
-  if (credentials.role == v1::ROLE_UNSPECIFIED && credentials.token_hash) {
-    reading.caller = FindToken(reading.season, *credentials.token_hash);
+absl::Status Identify(const Caller& caller, Reading& reading) {
+  reading.caller = {.role = caller.role};
+  if (caller.role == v1::ROLE_UNSPECIFIED && caller.token_hash) {
+    reading.caller = FindToken(reading.season, *caller.token_hash);
   }
-  return credentials.permit(reading.caller.role);
+  return caller.Permit(reading.caller.role);
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ void Keeper::Work() {
   }
   Reading season = reading();
   for (std::unique_ptr<Call>& call : std::exchange(calls_, {})) {
-    absl::Status verdict = Identify(call->route.credentials, season);
+    absl::Status verdict = Identify(call->route.caller, season);
     if (verdict.ok()) verdict = call->Read(season);
     Decided decided = {std::move(call), std::move(verdict)};
     Answer(decided);
@@ -215,7 +215,7 @@ void Keeper::DecideCalls(Batch& batch, Pass& pass) {
   while (!calls_.empty() && batch.tip.event - log_.tip().event < options_.batch_events) {
     std::unique_ptr<Call> call = std::move(calls_.front());
     calls_.pop_front();
-    absl::Status verdict = Identify(call->route.credentials, batch);
+    absl::Status verdict = Identify(call->route.caller, batch);
     if (verdict.ok()) verdict = call->Decide(batch);
     pass.decided.push_back({std::move(call), std::move(verdict)});
   }

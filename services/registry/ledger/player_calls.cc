@@ -75,10 +75,10 @@ class AwaitSeatCall : public Call {
 
 }  // namespace
 
-std::unique_ptr<Call> MakeCall(Credentials credentials, v1::RegisterRequest request,
+std::unique_ptr<Call> MakeCall(const Caller& caller, v1::RegisterRequest request,
                                Done<v1::RegisterResponse> done,
                                std::optional<v1::CtfdAccount> ctfd) {
-  Route route = {request.season(), std::move(credentials), request.token()};
+  Route route = {request.season(), caller, request.token()};
   auto decide = [request = std::move(request), ctfd = std::move(ctfd)](Batch& batch) {
     absl::StatusOr<v1::RegisterResponse> response = Register(batch.turn, request, ctfd);
     if (response.ok()) *response->mutable_receipt() = batch.Receipt();
@@ -87,18 +87,18 @@ std::unique_ptr<Call> MakeCall(Credentials credentials, v1::RegisterRequest requ
   return MakeSimpleCall(std::move(route), std::move(decide), std::move(done));
 }
 
-std::unique_ptr<Call> MakeCall(Credentials credentials, v1::CheckInRequest request,
+std::unique_ptr<Call> MakeCall(const Caller& caller, v1::CheckInRequest request,
                                Done<v1::CheckInResponse> done) {
-  Route route = {request.season(), std::move(credentials)};
+  Route route = {request.season(), caller};
   auto call = std::make_unique<CheckInCall>(std::move(request), std::move(done));
   call->route = std::move(route);
   return call;
 }
 
-std::unique_ptr<Call> MakeCall(Credentials credentials, const v1::AwaitSeatRequest& request,
+std::unique_ptr<Call> MakeCall(const Caller& caller, const v1::AwaitSeatRequest& request,
                                std::shared_ptr<SeatStream> stream) {
   auto call = std::make_unique<AwaitSeatCall>(request.after_match(), std::move(stream));
-  call->route = {request.season(), std::move(credentials)};
+  call->route = {request.season(), caller};
   return call;
 }
 

@@ -35,7 +35,7 @@ absl::StatusOr<Keeper*> OnlySeason(Keepers& keepers) {
 }
 
 absl::StatusOr<Keeper*> SeasonOf(Keepers& keepers, const Route& route) {
-  const Credentials& caller = route.credentials;
+  const Caller& caller = route.caller;
   const auto named = keepers.find(route.season);
   if (route.season != 0 && named == keepers.end()) {
     return Refusal(absl::StatusCode::kNotFound, "unknown_season", "there is no season ",
@@ -49,7 +49,7 @@ absl::StatusOr<Keeper*> SeasonOf(Keepers& keepers, const Route& route) {
 
   const absl::StatusOr<Keeper*> own = FindKeeperOfToken(keepers, *caller.token_hash);
   Keeper* const own_season = own.value_or(nullptr);
-  const absl::Status as_stranger = caller.permit(v1::ROLE_UNSPECIFIED);
+  const absl::Status as_stranger = caller.Permit(v1::ROLE_UNSPECIFIED);
   // Here rather than under the season's lock, since made-up tokens meet no limit.
   if (own.ok() && own_season == nullptr) DF_RETURN_IF_ERROR(as_stranger);
   if (route.season == 0) {

@@ -10,10 +10,6 @@
 namespace darkforest::registry {
 namespace {
 
-Credentials CredentialsOf(const Caller& caller) {
-  return {caller.token_hash, caller.role, [caller](v1::Role role) { return caller.Permit(role); }};
-}
-
 template <typename Response>
 Done<Response> SendTo(Reply<Response> reply) {
   return [reply = std::move(reply)](const absl::StatusOr<Response>& result) { reply.Send(result); };
@@ -53,9 +49,8 @@ class RpcTable {
   void OnSeason() {
     server_.OnUnary<Request, Response>(
         [&replica = replica_](Request& request, Reply<Response> reply) {
-          Credentials credentials = CredentialsOf(reply.caller());
-          replica.Submit(
-              MakeCall(std::move(credentials), std::move(request), SendTo(std::move(reply))));
+          const Caller caller = reply.caller();
+          replica.Submit(MakeCall(caller, std::move(request), SendTo(std::move(reply))));
         });
   }
 
@@ -86,15 +81,15 @@ class RpcTable {
 };
 
 // Finds the season's CTFd site, asks it who holds the token, and registers them.
-void RegisterThroughCtfd(Replica& replica, const v1::RegisterRequest& request,
-                         const Credentials& credentials, const Done<v1::RegisterResponse>& done) {
+void RegisterThroughCtfd(Replica& replica, const v1::RegisterRequest& request, const Caller& caller,
+                         const Done<v1::RegisterResponse>& done) {
   v1::GetSeasonRequest lookup;
   lookup.set_season(request.season());
   const auto with_season = [=, &replica](const absl::StatusOr<v1::GetSeasonResponse>& found) {
     if (!found.ok()) return done(found.status());
     const v1::SeasonSettings& settings = found->season().settings();
     if (settings.registration() != v1::REGISTRATION_CTFD) {
-      return replica.Submit(MakeCall(credentials, request, done));
+      return replica.Submit(MakeCall(caller, request, done));
     }
     const auto with_identity =
         [=, &replica, season = found->season().id()](const absl::StatusOr<CtfdIdentity>& identity) {
@@ -102,11 +97,11 @@ void RegisterThroughCtfd(Replica& replica, const v1::RegisterRequest& request,
           v1::RegisterRequest vouched = request;
           vouched.set_season(season);
           vouched.set_name(identity->name);
-          replica.Submit(MakeCall(credentials, std::move(vouched), done, identity->account));
+          replica.Submit(MakeCall(caller, std::move(vouched), done, identity->account));
         };
     replica.ctfd().Identify(settings.ctfd_url(), request.ctfd_token(), with_identity);
   };
-  replica.Submit(MakeCall(credentials, lookup, Done<v1::GetSeasonResponse>(with_season)));
+  replica.Submit(MakeCall(caller, lookup, Done<v1::GetSeasonResponse>(with_season)));
 }
 
 void RpcTable::Register() {
@@ -114,10 +109,9 @@ void RpcTable::Register() {
       [&replica = replica_](v1::RegisterRequest& request,
                             const Reply<v1::RegisterResponse>& reply) {
         if (request.ctfd_token().empty()) {
-          replica.Submit(
-              MakeCall(CredentialsOf(reply.caller()), std::move(request), SendTo(reply)));
+          replica.Submit(MakeCall(reply.caller(), std::move(request), SendTo(reply)));
         } else {
-          RegisterThroughCtfd(replica, request, CredentialsOf(reply.caller()), SendTo(reply));
+          RegisterThroughCtfd(replica, request, reply.caller(), SendTo(reply));
         }
       });
 }
@@ -138,28 +132,27 @@ void RpcTable::Heartbeat() {
 }
 
 void RpcTable::AwaitSeat() {
-  server_.OnStream<v1::AwaitSeatRequest>(
-      [&replica = replica_, &loop = server_.loop()](const v1::AwaitSeatRequest& request,
-                                                    const std::shared_ptr<Stream>& stream) {
-        replica.Submit(MakeCall(CredentialsOf(stream->caller()), request,
-                                std::make_shared<SeatRelay>(loop, stream)));
-      });
+  server_.OnStream<v1::AwaitSeatRequest>([&replica = replica_, &loop = server_.loop()](
+                                             const v1::AwaitSeatRequest& request,
+                                             const std::shared_ptr<Stream>& stream) {
+    replica.Submit(MakeCall(stream->caller(), request, std::make_shared<SeatRelay>(loop, stream)));
+  });
 }
 
 void RpcTable::WatchEvents() {
-  server_.OnStream<v1::WatchEventsRequest>([&replica = replica_, &loop = server_.loop()](
-                                               const v1::WatchEventsRequest& request,
-                                               const std::shared_ptr<Stream>& stream) {
-    const auto let_in = [&replica, &loop, request,
-                         weak = std::weak_ptr(stream)](absl::StatusOr<v1::Receipt> head) {
-      loop.Post([&replica, request, weak, head = std::move(head)] {
-        const std::shared_ptr<Stream> open = weak.lock();
-        if (open == nullptr) return;
-        head.ok() ? replica.feeds().Add(request, *head, open) : open->Finish(head.status());
+  server_.OnStream<v1::WatchEventsRequest>(
+      [&replica = replica_, &loop = server_.loop()](const v1::WatchEventsRequest& request,
+                                                    const std::shared_ptr<Stream>& stream) {
+        const auto let_in = [&replica, &loop, request,
+                             weak = std::weak_ptr(stream)](absl::StatusOr<v1::Receipt> head) {
+          loop.Post([&replica, request, weak, head = std::move(head)] {
+            const std::shared_ptr<Stream> open = weak.lock();
+            if (open == nullptr) return;
+            head.ok() ? replica.feeds().Add(request, *head, open) : open->Finish(head.status());
+          });
+        };
+        replica.Submit(MakeCall(stream->caller(), request, Done<v1::Receipt>(let_in)));
       });
-    };
-    replica.Submit(MakeCall(CredentialsOf(stream->caller()), request, Done<v1::Receipt>(let_in)));
-  });
 }
 
 }  // namespace

@@ -33,18 +33,13 @@ Bot::Bot(World& world, Network& network, const MatchServices& services, std::str
   });
 }
 
-void Bot::UseToken(const std::string& token) {
-  credentials_.token_hash = HashToken(token).value();
-  credentials_.permit = [](v1::Role role) {
-    return role == v1::ROLE_PLAYER ? absl::OkStatus() : absl::UnauthenticatedError("");
-  };
-}
+void Bot::UseToken(const std::string& token) { caller_.token_hash = HashToken(token).value(); }
 
 void Bot::CheckInLater() {
   process_.After(world_.UpTo(absl::Seconds(6)), [this] {
     if (world_.calm) return;
     network_.Insist<v1::GetPlayerResponse>(
-        process_, credentials_, v1::GetPlayerRequest(),
+        process_, caller_, v1::GetPlayerRequest(),
         [this](const auto& me) { me.ok() ? CheckIn(me->player().nonce()) : CheckInLater(); });
   });
 }
@@ -53,7 +48,7 @@ void Bot::CheckIn(uint64_t nonce) {
   v1::CheckInRequest request;
   request.set_nonce(nonce);
   request.set_entropy(AsString(world_.random.NextBytes32()));
-  network_.Insist<v1::CheckInResponse>(process_, credentials_, request, [this](const auto& rolled) {
+  network_.Insist<v1::CheckInResponse>(process_, caller_, request, [this](const auto& rolled) {
     if (!absl::IsFailedPrecondition(rolled.status()) ||
         ReasonOf(rolled.status()) == "not_started") {
       CheckInLater();
@@ -64,7 +59,7 @@ void Bot::CheckIn(uint64_t nonce) {
 void Bot::AwaitSeat() {
   v1::AwaitSeatRequest request;
   request.set_after_match(last_match_played_);
-  network_.Insist<v1::AwaitSeatResponse>(process_, credentials_, request, [this](const auto& news) {
+  network_.Insist<v1::AwaitSeatResponse>(process_, caller_, request, [this](const auto& news) {
     if (news.ok()) return Join(news->seat());
     if (absl::IsUnauthenticated(news.status())) {
       process_.After(absl::Seconds(1), [this] { AwaitSeat(); });
@@ -76,7 +71,7 @@ void Bot::Join(const v1::Assignment& seat) {
   MatchService* const service = services_.at(seat.address()).get();
   if (service == nullptr) return process_.After(absl::Seconds(1), [this] { AwaitSeat(); });
 
-  stream_ = std::make_shared<PlayStream>(world_.timeline, credentials_.token_hash);
+  stream_ = std::make_shared<PlayStream>(world_.timeline, caller_.token_hash);
   stream_->on_heard = [this, match = seat.match(), &host = service->process()](
                           const v1::PlayResponse& message) { Hear(message, match, host); };
   v1::PlayRequest request;

@@ -36,7 +36,7 @@ class Bot {
   const MatchServices& services_;
   Process& process_;
   const std::string name_;
-  registry::Credentials credentials_;
+  Caller caller_ = {.rule = {.role = v1::ROLE_PLAYER}};
   uint32_t last_match_played_ = 0;
   std::shared_ptr<PlayStream> stream_;
   absl::Time heard_at_;

@@ -36,8 +36,7 @@ class Network {
 
   // `done` runs once, in `from`, if only for a timeout.
   template <typename Response, typename Request>
-  void Call(Process& from, const registry::Credentials& caller, Request request,
-            registry::Done<Response> done) {
+  void Call(Process& from, const Caller& caller, Request request, registry::Done<Response> done) {
     const auto call = std::make_shared<Exchange<Request, Response>>(
         Exchange<Request, Response>{from, caller, std::move(request), std::move(done)});
     from.After(absl::Seconds(3), [call] { call->Answer(absl::DeadlineExceededError("")); });
@@ -46,7 +45,7 @@ class Network {
 
   // Repeats the call, unchanged, until it has an answer that is no passing failure.
   template <typename Response, typename Request>
-  void Insist(Process& from, const registry::Credentials& caller, const Request& request,
+  void Insist(Process& from, const Caller& caller, const Request& request,
               const registry::Done<Response>& done) {
     Call<Response>(from, caller, request, [=, this, &from](absl::StatusOr<Response> answer) {
       if (!absl::IsUnavailable(answer.status()) && !absl::IsDeadlineExceeded(answer.status())) {
@@ -65,7 +64,7 @@ class Network {
     }
 
     Process& from;
-    registry::Credentials caller;
+    Caller caller;
     Request request;
     registry::Done<Response> done;
   };

@@ -59,7 +59,7 @@ registry::LedgerOptions Replica::DrawOptions() {
           .snapshot_events = 1 + world_.random.Below(16)};
 }
 
-void Replica::Submit(const registry::Credentials& caller, const v1::AwaitSeatRequest& request,
+void Replica::Submit(const Caller& caller, const v1::AwaitSeatRequest& request,
                      const registry::Done<v1::AwaitSeatResponse>& done) {
   Post(log_, [=, this] {
     ledger_.Submit(registry::MakeCall(caller, request, std::make_shared<SeatWait>(process_, done)));

@@ -21,8 +21,7 @@ class Replica : private registry::Observer {
   ~Replica() override { process_.Kill(); }
 
   template <typename Request, typename Response>
-  void Submit(const registry::Credentials& caller, const Request& request,
-              const registry::Done<Response>& done) {
+  void Submit(const Caller& caller, const Request& request, const registry::Done<Response>& done) {
     if constexpr (requires { hosting_.Submit(request, done); }) {
       Post(ticks_, [=, this] { hosting_.Submit(request, done); });
     } else if constexpr (requires { ledger_.Submit(request, done); }) {
@@ -33,7 +32,7 @@ class Replica : private registry::Observer {
   }
 
   // The stream's last message is the answer. Its caller leaves after a few seconds.
-  void Submit(const registry::Credentials& caller, const v1::AwaitSeatRequest& request,
+  void Submit(const Caller& caller, const v1::AwaitSeatRequest& request,
               const registry::Done<v1::AwaitSeatResponse>& done);
 
   // Runs one of its threads now, in the middle of whatever another is doing.

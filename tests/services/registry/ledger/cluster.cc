@@ -79,12 +79,12 @@ std::shared_ptr<SeatNews> TestReplica::AwaitSeat(const std::string& name, uint32
   v1::AwaitSeatRequest request;
   request.set_after_match(after_match);
   auto news = std::make_shared<SeatNews>();
-  ledger.Submit(MakeCall(CredentialsOf(name), request, news));
+  ledger.Submit(MakeCall(CallerOf(name), request, news));
   Work();
   return news;
 }
 
-Credentials TestReplica::CredentialsOf(const std::string& caller) {
+Caller TestReplica::CallerOf(const std::string& caller) {
   if (caller.empty()) return {};
   return {.token_hash = *HashToken(TokenOf(caller))};
 }

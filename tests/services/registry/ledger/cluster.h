@@ -58,7 +58,7 @@ class TestReplica : public Observer {
     } else if constexpr (requires { ledger.Submit(request, done); }) {
       ledger.Submit(request, done);
     } else {
-      ledger.Submit(MakeCall(CredentialsOf(caller), request, done));
+      ledger.Submit(MakeCall(CallerOf(caller), request, done));
     }
     return pending;
   }
@@ -88,7 +88,7 @@ class TestReplica : public Observer {
   std::vector<std::string> warnings;
 
  private:
-  static Credentials CredentialsOf(const std::string& caller);
+  static Caller CallerOf(const std::string& caller);
 };
 
 // `CALL(replica, GetPlayer, "player: 'ann'")`, and the same without waiting for the answer.

@@ -1,4 +1,4 @@
-#include "common/serving/roles.h"
+#include "common/core/roles.h"
 
 #include "common/core/enum_word.h"
 #include "common/core/status.h"
