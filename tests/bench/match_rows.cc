@@ -125,12 +125,16 @@ Row MeasureServices(const Options& options, std::string name, uint32_t bots) {
   const v1::LoadReport before = swarm->Report();
   const double closed = TicksClosedWithin(host, "+Inf");
   const double on_time = TicksClosedWithin(host, "0.02");
+  const absl::Time began = absl::Now();
   const std::vector<double> costs = LiveCosts(options, *swarm, {&host, &registry});
+  const double tick_seconds =
+      SecondsSince(began) * bots / (swarm->Report().views() - before.views());
   return {std::move(name),
           {{"cpu_us", costs[0] + costs[1]},
            {"registry_cpu_us", costs[1]},
            {"on_time_percent", 100 * (TicksClosedWithin(host, "0.02") - on_time) /
                                    (TicksClosedWithin(host, "+Inf") - closed)},
+           {"tick_seconds", tick_seconds},
            {"late_chains", swarm->Report().chains_late() - before.chains_late()},
            {"bytes_per_bot", (host.resident_bytes() - idle_bytes) / bots}}};
 }

@@ -66,10 +66,10 @@ class Encoding:
         return {
             "lanes": codes.take(cells).T.reshape(seats, 3, self._depth).copy(),
             "bag": self._read_bags(codes, starts[:, 3], ends[:, 3]),
-            "hp": np.fromiter(reply.hp, np.int32, seats),
-            "armor": np.fromiter(reply.armor, np.int32, seats),
-            "facing": np.fromiter(reply.facing, np.int32, seats),
-            "tick": np.repeat(np.fromiter(reply.ticks, np.int32), seats // len(reply.ticks)),
+            "hp": np.array(reply.hp, np.int32),
+            "armor": np.array(reply.armor, np.int32),
+            "facing": np.array(reply.facing, np.int32),
+            "tick": np.repeat(np.array(reply.ticks, np.int32), seats // len(reply.ticks)),
         }
 
     def chains(self, actions: ArrayLike) -> str:
