@@ -17,6 +17,8 @@ absl::string_view AdviceAfter(const absl::Status& failure) {
            "DARKFOREST_CA_FILE";
   }
   if (absl::StrContains(words, "socket closed") || absl::StrContains(words, "reset by peer")) {
+    // A connection that was once made had the right kind of security.
+    if (!absl::StrContains(words, "failed to connect")) return "the connection broke, so try again";
     return "try again, and if it has TLS unset DARKFOREST_PLAINTEXT or set DARKFOREST_CA_FILE";
   }
   return "check that it is running, and that this is its address";

@@ -144,6 +144,7 @@ def test_a_bot_keeps_its_seat_through_a_crash_and_yields_it_to_a_newer_one(
     match_service.kill()
     match_service.start()
     older.wait_for("back in the seat")
+    assert "TLS" not in older.stderr
 
     newer = user_cli.using(alice.env).start("bot", "gatherer")
     assert older.wait() == 0

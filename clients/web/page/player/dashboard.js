@@ -102,7 +102,7 @@ function whyOut({ out_cause: cause, out_at: time }) {
  */
 function timesOf(season, player) {
   const { deadline, grace_opens_at: grace } = player;
-  if (!player.active) return html("p", {}, "You are out of this season, and have none.");
+  if (!player.active) return html("p", {}, "You are out, so you have no deadline.");
   if (season.state === "SEASON_STATE_ENDED") return html("p", {}, "The season is over.");
   return html(
     "dl",
