@@ -48,8 +48,9 @@ int Usage() {
 }
 
 int Run(const std::vector<std::string>& words) {
-  Options options = {.programs =
-                         std::filesystem::canonical("/proc/self/exe").parent_path() / "../bin"};
+  const std::filesystem::path build =
+      std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+  Options options = {.programs = build / "bin"};
   bool json = false;
   std::set<std::string> chosen;
   for (const std::string& word : words) {
@@ -66,7 +67,7 @@ int Run(const std::vector<std::string>& words) {
     }
   }
   // Not under /tmp, which may be memory, where a sync is free.
-  options.scratch = absl::StrCat("build/bench-", getpid());
+  options.scratch = build / absl::StrCat("bench-", getpid());
   std::filesystem::create_directories(options.scratch);
   RaiseOpenFileLimit();
 
