@@ -34,7 +34,7 @@ def choose(view: game_pb2.View) -> str:
 
 def connect(address):
     options = [("grpc.max_reconnect_backoff_ms", 1000), ("grpc.keepalive_time_ms", 10_000)]
-    options.append(("grpc.http2.ping_timeout_ms", 10_000))
+    options += [("grpc.http2.ping_timeout_ms", 10_000), ("grpc.http2.bdp_probe", 0)]
     loopback = re.fullmatch(r"(localhost|127(\.\d+){3}|\[::1\]):\d+", address)
     options.append(("grpc.enable_http_proxy", int(not loopback)))
     ca_file = os.environ.get("DARKFOREST_CA_FILE")
