@@ -14,6 +14,7 @@
 #include "services/match/replay/playback.h"
 #include "services/match/replay/recording.h"
 #include "tests/bench/bench.h"
+#include "tests/support/replay_file.h"
 
 namespace darkforest::bench {
 namespace {
@@ -84,7 +85,7 @@ std::string FullReplay() {
     Answer(recording.match(), random, tick.moves);
     random.Shuffle(tick.moves);
   }
-  return recording.Finish();
+  return ReplayFileOf(recording);
 }
 
 }  // namespace

@@ -72,11 +72,6 @@ v1::StoredTick Recording::StoredTick() const {
   return stored;
 }
 
-std::string Recording::Finish() {
-  *replay_.header.mutable_result() = ResultOf(match_);
-  return EncodeReplay(replay_);
-}
-
 void Recording::FillFrame(v1::Frame& frame) const {
   darkforest::FillFrame(match_, last_tick_, frame);
 }

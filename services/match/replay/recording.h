@@ -13,7 +13,7 @@
 namespace darkforest {
 
 // A match that is recorded as it is played. A host calls Redo for each tick that is already
-// stored, Play for each new one, and Finish once match().over().
+// stored, and Play for each new one.
 class Recording {
  public:
   // `header` has all but the result. Refuses bad settings, seats or a bad seed.
@@ -29,9 +29,6 @@ class Recording {
   // Plays a tick that was stored. Refuses one that is not the next, breaks the rules or has the
   // wrong shuffle with `invalid_tick`, after which the recording is of no further use.
   absl::Status Redo(const v1::StoredTick& stored);
-
-  // Adds the result to the replay, and gives its file.
-  std::string Finish();
 
   const Match& match() const { return match_; }
   // The ticks so far. A Playback of them gives a seat's earlier views.

@@ -12,6 +12,7 @@
 #include "common/core/hash.h"
 #include "services/match/bots/house_bot.h"
 #include "services/match/replay/recording.h"
+#include "tests/support/replay_file.h"
 #include "tests/support/test_season.h"
 
 namespace darkforest::audit {
@@ -103,7 +104,7 @@ inline std::string PlayRealMatch(registry::TestSeason& game, int64_t now,
     }
     recording.Play(tick);
   }
-  std::string file = recording.Finish();
+  std::string file = ReplayFileOf(recording);
   DF_CHECK(
       ScoreMatch(game.At(now), opened.match(), recording.replay().header.result(), Sha256({file}))
           .ok());

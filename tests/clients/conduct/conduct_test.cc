@@ -5,6 +5,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/recorded_match.h"
+#include "tests/support/replay_file.h"
 #include "tests/support/status_matchers.h"
 
 namespace darkforest {
@@ -18,7 +19,7 @@ Replay Feeding(uint32_t match, char giver, char taker) {
   recording.Play({.moves = MovesOf({std::string{giver} + " w"}), .refusals = {{0, 1, 2, 3}}});
   recording.Play(TickOf({std::string{taker} + " tl;s-1;w"}));
   recording.Play({});
-  return DecodeReplay(recording.Finish()).value();
+  return DecodeReplay(ReplayFileOf(recording)).value();
 }
 
 TEST(ConductTest, ListsWhoKeepsTakingWhosePack) {

@@ -6,6 +6,7 @@
 #include "common/core/settings.h"
 #include "gmock/gmock.h"
 #include "services/match/replay/recording.h"
+#include "tests/support/replay_file.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/text_proto.h"
 
@@ -23,7 +24,7 @@ std::string ReplayFileOf(const v1::MatchSettings& settings) {
     const char* turn = recording.match().tick() % 3 == 0 ? "tu" : "tl";
     recording.Play({.moves = {{0, *Chain::Parse(turn, 1)}}});
   }
-  return recording.Finish();
+  return ReplayFileOf(recording);
 }
 
 std::string ShortReplayFile() { return ReplayFileOf(TextProto<v1::MatchSettings>("ticks: 150")); }

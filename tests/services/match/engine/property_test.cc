@@ -14,6 +14,7 @@
 #include "services/match/engine/match.h"
 #include "services/match/replay/playback.h"
 #include "services/match/replay/recording.h"
+#include "tests/support/replay_file.h"
 #include "tests/support/text_proto.h"
 
 namespace darkforest {
@@ -77,7 +78,7 @@ std::string PlayAnyMatch(const std::function<void(const Recording&)>& look) {
   for (look(recording); !recording.match().over(); look(recording)) {
     recording.Play(AnyTick(recording.match(), random));
   }
-  return recording.Finish();
+  return ReplayFileOf(recording);
 }
 
 // A lane worked out a cell at a time from the lists of players and items, as the rules put it.

@@ -8,6 +8,7 @@
 #include "gtest/gtest.h"
 #include "services/match/replay/playback.h"
 #include "tests/support/recorded_match.h"
+#include "tests/support/replay_file.h"
 #include "tests/support/status_matchers.h"
 
 namespace darkforest {
@@ -52,7 +53,7 @@ TEST(RecordingTest, ATakeoverMakesTheSameFile) {
         second.Play(tick);
       }
     }
-    EXPECT_EQ(first.Finish(), second.Finish());
+    EXPECT_EQ(ReplayFileOf(first), ReplayFileOf(second));
   }
 }
 

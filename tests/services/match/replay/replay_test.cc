@@ -13,6 +13,7 @@
 #include "services/match/bots/house_bot.h"
 #include "services/match/replay/playback.h"
 #include "tests/support/recorded_match.h"
+#include "tests/support/replay_file.h"
 #include "tests/support/status_matchers.h"
 
 namespace darkforest {
@@ -25,7 +26,7 @@ std::string SmallFile() {
   Recording recording = Recording::Start(HeaderOfRow("aFb", "ticks: 2")).value();
   recording.Play(TickOf({"a w", "b tu"}));
   recording.Play(TickOf({"b tu"}));
-  return recording.Finish();
+  return ReplayFileOf(recording);
 }
 
 // A file's sections, for a forger to change and pack again with a good checksum.
@@ -158,7 +159,7 @@ TEST(ReplayTest, ThirtyPlayersAliveForAThousandTicksTakeUnder49KB) {
     arrivals.Shuffle(tick.moves);
     recording.Play(tick);
   }
-  EXPECT_LT(recording.Finish().size(), 49'000);
+  EXPECT_LT(ReplayFileOf(recording).size(), 49'000);
 }
 
 // These files pin the format, the placement and the shuffle. Never write them again.

@@ -8,6 +8,7 @@
 #include "services/match/replay/seat_tick.h"
 #include "services/match/replay/transcript.h"
 #include "tests/support/recorded_match.h"
+#include "tests/support/replay_file.h"
 #include "tests/support/status_matchers.h"
 
 namespace darkforest {
@@ -19,7 +20,7 @@ Replay PlayRow(const std::string& row, const std::vector<TickInput>& ticks) {
   const std::string settings = "player { hp: 20 } ticks: " + std::to_string(ticks.size());
   Recording recording = Recording::Start(HeaderOfRow(row, settings)).value();
   for (const TickInput& tick : ticks) recording.Play(tick);
-  return DecodeReplay(recording.Finish()).value();
+  return DecodeReplay(ReplayFileOf(recording)).value();
 }
 
 TEST(TranscriptTest, HasTheLayoutOfTheVectorsWithZerosIncluded) {
