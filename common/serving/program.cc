@@ -72,8 +72,7 @@ std::vector<Flag> ServingFlags(ListenOptions& options) {
       {"--plaintext", &options.plaintext, "Allow listening beyond loopback without TLS"},
       {"--trusted-proxy NETWORKS", &options.trusted_proxies,
        "Addresses or networks, such as 10.0.0.0/8,::1, whose X-Forwarded-For is believed and whose "
-       "own "
-       "calls have no limit"},
+       "own calls have no limit"},
       {"--ops-listen HOST:PORT", &options.ops_listen,
        "Where to serve /healthz, /readyz and /metrics"},
   };

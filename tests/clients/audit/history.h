@@ -106,8 +106,7 @@ inline std::string PlayRealMatch(registry::TestSeason& game, int64_t now,
   }
   std::string file = ReplayFileOf(recording);
   DF_CHECK(
-      ScoreMatch(game.At(now), opened.match(), recording.replay().header.result(), Sha256({file}))
-          .ok());
+      ScoreMatch(game.At(now), opened.match(), ResultOf(recording.match()), Sha256({file})).ok());
   return file;
 }
 
