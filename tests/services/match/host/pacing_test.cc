@@ -84,9 +84,11 @@ TEST_F(Pacing, MatchesFillSlotsWithOneCallEach) {
   registry_.store_calls.clear();
   Run(kTick);
 
-  std::vector<int> writes;
-  for (const auto& call : registry_.store_calls) writes.push_back(call.writes_size());
-  EXPECT_THAT(writes, testing::UnorderedElementsAre(10, 10, 5));
+  const auto writes = [](int count) {
+    return testing::Property(&v1::StoreTicksRequest::writes_size, count);
+  };
+  EXPECT_THAT(registry_.store_calls,
+              testing::UnorderedElementsAre(writes(10), writes(10), writes(5)));
 }
 
 TEST_F(Pacing, SendingOneSlotsViewsDoesNotKeepAnotherFromClosing) {
