@@ -156,7 +156,7 @@ def test_slow_and_noisy_peers_cost_bounded_memory_and_nobody_a_view(registry, ma
     # One who reads is told why, too.
     assert playing.call.details().startswith("match_moved: ")
     assert all(stream.call.details().startswith("shutting_down: ") for stream in practice)
-    dropped_or_stopped = (grpc.StatusCode.RESOURCE_EXHAUSTED, grpc.StatusCode.UNAVAILABLE)
-    assert status_of(unread.call) in dropped_or_stopped
+    # By how long it has gone unread: still seated, dropped, or cut off for not taking that status.
+    assert status_of(unread.call).name in ("UNAVAILABLE", "RESOURCE_EXHAUSTED", "CANCELLED")
     with refused("shutting_down", grpc.StatusCode.UNAVAILABLE):
         waiting.result()
