@@ -14,7 +14,7 @@ namespace darkforest::host {
 
 // A slot with this many seats takes no more matches. Each slot costs the registry a commit a tick,
 // and the larger it is, the longer its first match waits for its last to open.
-inline constexpr int kSeatsPerSlot = 300;
+inline constexpr int kSeatsPerSlot = 500;
 // A tick that would close this far behind time was stalled, and gets its window again.
 inline constexpr absl::Duration kStall = absl::Milliseconds(50);
 
