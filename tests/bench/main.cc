@@ -9,7 +9,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "common/system/open_files.h"
@@ -42,7 +41,7 @@ std::string Figures(const Row& row, bool json) {
 
 int Usage() {
   const auto name_of = [](std::string* out, const Group& group) { *out += group.name; };
-  absl::FPrintF(stderr, "usage: ./dev bench [--quick] [--json] [--programs=FOLDER] [%s]...\n",
+  absl::FPrintF(stderr, "usage: ./dev bench [--quick] [--json] [%s]...\n",
                 absl::StrJoin(kGroups, "|", name_of));
   return 2;
 }
@@ -58,8 +57,6 @@ int Run(const std::vector<std::string>& words) {
       options.quick = true;
     } else if (word == "--json") {
       json = true;
-    } else if (absl::StartsWith(word, "--programs=")) {
-      options.programs = word.substr(word.find('=') + 1);
     } else if (std::ranges::count(kGroups, word, &Group::name) == 1) {
       chosen.insert(word);
     } else {

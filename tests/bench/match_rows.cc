@@ -74,25 +74,29 @@ double TicksClosedWithin(const Child& host, absl::string_view seconds) {
   return ToNumber(text.substr(start, text.find('\n', start) - start));
 }
 
+void AwaitViews(const load::Swarm& swarm, uint64_t views) {
+  const absl::Time give_up = absl::Now() + absl::Minutes(2);
+  while (swarm.Report().views() < views) {
+    DF_CHECK(swarm.Report().failures().empty() && absl::Now() < give_up);
+    absl::SleepFor(absl::Milliseconds(10));
+  }
+}
+
 // Returns once the bots have had a few views each, by when all have joined.
 std::unique_ptr<load::Swarm> StartBots(const load::Target& target, uint32_t bots) {
   std::unique_ptr<load::Swarm> swarm = Must(load::Swarm::Start(target, bots));
-  const absl::Time give_up = absl::Now() + absl::Minutes(2);
-  while (swarm->Report().views() < uint64_t{4} * bots) {
-    DF_CHECK(swarm->Report().failures().empty() && absl::Now() < give_up);
-    absl::SleepFor(absl::Milliseconds(100));
-  }
+  AwaitViews(*swarm, uint64_t{4} * bots);
   return swarm;
 }
 
-// Each server's microseconds a player-tick.
-std::vector<double> LiveCosts(const Options& options, const load::Swarm& swarm,
+// Each server's microseconds a player-tick. Views come in bursts, so a sample is a whole tick.
+std::vector<double> LiveCosts(const Options& options, const load::Swarm& swarm, uint64_t bots,
                               const std::vector<const Child*>& servers) {
   std::vector<std::vector<double>> costs(servers.size());
-  for (int sample = 0; sample < options.samples(); ++sample) {
+  for (int sample = 0; sample < (options.quick ? 5 : 15); ++sample) {
     const uint64_t views_before = swarm.Report().views();
     for (size_t i = 0; i < servers.size(); ++i) costs[i].push_back(servers[i]->cpu_seconds());
-    absl::SleepFor(absl::Seconds(options.quick ? 1 : 2));
+    AwaitViews(swarm, (views_before / bots + 1) * bots);
     const uint64_t views = swarm.Report().views() - views_before;
     for (size_t i = 0; i < servers.size(); ++i) {
       costs[i].back() = 1e6 * (servers[i]->cpu_seconds() - costs[i].back()) / views;
@@ -126,7 +130,7 @@ Row MeasureServices(const Options& options, std::string name, uint32_t bots) {
   const double closed = TicksClosedWithin(host, "+Inf");
   const double on_time = TicksClosedWithin(host, "0.02");
   const absl::Time began = absl::Now();
-  const std::vector<double> costs = LiveCosts(options, *swarm, {&host, &registry});
+  const std::vector<double> costs = LiveCosts(options, *swarm, bots, {&host, &registry});
   const double tick_seconds =
       SecondsSince(began) * bots / (swarm->Report().views() - before.views());
   return {std::move(name),
@@ -144,7 +148,7 @@ Row MeasureBots(const Options& options, std::string name, uint32_t bots) {
   const Child floor = StartFloor(options, "Play", UsualView());
   const std::unique_ptr<load::Swarm> swarm = StartBots({floor.address()}, bots);
   row.figures.insert(row.figures.begin() + 1,
-                     {"floor_cpu_us", LiveCosts(options, *swarm, {&floor})[0]});
+                     {"floor_cpu_us", LiveCosts(options, *swarm, bots, {&floor})[0]});
   return row;
 }
 
