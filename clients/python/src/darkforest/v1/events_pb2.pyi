@@ -115,8 +115,22 @@ class Disqualified(_message.Message):
     player: int
     def __init__(self, player: _Optional[int] = ..., name: _Optional[str] = ..., cause: _Optional[_Union[OutCause, str]] = ...) -> None: ...
 
+class DrandChain(_message.Message):
+    __slots__ = ["beacon_id", "genesis_time", "group_hash", "period_seconds", "public_key"]
+    BEACON_ID_FIELD_NUMBER: _ClassVar[int]
+    GENESIS_TIME_FIELD_NUMBER: _ClassVar[int]
+    GROUP_HASH_FIELD_NUMBER: _ClassVar[int]
+    PERIOD_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_KEY_FIELD_NUMBER: _ClassVar[int]
+    beacon_id: str
+    genesis_time: int
+    group_hash: bytes
+    period_seconds: int
+    public_key: bytes
+    def __init__(self, genesis_time: _Optional[int] = ..., period_seconds: _Optional[int] = ..., public_key: _Optional[bytes] = ..., group_hash: _Optional[bytes] = ..., beacon_id: _Optional[str] = ...) -> None: ...
+
 class Event(_message.Message):
-    __slots__ = ["banned", "check_in_dropped", "check_in_queued", "checked_in", "disqualified", "invites_created", "match_opened", "match_scored", "match_voided", "number", "outage", "random_set", "registered", "replays_pruned", "request_id", "restored", "rounds_held", "season_created", "season_ended", "secret_replaced", "settings_changed", "time", "token_issued", "token_reset", "token_revoked", "treasury_funded"]
+    __slots__ = ["banned", "check_in_dropped", "check_in_queued", "checked_in", "disqualified", "invites_created", "match_opened", "match_scored", "match_voided", "number", "outage", "random_set", "registered", "replays_pruned", "request_id", "restarted", "restored", "rounds_held", "season_created", "season_ended", "secret_replaced", "settings_changed", "time", "token_issued", "token_reset", "token_revoked", "treasury_funded"]
     BANNED_FIELD_NUMBER: _ClassVar[int]
     CHECKED_IN_FIELD_NUMBER: _ClassVar[int]
     CHECK_IN_DROPPED_FIELD_NUMBER: _ClassVar[int]
@@ -132,6 +146,7 @@ class Event(_message.Message):
     REGISTERED_FIELD_NUMBER: _ClassVar[int]
     REPLAYS_PRUNED_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    RESTARTED_FIELD_NUMBER: _ClassVar[int]
     RESTORED_FIELD_NUMBER: _ClassVar[int]
     ROUNDS_HELD_FIELD_NUMBER: _ClassVar[int]
     SEASON_CREATED_FIELD_NUMBER: _ClassVar[int]
@@ -158,6 +173,7 @@ class Event(_message.Message):
     registered: Registered
     replays_pruned: ReplaysPruned
     request_id: str
+    restarted: Restarted
     restored: Restored
     rounds_held: RoundsHeld
     season_created: SeasonCreated
@@ -169,7 +185,7 @@ class Event(_message.Message):
     token_reset: TokenReset
     token_revoked: TokenRevoked
     treasury_funded: TreasuryFunded
-    def __init__(self, number: _Optional[int] = ..., time: _Optional[int] = ..., request_id: _Optional[str] = ..., checked_in: _Optional[_Union[CheckedIn, _Mapping]] = ..., registered: _Optional[_Union[Registered, _Mapping]] = ..., disqualified: _Optional[_Union[Disqualified, _Mapping]] = ..., check_in_queued: _Optional[_Union[CheckInQueued, _Mapping]] = ..., check_in_dropped: _Optional[_Union[CheckInDropped, _Mapping]] = ..., random_set: _Optional[_Union[RandomSet, _Mapping]] = ..., match_opened: _Optional[_Union[MatchOpened, _Mapping]] = ..., match_scored: _Optional[_Union[MatchScored, _Mapping]] = ..., match_voided: _Optional[_Union[MatchVoided, _Mapping]] = ..., season_created: _Optional[_Union[SeasonCreated, _Mapping]] = ..., settings_changed: _Optional[_Union[SettingsChanged, _Mapping]] = ..., treasury_funded: _Optional[_Union[TreasuryFunded, _Mapping]] = ..., season_ended: _Optional[_Union[SeasonEnded, _Mapping]] = ..., outage: _Optional[_Union[Outage, _Mapping]] = ..., banned: _Optional[_Union[Banned, _Mapping]] = ..., rounds_held: _Optional[_Union[RoundsHeld, _Mapping]] = ..., invites_created: _Optional[_Union[InvitesCreated, _Mapping]] = ..., token_reset: _Optional[_Union[TokenReset, _Mapping]] = ..., token_issued: _Optional[_Union[TokenIssued, _Mapping]] = ..., token_revoked: _Optional[_Union[TokenRevoked, _Mapping]] = ..., restored: _Optional[_Union[Restored, _Mapping]] = ..., secret_replaced: _Optional[_Union[SecretReplaced, _Mapping]] = ..., replays_pruned: _Optional[_Union[ReplaysPruned, _Mapping]] = ...) -> None: ...
+    def __init__(self, number: _Optional[int] = ..., time: _Optional[int] = ..., request_id: _Optional[str] = ..., checked_in: _Optional[_Union[CheckedIn, _Mapping]] = ..., registered: _Optional[_Union[Registered, _Mapping]] = ..., disqualified: _Optional[_Union[Disqualified, _Mapping]] = ..., check_in_queued: _Optional[_Union[CheckInQueued, _Mapping]] = ..., check_in_dropped: _Optional[_Union[CheckInDropped, _Mapping]] = ..., random_set: _Optional[_Union[RandomSet, _Mapping]] = ..., match_opened: _Optional[_Union[MatchOpened, _Mapping]] = ..., match_scored: _Optional[_Union[MatchScored, _Mapping]] = ..., match_voided: _Optional[_Union[MatchVoided, _Mapping]] = ..., season_created: _Optional[_Union[SeasonCreated, _Mapping]] = ..., settings_changed: _Optional[_Union[SettingsChanged, _Mapping]] = ..., treasury_funded: _Optional[_Union[TreasuryFunded, _Mapping]] = ..., season_ended: _Optional[_Union[SeasonEnded, _Mapping]] = ..., outage: _Optional[_Union[Outage, _Mapping]] = ..., banned: _Optional[_Union[Banned, _Mapping]] = ..., rounds_held: _Optional[_Union[RoundsHeld, _Mapping]] = ..., invites_created: _Optional[_Union[InvitesCreated, _Mapping]] = ..., token_reset: _Optional[_Union[TokenReset, _Mapping]] = ..., token_issued: _Optional[_Union[TokenIssued, _Mapping]] = ..., token_revoked: _Optional[_Union[TokenRevoked, _Mapping]] = ..., restored: _Optional[_Union[Restored, _Mapping]] = ..., secret_replaced: _Optional[_Union[SecretReplaced, _Mapping]] = ..., replays_pruned: _Optional[_Union[ReplaysPruned, _Mapping]] = ..., restarted: _Optional[_Union[Restarted, _Mapping]] = ...) -> None: ...
 
 class InvitesCreated(_message.Message):
     __slots__ = ["count"]
@@ -224,16 +240,20 @@ class Outage(_message.Message):
     def __init__(self, length_seconds: _Optional[int] = ..., cause: _Optional[_Union[OutageCause, str]] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class RandomSet(_message.Message):
-    __slots__ = ["published_at_ms", "round", "source", "value"]
+    __slots__ = ["drand_chain", "published_at_ms", "round", "signature", "source", "value"]
+    DRAND_CHAIN_FIELD_NUMBER: _ClassVar[int]
     PUBLISHED_AT_MS_FIELD_NUMBER: _ClassVar[int]
     ROUND_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
+    drand_chain: DrandChain
     published_at_ms: int
     round: int
+    signature: bytes
     source: str
     value: bytes
-    def __init__(self, value: _Optional[bytes] = ..., round: _Optional[int] = ..., published_at_ms: _Optional[int] = ..., source: _Optional[str] = ...) -> None: ...
+    def __init__(self, value: _Optional[bytes] = ..., round: _Optional[int] = ..., published_at_ms: _Optional[int] = ..., source: _Optional[str] = ..., signature: _Optional[bytes] = ..., drand_chain: _Optional[_Union[DrandChain, _Mapping]] = ...) -> None: ...
 
 class Receipt(_message.Message):
     __slots__ = ["event", "head", "season", "season_created_at"]
@@ -271,6 +291,12 @@ class ReplaysPruned(_message.Message):
     before: int
     def __init__(self, before: _Optional[int] = ...) -> None: ...
 
+class Restarted(_message.Message):
+    __slots__ = ["voids_matches"]
+    VOIDS_MATCHES_FIELD_NUMBER: _ClassVar[int]
+    voids_matches: bool
+    def __init__(self, voids_matches: bool = ...) -> None: ...
+
 class Restored(_message.Message):
     __slots__ = ["rewound"]
     REWOUND_FIELD_NUMBER: _ClassVar[int]
@@ -284,12 +310,14 @@ class RoundsHeld(_message.Message):
     def __init__(self, paused: bool = ...) -> None: ...
 
 class SeasonCreated(_message.Message):
-    __slots__ = ["season", "settings"]
+    __slots__ = ["rules_version", "season", "settings"]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
     SEASON_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    rules_version: int
     season: int
     settings: _settings_pb2.SeasonSettings
-    def __init__(self, season: _Optional[int] = ..., settings: _Optional[_Union[_settings_pb2.SeasonSettings, _Mapping]] = ...) -> None: ...
+    def __init__(self, season: _Optional[int] = ..., settings: _Optional[_Union[_settings_pb2.SeasonSettings, _Mapping]] = ..., rules_version: _Optional[int] = ...) -> None: ...
 
 class SeasonEnded(_message.Message):
     __slots__ = ["by_admin", "name", "winner"]
@@ -302,12 +330,14 @@ class SeasonEnded(_message.Message):
     def __init__(self, winner: _Optional[int] = ..., name: _Optional[str] = ..., by_admin: bool = ...) -> None: ...
 
 class SecretReplaced(_message.Message):
-    __slots__ = ["commitment", "player"]
+    __slots__ = ["commitment", "nonce", "player"]
     COMMITMENT_FIELD_NUMBER: _ClassVar[int]
+    NONCE_FIELD_NUMBER: _ClassVar[int]
     PLAYER_FIELD_NUMBER: _ClassVar[int]
     commitment: bytes
+    nonce: int
     player: int
-    def __init__(self, player: _Optional[int] = ..., commitment: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, player: _Optional[int] = ..., commitment: _Optional[bytes] = ..., nonce: _Optional[int] = ...) -> None: ...
 
 class SettingsChanged(_message.Message):
     __slots__ = ["changes"]

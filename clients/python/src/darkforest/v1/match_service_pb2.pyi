@@ -52,14 +52,16 @@ class History(_message.Message):
     def __init__(self, views: _Optional[_Iterable[_Union[_game_pb2.View, _Mapping]]] = ...) -> None: ...
 
 class Join(_message.Message):
-    __slots__ = ["match", "resend_history", "season"]
+    __slots__ = ["history_from_tick", "match", "resend_history", "season"]
+    HISTORY_FROM_TICK_FIELD_NUMBER: _ClassVar[int]
     MATCH_FIELD_NUMBER: _ClassVar[int]
     RESEND_HISTORY_FIELD_NUMBER: _ClassVar[int]
     SEASON_FIELD_NUMBER: _ClassVar[int]
+    history_from_tick: int
     match: int
     resend_history: bool
     season: int
-    def __init__(self, season: _Optional[int] = ..., match: _Optional[int] = ..., resend_history: bool = ...) -> None: ...
+    def __init__(self, season: _Optional[int] = ..., match: _Optional[int] = ..., resend_history: bool = ..., history_from_tick: _Optional[int] = ...) -> None: ...
 
 class PlayRequest(_message.Message):
     __slots__ = ["chain", "join"]

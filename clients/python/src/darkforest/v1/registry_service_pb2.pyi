@@ -21,14 +21,16 @@ SEASON_STATE_UNSPECIFIED: SeasonState
 SEASON_STATE_UPCOMING: SeasonState
 
 class Assignment(_message.Message):
-    __slots__ = ["address", "match", "season"]
+    __slots__ = ["address", "match", "season", "seed_hash"]
     ADDRESS_FIELD_NUMBER: _ClassVar[int]
     MATCH_FIELD_NUMBER: _ClassVar[int]
     SEASON_FIELD_NUMBER: _ClassVar[int]
+    SEED_HASH_FIELD_NUMBER: _ClassVar[int]
     address: str
     match: int
     season: int
-    def __init__(self, season: _Optional[int] = ..., match: _Optional[int] = ..., address: _Optional[str] = ...) -> None: ...
+    seed_hash: bytes
+    def __init__(self, season: _Optional[int] = ..., match: _Optional[int] = ..., address: _Optional[str] = ..., seed_hash: _Optional[bytes] = ...) -> None: ...
 
 class AwaitSeatRequest(_message.Message):
     __slots__ = ["after_match", "season"]
@@ -311,7 +313,7 @@ class RegisterResponse(_message.Message):
     def __init__(self, season: _Optional[int] = ..., player: _Optional[_Union[Player, _Mapping]] = ..., token: _Optional[str] = ..., repeat: bool = ..., receipt: _Optional[_Union[_events_pb2.Receipt, _Mapping]] = ...) -> None: ...
 
 class Season(_message.Message):
-    __slots__ = ["active_players", "ended_at", "head", "id", "matches", "next_deadline", "now", "paused", "players", "rounds", "settings", "state", "treasury", "winner"]
+    __slots__ = ["active_players", "ended_at", "head", "id", "matches", "next_deadline", "now", "paused", "players", "rounds", "rules_version", "settings", "state", "treasury", "winner"]
     ACTIVE_PLAYERS_FIELD_NUMBER: _ClassVar[int]
     ENDED_AT_FIELD_NUMBER: _ClassVar[int]
     HEAD_FIELD_NUMBER: _ClassVar[int]
@@ -322,6 +324,7 @@ class Season(_message.Message):
     PAUSED_FIELD_NUMBER: _ClassVar[int]
     PLAYERS_FIELD_NUMBER: _ClassVar[int]
     ROUNDS_FIELD_NUMBER: _ClassVar[int]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     TREASURY_FIELD_NUMBER: _ClassVar[int]
@@ -336,11 +339,12 @@ class Season(_message.Message):
     paused: bool
     players: int
     rounds: int
+    rules_version: int
     settings: _settings_pb2.SeasonSettings
     state: SeasonState
     treasury: int
     winner: str
-    def __init__(self, id: _Optional[int] = ..., settings: _Optional[_Union[_settings_pb2.SeasonSettings, _Mapping]] = ..., state: _Optional[_Union[SeasonState, str]] = ..., players: _Optional[int] = ..., active_players: _Optional[int] = ..., treasury: _Optional[int] = ..., ended_at: _Optional[int] = ..., winner: _Optional[str] = ..., paused: bool = ..., rounds: _Optional[int] = ..., matches: _Optional[int] = ..., next_deadline: _Optional[int] = ..., head: _Optional[_Union[_events_pb2.Receipt, _Mapping]] = ..., now: _Optional[int] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., settings: _Optional[_Union[_settings_pb2.SeasonSettings, _Mapping]] = ..., state: _Optional[_Union[SeasonState, str]] = ..., players: _Optional[int] = ..., active_players: _Optional[int] = ..., treasury: _Optional[int] = ..., ended_at: _Optional[int] = ..., winner: _Optional[str] = ..., paused: bool = ..., rounds: _Optional[int] = ..., matches: _Optional[int] = ..., next_deadline: _Optional[int] = ..., head: _Optional[_Union[_events_pb2.Receipt, _Mapping]] = ..., now: _Optional[int] = ..., rules_version: _Optional[int] = ...) -> None: ...
 
 class SeasonHeartbeat(_message.Message):
     __slots__ = ["ended", "lapses", "season"]
