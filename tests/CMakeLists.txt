@@ -8,7 +8,7 @@ function(darkforest_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cc)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test
-    PRIVATE project_options GTest::gmock_main ${test_UNPARSED_ARGUMENTS})
+    PRIVATE project_options test_main ${test_UNPARSED_ARGUMENTS})
   # Optimising the tests' own code would cost more time than it saves.
   target_compile_options(${name}_test PRIVATE -O0)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
@@ -31,6 +31,8 @@ function(darkforest_pytests prefix)
   endforeach()
 endfunction()
 
+add_subdirectory(support)
+add_subdirectory(time_limit)
 add_subdirectory(common/core)
 add_subdirectory(common/http)
 add_subdirectory(common/serving)

@@ -13,6 +13,7 @@ import grpc
 from darkforest.v1.registry_service_pb2 import MATCH_STATE_RUNNING, MATCH_STATE_SCORED
 from guide import guides_block
 from harness.calls import Caller
+from harness.time_limit import restart_clock
 from harness.waiting import wait_until
 from pods import Cluster
 from postgres import Postgres
@@ -151,9 +152,11 @@ def test_no_match_is_lost_and_no_point_counts_twice(programs, report):
 
     stopwatch = Stopwatch(cluster, season)
     for name, fault in faults(cluster, databases):
+        restart_clock()
         report(f"{name} paused a match for at most {stopwatch.longest_pause(fault):.1f} s")
         wait_until(lambda: connected_bots(cluster) == BOTS)
 
+    restart_clock()
     cluster.admin.HoldRounds(season=season.id, paused=True)
     wait_until(lambda: not season.matches(state=MATCH_STATE_RUNNING))
     assert bots.stop() == 0

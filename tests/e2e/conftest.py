@@ -14,6 +14,8 @@ from harness.services import ADMIN_TOKEN, MatchService, Registry
 from harness.web import Web
 from postgres import Postgres
 
+pytest_plugins = ["harness.time_limit"]
+
 DATABASES = ["sqlite", "postgresql"]
 
 

@@ -16,6 +16,7 @@ import grpc
 
 from harness.load import Usage, repeating, usage_of
 from harness.seasons import MEADOW, Player, Seat
+from harness.time_limit import restart_clock
 
 MINUTES = float(os.environ.get("DARKFOREST_SOAK_MINUTES", "30"))
 BOTS = 6
@@ -78,11 +79,13 @@ def test_memory_threads_and_descriptors_stay_flat(registry, match_service):
     samples = {name: [] for name in services}
     with repeating(*(visits(guest, tally) for guest in guests)) as check:
         for _ in range(SAMPLES):
+            restart_clock(MINUTES * 60 / SAMPLES)
             time.sleep(MINUTES * 60 / SAMPLES)
             check()
             for name, service in services.items():
                 samples[name].append(usage_of(service))
 
+    restart_clock(MINUTES)
     scored = len(season.events("match_scored"))
     print(f"\n{MINUTES:g} minutes, {scored} matches scored, {dict(tally)}")
     growths = []

@@ -7,6 +7,7 @@ import re
 
 from harness import BIN, ROOT
 from harness.seasons import Season, walk_in_circles
+from harness.time_limit import restart_clock
 from harness.waiting import PATIENCE
 
 SEASON = f"""
@@ -71,7 +72,9 @@ def test_the_commands_of_the_organisers_guide_run(programs):
     env = {"PATH": f"{BIN}:/usr/bin:/bin", "DARKFOREST_REGISTRY": f"127.0.0.1:{port}"}
     (programs.folder / "teams.csv").write_text("team\nAsh\nElm\n")
 
+    restart_clock(600)
     programs.run("bash", "-ec", "".join(blocks[: blocks.index(up)]), env=env, patience=600)
+    restart_clock()
     programs.start("bash", "-ec", f"{up.strip()} --port {port}", env=env).wait_for("Ctrl-C")
     programs.run("bash", "-ec", "".join(blocks[blocks.index(up) + 1 :]), env=env)
     assert "Ash" in (programs.folder / "invites.csv").read_text()

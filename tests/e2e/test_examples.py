@@ -9,6 +9,7 @@ from harness import BUILD, ROOT
 from harness.certificates import Authority
 from harness.examples import EXAMPLES, start_example_bot
 from harness.seasons import MEADOW
+from harness.time_limit import restart_clock
 from harness.waiting import wait_until
 
 BUILT = BUILD / "examples"
@@ -37,6 +38,7 @@ def start_bot(request):
     if request.param == "python":
         return start_example_bot
     builders = {"cpp": lambda: [BUILT / "example_bot"], "go": build_go, "node": build_node}
+    restart_clock(600)
     command = builders[request.param]()
     return lambda programs, env: programs.start(*command, env=env)
 

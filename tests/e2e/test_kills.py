@@ -13,6 +13,7 @@ import grpc
 from harness.load import repeating
 from harness.seasons import MEADOW, Seat
 from harness.services import ADMIN_TOKEN, Registry
+from harness.time_limit import restart_clock
 from harness.waiting import wait_until
 
 KILLS = int(os.environ.get("DARKFOREST_KILLS", "10"))
@@ -104,6 +105,7 @@ def test_every_acknowledged_write_outlives_the_kills_once(
             wait_until(lambda: check() or all(map(int.__gt__, load.progress(), before)))
 
         for kill in range(KILLS):
+            restart_clock()
             victims = [random.choice(replicas)]
             victims += [match_service] * (kill % KILLS_PER_MATCH_SERVICE == 1)
             await_writes_of_each_kind()
@@ -114,6 +116,7 @@ def test_every_acknowledged_write_outlives_the_kills_once(
         await_writes_of_each_kind()
         wait_until(lambda: season.matches(state="MATCH_STATE_SCORED"))
 
+    restart_clock(KILLS)
     log = season.events()
     guests = [e.registered for e in log if e.registered.name.startswith("guest")]
     assert [(guest.name, guest.address) for guest in guests] == list(load.addresses.items())

@@ -4,6 +4,7 @@ import re
 import shutil
 
 from harness import BIN, ROOT
+from harness.time_limit import restart_clock
 
 BLOCKS = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text(), re.M | re.S)
 
@@ -27,7 +28,9 @@ def test_the_tutorial_ends_with_a_better_bot_in_a_contest(programs, tmp_path, tm
     port = str(programs.reserve_port(3))
     *offline, up, join = (text.replace("7410", port) for kind, text in BLOCKS if kind == "sh")
 
+    restart_clock(600)
     output = programs.run("bash", "-ec", "".join(offline), env=env, patience=600)
+    restart_clock()
     assert points(output, "better.py")[0] > points(output, "first.py")[1]
     assert re.search(r"^tick 10: .* -> (\S+) \(played: \1\)$", output, re.M)
 

@@ -14,6 +14,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/status_matchers.h"
+#include "tests/support/time_limit.h"
 
 namespace darkforest::simulation {
 namespace {
@@ -44,6 +45,7 @@ TEST(Simulation, KeepsEveryPromise) {
   const auto [first, last] = ChosenSeeds();
   Tally total;
   for (uint64_t seed = first; seed <= last; ++seed) {
+    RestartTestClock();
     // Beforehand, so that a crash names its seed too.
     std::cerr << absl::StrCat("\rseed ", seed, " ");
     const Outcome outcome = Simulate(seed);

@@ -12,6 +12,9 @@ import tempfile
 from pathlib import Path
 from urllib.parse import quote
 
+# subprocess's own `user` would fork, which can hang a process that uses gRPC.
+AS_POSTGRES = ["setpriv", "--reuid=postgres", "--regid=postgres", "--init-groups"]
+
 
 class Postgres:
     """Runs for the length of a `with` block, on a Unix socket that only its owner can reach.
@@ -30,9 +33,9 @@ class Postgres:
         self._bin = Path(subprocess.check_output(["pg_config", "--bindir"], text=True).strip())
         self._folder = Path(tempfile.mkdtemp(prefix="darkforest-postgres-"))
         # PostgreSQL refuses to run as root.
-        self._user = "postgres" if os.geteuid() == 0 else None
-        if self._user:
-            shutil.chown(self._folder, self._user)
+        self._as_owner = AS_POSTGRES if os.geteuid() == 0 else []
+        if self._as_owner:
+            shutil.chown(self._folder, "postgres")
         self.url = f"postgresql://postgres@{quote(str(self._folder), safe='')}:{self.port}"
         if self._primary:
             self._run("pg_basebackup", "-Ddata", "-cfast", "--no-sync", "-d", self._primary.url)
@@ -79,10 +82,9 @@ class Postgres:
 
     def _run(self, program, *arguments):
         return subprocess.check_output(
-            [self._bin / program, *arguments],
+            [*self._as_owner, self._bin / program, *arguments],
             cwd=self._folder,
             env={"PGDATA": "data", "LC_ALL": "C"},
-            user=self._user,
             text=True,
         )
 

@@ -4,9 +4,12 @@ import os
 import sys
 from pathlib import Path
 
+from harness.no_fork import forbid_forking
+
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ.get("DARKFOREST_BUILD", ROOT / "build")).resolve()
 BIN = BUILD / "bin"
 STUBS = BUILD / "python"
 
 sys.path.append(str(STUBS))
+forbid_forking()

@@ -1,0 +1,1 @@
+darkforest_library(test_main GTest::gmock absl::symbolize Threads::Threads)
