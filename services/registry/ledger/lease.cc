@@ -66,12 +66,17 @@ absl::string_view WhyVoid(LeaseState state) {
 }
 
 std::string HostAddresses::Of(uint32_t match) {
+  const LeaseRow* const lease = LeaseOf(match);
+  return lease == nullptr ? "" : lease->address;
+}
+
+const LeaseRow* HostAddresses::LeaseOf(uint32_t match) {
   if (!leases_) leases_ = store_.ListLeases();
-  if (!leases_->ok()) return "";
+  if (!leases_->ok()) return nullptr;
   const std::vector<LeaseRow>& leases = **leases_;
   const MatchId id = {season_, match};
   const auto lease = std::ranges::lower_bound(leases, id, {}, &LeaseRow::id);
-  return lease != leases.end() && lease->id == id && IsHeld(*lease, now_) ? lease->address : "";
+  return lease != leases.end() && lease->id == id && IsHeld(*lease, now_) ? &*lease : nullptr;
 }
 
 }  // namespace darkforest::registry

@@ -51,6 +51,8 @@ class HostAddresses {
 
   // Empty if no host is known to hold the match.
   std::string Of(uint32_t match);
+  // Null likewise.
+  const LeaseRow* LeaseOf(uint32_t match);
 
  private:
   Store& store_;

@@ -1,12 +1,9 @@
 #include "services/registry/ledger/seat_waits.h"
 
-#include <algorithm>
-#include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "common/core/status.h"
-#include "services/registry/ledger/lease.h"
 #include "services/registry/ledger/rounds.h"
 
 namespace darkforest::registry {
@@ -33,26 +30,21 @@ absl::Status CheckMayWait(const Season& season, PlayerNumber player, bool seated
   return absl::OkStatus();
 }
 
-// The match in which the player has a seat that they have not asked to skip, or 0.
-uint32_t SeatAfter(const Season& season, PlayerNumber player, uint32_t after_match) {
-  const uint32_t match = season.MatchOf(player);
-  return match > after_match ? match : 0;
-}
-
 }  // namespace
 
 absl::Status SeatWaits::Add(const Reading& reading, uint32_t after_match,
                             std::shared_ptr<SeatStream> stream) {
   const Season& season = reading.season;
   const PlayerNumber player = reading.caller.player;
-  // A match that the log lacks was lost in a restore, and its number will be used again.
-  after_match = std::min<size_t>(after_match, season.matches().size());
-  DF_RETURN_IF_ERROR(CheckMayWait(season, player, SeatAfter(season, player, after_match) != 0));
-  waits_.push_back({.stream = std::move(stream),
-                    .player = player,
-                    .token_hash = season.roster()[player].token_hash,
-                    .after_match = after_match,
-                    .renewed_at = reading.now});
+  Wait wait = {.stream = std::move(stream),
+               .player = player,
+               .token_hash = season.roster()[player].token_hash,
+               .after_match = after_match,
+               .renewed_at = reading.now};
+  // Any other number is that of a match that is over, or was lost in a restore.
+  if (season.MatchOf(player) == after_match) wait.skipped_seed = season.SeedOf(after_match);
+  DF_RETURN_IF_ERROR(CheckMayWait(season, player, MatchFor(season, wait) != 0));
+  waits_.push_back(std::move(wait));
   seen_.insert(player);
   reviewed_.reset();
   return absl::OkStatus();
@@ -82,44 +74,70 @@ void SeatWaits::Review(const Reading& reading, const SeasonRow& row, Store& stor
                        absl::Time clock) {
   if (waits_.empty() || reviewed_ == reading.tip) return;
   reviewed_ = reading.tip;
-  const Season& season = reading.season;
-  HostAddresses hosts(store, season.id(), clock);
-
-  // Returns whether the wait is over.
-  const auto review = [&](Wait& wait) {
-    const uint32_t match = SeatAfter(season, wait.player, wait.after_match);
-    absl::Status status = CheckMayWait(season, wait.player, match != 0);
-    if (status.ok() && season.roster()[wait.player].token_hash != wait.token_hash) {
-      status = Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
-                       "this token was reset; ask the organiser for the new one");
-    }
-    if (!status.ok()) {
-      wait.stream->Tell(status);
-      return true;
-    }
-    const std::string address = match == 0 ? "" : hosts.Of(match);
-    if (match != 0 && address.empty()) reviewed_.reset();
-    if (address.empty() && !std::exchange(wait.owed_news, false)) return false;
-
-    v1::AwaitSeatResponse news;
-    if (address.empty()) {
-      news.mutable_waiting()->set_reason(
-          match == 0 ? WhyNoRound(season, row, reading.now)
-                     : absl::StrCat("match ", match, " waits for a match service to take it"));
-    } else {
-      news.mutable_seat()->set_season(season.id());
-      news.mutable_seat()->set_match(match);
-      news.mutable_seat()->set_address(address);
-      seen_.insert(wait.player);
-    }
-    wait.stream->Tell(std::move(news));
-    return !address.empty();
-  };
-  std::erase_if(waits_, review);
+  HostAddresses hosts(store, reading.season.id(), clock);
+  std::erase_if(waits_, [&](Wait& wait) { return ReviewWait(reading, row, hosts, wait); });
 }
 
 void SeatWaits::RefuseAll(const absl::Status& status) {
   for (const Wait& wait : std::exchange(waits_, {})) wait.stream->Tell(status);
+}
+
+uint32_t SeatWaits::MatchFor(const Season& season, const Wait& wait) {
+  const uint32_t match = season.MatchOf(wait.player);
+  return season.SeedOf(match) == wait.skipped_seed ? 0 : match;
+}
+
+bool SeatWaits::ReviewWait(const Reading& reading, const SeasonRow& row, HostAddresses& hosts,
+                           Wait& wait) {
+  const Season& season = reading.season;
+  const uint32_t match = MatchFor(season, wait);
+  absl::Status status = CheckMayWait(season, wait.player, match != 0);
+  if (status.ok() && season.roster()[wait.player].token_hash != wait.token_hash) {
+    status = Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
+                     "this token was reset; ask the organiser for the new one");
+  }
+  if (!status.ok()) {
+    wait.stream->Tell(status);
+    return true;
+  }
+
+  const uint32_t own_match = season.MatchOf(wait.player);
+  const auto recurring = recurring_.find(wait.player);
+  if (match != 0 ||
+      (recurring != recurring_.end() && recurring->second.seed == season.SeedOf(own_match))) {
+    const LeaseRow* const lease = hosts.LeaseOf(own_match);
+    if (lease != nullptr && (match != 0 || lease->fence != recurring->second.fence)) {
+      GiveSeat(season, *lease, wait);
+      return true;
+    }
+    // A lease changes without an event.
+    reviewed_.reset();
+  }
+  if (std::exchange(wait.owed_news, false)) {
+    v1::AwaitSeatResponse news;
+    news.mutable_waiting()->set_reason(
+        match == 0 ? WhyNoRound(season, row, reading.now)
+                   : absl::StrCat("match ", match, " waits for a match service to take it"));
+    wait.stream->Tell(std::move(news));
+  }
+  return false;
+}
+
+void SeatWaits::GiveSeat(const Season& season, const LeaseRow& lease, const Wait& wait) {
+  const uint32_t match = lease.id.match;
+  if (match == wait.after_match) {
+    recurring_[wait.player] = {season.SeedOf(match), lease.fence};
+  } else {
+    recurring_.erase(wait.player);
+  }
+  seen_.insert(wait.player);
+  v1::AwaitSeatResponse news;
+  v1::Assignment& seat = *news.mutable_seat();
+  seat.set_season(season.id());
+  seat.set_match(match);
+  seat.set_address(lease.address);
+  seat.set_seed_hash(season.running().at(match).opened().seed_hash());
+  wait.stream->Tell(std::move(news));
 }
 
 }  // namespace darkforest::registry

@@ -5,10 +5,12 @@
 #include <optional>
 #include <vector>
 
+#include "absl/container/btree_map.h"
 #include "absl/container/btree_set.h"
 #include "absl/status/statusor.h"
 #include "darkforest/v1/registry_service.pb.h"
 #include "services/registry/ledger/call.h"
+#include "services/registry/ledger/lease.h"
 
 namespace darkforest::registry {
 
@@ -54,11 +56,30 @@ class SeatWaits {
     PlayerNumber player = 0;
     Bytes32 token_hash{};
     uint32_t after_match = 0;
+    // The seed of the match that the caller asked to skip, if they had a seat in it. A match that
+    // opens later is never skipped, since a restore can bring a number round again.
+    std::optional<Bytes32> skipped_seed;
     absl::Time renewed_at;
     bool owed_news = true;
   };
 
+  // A seat in a match with the very number that its player had passed as `after_match`.
+  struct RecurringSeat {
+    Bytes32 seed{};
+    // Of the lease under which it was last given.
+    uint64_t fence = 0;
+  };
+
+  // The match in which the caller has a seat that they have not asked to skip, or 0.
+  static uint32_t MatchFor(const Season& season, const Wait& wait);
+  // Tells the caller what is new, and returns whether the wait is over.
+  bool ReviewWait(const Reading& reading, const SeasonRow& row, HostAddresses& hosts, Wait& wait);
+  void GiveSeat(const Season& season, const LeaseRow& lease, const Wait& wait);
+
   std::vector<Wait> waits_;
+  // From these players, that number may mean that they have died, or may be left over from before a
+  // restore. So they are given the seat again once each time that the match moves.
+  absl::btree_map<PlayerNumber, RecurringSeat> recurring_;
   absl::btree_set<PlayerNumber> seen_;
   // The log as of the last review; unset if something else calls for another.
   std::optional<Tip> reviewed_;

@@ -66,9 +66,45 @@ TEST_F(RoundsTest, ASeatIsGivenOnceAHostHoldsTheMatch) {
   ASSERT_THAT(CALL(second_, ClaimMatches, "host_id: 'h' address: 'h:1'"), IsOk());
   first_.Poll();
   EXPECT_EQ(ann->last->seat().address(), "h:1");
+  EXPECT_EQ(ann->last->seat().seed_hash(), Events().back().match_opened().seed_hash());
   EXPECT_EQ(second_.AwaitSeat("ann")->match(), 1);
   EXPECT_THAT(second_.AwaitSeat("ann", 1)->last->waiting().reason(),
               HasSubstr("still being played"));
+}
+
+// Its players pass the numbers of matches that a restore has lost.
+class StaleAfterMatchTest : public RoundsTest {
+ protected:
+  // Lets any lease lapse, and gives the match to `host`.
+  void MoveTo(const std::string& host) {
+    Pass(7);
+    ASSERT_THAT(CALL(second_, ClaimMatches, absl::StrCat("host_id: '", host, "' address: 'h:1'")),
+                IsOk());
+    first_.Poll();
+  }
+};
+
+TEST_F(StaleAfterMatchTest, ALaterNumberDoesNotHideThePlayersOwnMatch) {
+  const auto ann = first_.AwaitSeat("ann", 6);
+  first_.AwaitSeat("bob");
+  MoveTo("a");
+  EXPECT_EQ(ann->match(), 1);
+  EXPECT_EQ(second_.AwaitSeat("ann", 6)->match(), 1);
+}
+
+TEST_F(StaleAfterMatchTest, ANumberThatRecursGetsItsSeatOnceForEachTakeover) {
+  const auto ann = first_.AwaitSeat("ann", 1);
+  first_.AwaitSeat("bob");
+  MoveTo("a");
+  EXPECT_EQ(ann->match(), 1);
+
+  const auto ann_again = first_.AwaitSeat("ann", 1);
+  const auto bob_who_died = first_.AwaitSeat("bob", 1);
+  EXPECT_EQ(ann_again->match(), 0);
+  MoveTo("b");
+  EXPECT_EQ(ann_again->match(), 1);
+  EXPECT_EQ(bob_who_died->match(), 0);
+  EXPECT_EQ(first_.AwaitSeat("ann", 1)->match(), 0);
 }
 
 TEST_F(RoundsTest, APlayerWhoLeftStillWaitsForAMinute) {
