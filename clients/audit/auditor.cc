@@ -123,11 +123,15 @@ absl::Status Auditor::CheckStandings(const v1::ListStandingsResponse& shown) {
   request.set_ranking(shown.ranking());
   request.set_page_size(limits::kPageSize);
   request.set_page_token(next_page_tokens_[shown.ranking()]);
-  DF_ASSIGN_OR_RETURN(const v1::ListStandingsResponse derived,
+  DF_ASSIGN_OR_RETURN(v1::ListStandingsResponse derived,
                       registry::ListStandings(season_, request, absl::UnixEpoch()));
+  next_page_tokens_[shown.ranking()] = derived.next_page_token();
+  // How a token is spelt differs between releases. Only whether there is one says anything.
+  if (!derived.next_page_token().empty() && !shown.next_page_token().empty()) {
+    derived.set_next_page_token(shown.next_page_token());
+  }
   const absl::Status same = CheckSame(derived, shown, "the standings differ from the events'");
   if (!same.ok()) return Refusal(same.code(), "wrong_standings", same.message());
-  next_page_tokens_[shown.ranking()] = derived.next_page_token();
   report_.set_standings_compared(true);
   return absl::OkStatus();
 }

@@ -80,7 +80,8 @@ class RegistryClient {
       v1::WatchEventsRequest request,
       const std::function<absl::Status(const v1::WatchEventsResponse&)>& on_events) const;
 
-  // The pages of a list as one, up to `most` entries; 0 is no bound.
+  // The pages of a list as one, up to `most` entries; 0 is no bound. A walk that is told
+  // `list_moved` starts again.
   Reply<v1::ListSeasonsResponse> AllSeasons() const;
   Reply<v1::ListStandingsResponse> AllStandings(v1::ListStandingsRequest request = {},
                                                 uint32_t most = 0) const;

@@ -12,6 +12,10 @@
 namespace darkforest {
 namespace {
 
+// How many times a walk starts again after `list_moved`. Each time takes a restore, the season's
+// end, or tens of thousands of changes during the walk.
+constexpr int kFreshWalks = 10;
+
 // Merges pages until there are no more, or `count` says that they hold `most` entries.
 template <typename Request, typename Response>
 absl::StatusOr<Response> MergePages(const RegistryClient& registry,
@@ -19,15 +23,22 @@ absl::StatusOr<Response> MergePages(const RegistryClient& registry,
                                     int (Response::*count)() const, Request request,
                                     uint32_t most) {
   Response all;
-  do {
+  for (int fresh_walks = 0;;) {
     const uint32_t left = most == 0 ? limits::kPageSize : most - (all.*count)();
     request.set_page_size(std::min(left, limits::kPageSize));
-    DF_ASSIGN_OR_RETURN(const Response page, (registry.*list)(request));
-    all.MergeFrom(page);
-    all.set_next_page_token(page.next_page_token());
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty() && (most == 0 || std::cmp_less((all.*count)(), most)));
-  return all;
+    const absl::StatusOr<Response> page = (registry.*list)(request);
+    if (ReasonOf(page.status()) == "list_moved" && ++fresh_walks <= kFreshWalks) {
+      all.Clear();
+      request.clear_page_token();
+      continue;
+    }
+    DF_RETURN_IF_ERROR(page.status());
+    all.MergeFrom(*page);
+    all.set_next_page_token(page->next_page_token());
+    request.set_page_token(page->next_page_token());
+    if (request.page_token().empty()) return all;
+    if (most != 0 && std::cmp_greater_equal((all.*count)(), most)) return all;
+  }
 }
 
 }  // namespace

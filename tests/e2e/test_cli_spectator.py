@@ -4,9 +4,13 @@ import csv
 import hashlib
 import json
 import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 
+import grpc
 import pytest
 
+from darkforest.v1.registry_service_pb2 import ListStandingsRequest
 from harness.waiting import wait_until
 
 pytestmark = pytest.mark.one_database
@@ -37,6 +41,52 @@ def test_standings_are_read_to_the_last_page(user_cli, registry):
         range(1, 1002)
     )
     assert user_cli("standings", "--limit", "2").endswith("and 999 more\n")
+
+
+@pytest.mark.parametrize(
+    ("start_moves", "expected"), [(False, ["alice", "bob", "carol"]), (True, ["bob", "carol"])]
+)
+def test_standings_are_right_when_they_change_between_pages(
+    user_cli, registry, start_moves, expected
+):
+    """A ban leaves the walk as it began. A new start moves the list, so it is read again."""
+    start = int(time.time()) + 3600
+    season = registry.create_season(start=start)
+    for name in ("alice", "bob", "carol"):
+        season.register(name)
+
+    def one_line_at_a_time(request, context):
+        request.page_size = 1
+        fields = {field.name: value for field, value in request.ListFields()}
+        try:
+            page = registry.anyone.ListStandings(**fields)
+        except grpc.RpcError as refusal:
+            context.abort(refusal.code(), refusal.details())
+        if page.standings[0].player.name == "alice":
+            registry.admin.BanPlayer(player="alice")
+            if start_moves:
+                season.update(start=start + 1)
+        return page.SerializeToString()
+
+    handler = grpc.unary_unary_rpc_method_handler(
+        one_line_at_a_time, ListStandingsRequest.FromString
+    )
+    service = grpc.method_handlers_generic_handler(
+        "darkforest.v1.RegistryService", {"ListStandings": handler}
+    )
+    front = grpc.server(ThreadPoolExecutor(1), [service])
+    through_front = user_cli.using(
+        DARKFOREST_REGISTRY=f"127.0.0.1:{front.add_insecure_port('127.0.0.1:0')}"
+    )
+    front.start()
+    try:
+        walked = json.loads(through_front("standings", "--by", "points", "--format", "ctftime"))
+    finally:
+        front.stop(0).wait()
+
+    assert [(line["pos"], line["team"]) for line in walked["standings"]] == list(
+        enumerate(expected, 1)
+    )
 
 
 def test_one_of_several_seasons_is_chosen_by_number_or_name(user_cli, registry):

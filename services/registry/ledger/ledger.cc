@@ -128,10 +128,7 @@ absl::StatusOr<v1::ListSeasonsResponse> Ledger::List(const v1::ListSeasonsReques
   v1::ListSeasonsResponse response;
   for (auto next = keepers_.upper_bound(page.position); next != keepers_.end(); ++next) {
     auto& [id, keeper] = *next;
-    if (response.seasons_size() == static_cast<int>(page.size)) {
-      response.set_next_page_token(absl::StrCat(id - 1));
-      break;
-    }
+    if (response.seasons_size() > static_cast<int>(page.size)) break;
     // One damaged season must not hide the others. It is listed by its number alone.
     v1::Season& season = *response.add_seasons();
     season.set_id(id);
@@ -139,7 +136,7 @@ absl::StatusOr<v1::ListSeasonsResponse> Ledger::List(const v1::ListSeasonsReques
     DF_RETURN_IF_ERROR(keeper.Settle().status());
     season = WithoutMap(keeper.reading().Describe());
   }
-  return response;
+  return PageOfSeasons(page, std::move(response));
 }
 
 absl::StatusOr<v1::HeartbeatResponse> Ledger::Beat(const v1::HeartbeatRequest& request) {

@@ -3,13 +3,13 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "common/core/limits.h"
 #include "common/core/status.h"
 #include "services/registry/ledger/archive.h"
 #include "services/registry/ledger/calls.h"
 #include "services/registry/ledger/lease.h"
 #include "services/registry/rules/commands.h"
+#include "services/registry/rules/fingerprint.h"
 #include "services/registry/rules/page.h"
 #include "services/registry/rules/refusals.h"
 
@@ -31,18 +31,34 @@ struct ListedMatch {
   MatchRecord record;
 };
 
-// Adds `matches` to the page, from their events.
-absl::Status DescribeMatches(Store& store, uint32_t season, const std::vector<ListedMatch>& matches,
-                             v1::ListMatchesResponse& page) {
+// A page of matches, before their events are read.
+struct MatchPage {
+  uint32_t season = 0;
+  std::optional<Walk> walk;
+  // The first match of the walk. A restore can give its number to another match, but while it is
+  // the same, so are all the older ones.
+  ListedMatch anchor = {};
+  std::vector<ListedMatch> matches;
+  // The match that follows them, or 0.
+  uint32_t next = 0;
+};
+
+absl::Status DescribeMatches(Store& store, const MatchPage& listed, v1::ListMatchesResponse& page) {
+  const uint32_t season = listed.season;
   DF_ASSIGN_OR_RETURN(const absl::Time clock, store.Now());
   HostAddresses hosts(store, season, clock);
   // Each keeps its row, which the next match of the round is likely to share.
   Archive openings(store, season);
   Archive closings(store, season);
+  DF_ASSIGN_OR_RETURN(const v1::Event anchor, openings.Event(listed.anchor.record.opened_event));
+  const Walk walk = {listed.anchor.number,
+                     Fingerprint(anchor.time(), anchor.match_opened().seed_hash())};
+  if (listed.walk && listed.walk->fingerprint != walk.fingerprint) return ListMoved();
+  if (listed.next != 0) page.set_next_page_token(PageToken(listed.next, walk));
   size_t bytes = 0;
-  for (const auto& [number, record] : matches) {
+  for (const auto& [number, record] : listed.matches) {
     if (bytes >= kMatchPageBytes) {
-      page.set_next_page_token(absl::StrCat(number));
+      page.set_next_page_token(PageToken(number, walk));
       break;
     }
     DF_ASSIGN_OR_RETURN(const v1::Event opened, openings.Event(record.opened_event));
@@ -128,20 +144,22 @@ absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const Reading& reading,
   if (request.match() != 0) newest = std::min(newest, request.match());
 
   Draft<v1::ListMatchesResponse> draft;
-  std::vector<ListedMatch> listed;
+  MatchPage listed = {.season = reading.season.id(), .walk = page.walk};
   for (uint32_t number = newest; number >= std::max(request.match(), 1U); --number) {
     const MatchRecord& record = records[number - 1];
     if (request.state() != v1::MATCH_STATE_UNSPECIFIED && request.state() != record.state) continue;
-    if (listed.size() == page.size) {
-      draft.response.set_next_page_token(absl::StrCat(number));
+    if (listed.matches.size() == page.size) {
+      listed.next = number;
       break;
     }
-    listed.push_back({number, record});
+    listed.matches.push_back({number, record});
   }
-  if (listed.empty()) return draft;
-  draft.complete = [season = reading.season.id(), listed = std::move(listed)](
-                       Store& store, v1::ListMatchesResponse& response) {
-    return DescribeMatches(store, season, listed, response);
+  if (!page.walk && listed.matches.empty()) return draft;
+  const int64_t anchor = page.walk ? page.walk->anchor : listed.matches.front().number;
+  if (anchor == 0 || std::cmp_greater(anchor, records.size())) return ListMoved();
+  listed.anchor = {static_cast<uint32_t>(anchor), records[anchor - 1]};
+  draft.complete = [listed = std::move(listed)](Store& store, v1::ListMatchesResponse& response) {
+    return DescribeMatches(store, listed, response);
   };
   return draft;
 }

@@ -1,32 +1,43 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/string_view.h"
-#include "common/core/limits.h"
-#include "services/registry/rules/refusals.h"
+#include "darkforest/v1/registry_service.pb.h"
 
+// Page tokens. A walk is the series of pages that a caller gets by passing each token back. Its
+// token carries all that is known about it, so any replica can give the next page.
 namespace darkforest::registry {
+
+// What ties the pages of one walk together.
+struct Walk {
+  // The second that the standings are shown at, or the number of the first match that was listed.
+  int64_t anchor = 0;
+  // Of what must not change if the walk is to go on.
+  uint64_t fingerprint = 0;
+};
 
 // The part of a list that a request asks for.
 struct Page {
   uint32_t size = 0;
-  // The number that the page's token spells; 0 for the first page.
+  // Where it starts, in the list's own terms; 0 is the beginning.
   uint32_t position = 0;
+  // Empty if the page starts a walk: its token is empty, or only a position.
+  std::optional<Walk> walk;
 };
 
-inline absl::StatusOr<Page> ReadPage(uint32_t page_size, absl::string_view page_token) {
-  if (page_size > limits::kPageSize) {
-    return Invalid("page_too_large", "page_size is at most ", limits::kPageSize);
-  }
-  Page page{.size = page_size == 0 ? limits::kDefaultPageSize : page_size};
-  if (!page_token.empty() && !absl::SimpleAtoi(page_token, &page.position)) {
-    return Invalid("invalid_page_token",
-                   "page_token must be the previous page's next_page_token, or empty");
-  }
-  return page;
-}
+absl::StatusOr<Page> ReadPage(uint32_t page_size, absl::string_view page_token);
+std::string PageToken(uint32_t position, const Walk& walk);
+
+// The refusal for a walk that cannot go on without missing or repeating an item.
+absl::Status ListMoved();
+
+// Makes a page out of the seasons that follow `page.position`. Give it one more than `page.size`,
+// if there are that many.
+absl::StatusOr<v1::ListSeasonsResponse> PageOfSeasons(const Page& page,
+                                                      v1::ListSeasonsResponse found);
 
 }  // namespace darkforest::registry

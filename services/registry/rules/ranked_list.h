@@ -25,10 +25,20 @@ class RankedList {
     return (*run)[place];
   }
 
-  // How many sort before `player`, who need not be in the list.
-  size_t CountBefore(PlayerNumber player, const auto& key) const {
+  // Gives `visit` the players from `place` on, for as long as it returns true.
+  void VisitFrom(size_t place, const auto& visit) const {
+    for (const Run& run : runs_) {
+      for (; place < run.size(); ++place) {
+        if (!visit(run[place])) return;
+      }
+      place -= run.size();
+    }
+  }
+
+  // How many have a key below `sought`.
+  size_t CountBefore(const auto& sought, const auto& key) const {
     if (runs_.empty()) return 0;
-    const Position position = Locate(player, key);
+    const Position position = Locate(sought, key);
     size_t count = position.offset;
     for (size_t run = 0; run < position.run; ++run) count += runs_[run].size();
     return count;
@@ -43,7 +53,7 @@ class RankedList {
 
   void Insert(PlayerNumber player, const auto& key) {
     if (runs_.empty() || key(runs_.back().back()) < key(player)) return Append(player);
-    const Position position = Locate(player, key);
+    const Position position = Locate(key(player), key);
     Run& run = runs_[position.run];
     run.insert(run.begin() + position.offset, player);
     ++size_;
@@ -54,7 +64,7 @@ class RankedList {
   }
 
   void Erase(PlayerNumber player, const auto& key) {
-    const Position position = Locate(player, key);
+    const Position position = Locate(key(player), key);
     Run& run = runs_[position.run];
     DF_CHECK(position.offset < run.size() && run[position.offset] == player);
     run.erase(run.begin() + position.offset);
@@ -71,11 +81,9 @@ class RankedList {
     size_t offset;
   };
 
-  // Where `player` is or belongs. The list must not be empty.
-  Position Locate(PlayerNumber player, const auto& key) const {
-    const auto is_before = [&key, sought = key(player)](PlayerNumber other) {
-      return key(other) < sought;
-    };
+  // Where the player with the key `sought` is or belongs. The list must not be empty.
+  Position Locate(const auto& sought, const auto& key) const {
+    const auto is_before = [&](PlayerNumber other) { return key(other) < sought; };
     const auto run = std::partition_point(runs_.begin(), runs_.end() - 1,
                                           [&](const Run& each) { return is_before(each.back()); });
     const auto place = std::ranges::partition_point(*run, is_before);

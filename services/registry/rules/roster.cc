@@ -33,6 +33,7 @@ Roster::Roster(std::vector<Player> players, absl::Span<const absl::string_view> 
   for (PlayerNumber number = 1; number <= size(); ++number) {
     const Player& player = (*this)[number];
     IndexIdentity(number, names[number - 1]);
+    history_.NoteLoaded(number, player);
     if (player.deadline != 0) deadlines.push_back({player.deadline, number});
     if (!player.banned) unbanned.push_back(number);
     player.active() ? active_.Append(number) : out.push_back(number);
@@ -81,8 +82,7 @@ std::optional<Roster::Deadline> Roster::FirstDeadline() const {
   return *deadlines_.begin();
 }
 
-int64_t Roster::Survived(PlayerNumber player, int64_t now) const {
-  const Player& record = (*this)[player];
+int64_t Roster::Survived(const Player& record, int64_t now) const {
   const int64_t until = record.active() ? now : record.out_at;
   return std::max<int64_t>(0, until - std::max(record.registered_at, start_));
 }
@@ -93,6 +93,7 @@ void Roster::Add(const Player& player, absl::string_view name) {
   if (player.deadline != 0) deadlines_.insert({player.deadline, size()});
   by_points_.Append(size());
   active_.Append(size());
+  history_.NoteChange(size(), std::nullopt, player);
 }
 
 void Roster::IndexIdentity(PlayerNumber player, absl::string_view name) {
@@ -129,23 +130,29 @@ void Roster::MoveEveryDeadline(int64_t seconds) {
 }
 
 void Roster::AddPoints(PlayerNumber player, int64_t points, int64_t now) {
+  const Score before = Score::Of((*this)[player]);
   by_points_.Erase(player, PointsKey());
   Edit(player).points += points;
   Edit(player).points_reached_at = now;
   by_points_.Insert(player, PointsKey());
+  history_.NoteChange(player, before, (*this)[player]);
 }
 
 void Roster::PutOut(PlayerNumber player, v1::OutCause cause, int64_t now) {
+  const Score before = Score::Of((*this)[player]);
   SetDeadline(player, 0);
   active_.Erase(player, std::identity());
   Edit(player).out_cause = cause;
   Edit(player).out_at = now;
   out_.Insert(player, SurvivalKey(now));
+  history_.NoteChange(player, before, (*this)[player]);
 }
 
 void Roster::Ban(PlayerNumber player) {
+  const Score before = Score::Of((*this)[player]);
   by_points_.Erase(player, PointsKey());
   Edit(player).banned = 1;
+  history_.NoteChange(player, before, (*this)[player]);
 }
 
 }  // namespace darkforest::registry

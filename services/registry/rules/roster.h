@@ -15,6 +15,7 @@
 #include "services/registry/rules/player.h"
 #include "services/registry/rules/player_index.h"
 #include "services/registry/rules/ranked_list.h"
+#include "services/registry/rules/standings_history.h"
 
 namespace darkforest::registry {
 
@@ -57,16 +58,21 @@ class Roster {
   std::optional<Deadline> FirstDeadline() const;
 
   // How long a player has lasted, if `now` is the present or the season's end.
-  int64_t Survived(PlayerNumber player, int64_t now) const;
+  int64_t Survived(const Player& record, int64_t now) const;
 
   // What the tables are sorted by, best first.
+  using SortKey = std::tuple<int64_t, int64_t, PlayerNumber>;
+  static SortKey PointsKeyOf(PlayerNumber player, const Player& record) {
+    return {-record.points, record.points_reached_at, player};
+  }
+  SortKey SurvivalKeyOf(PlayerNumber player, const Player& record, int64_t now) const {
+    return {-Survived(record, now), 0, player};
+  }
   auto PointsKey() const {
-    return [this](PlayerNumber player) {
-      return std::tuple(-(*this)[player].points, (*this)[player].points_reached_at, player);
-    };
+    return [this](PlayerNumber player) { return PointsKeyOf(player, (*this)[player]); };
   }
   auto SurvivalKey(int64_t now) const {
-    return [this, now](PlayerNumber player) { return std::pair(-Survived(player, now), player); };
+    return [this, now](PlayerNumber player) { return SurvivalKeyOf(player, (*this)[player], now); };
   }
 
   // Everyone who is not banned, by points.
@@ -75,6 +81,7 @@ class Roster {
   // differently as time passes.
   const RankedList& active() const { return active_; }
   const RankedList& out() const { return out_; }
+  const StandingsHistory& history() const { return history_; }
 
   void Add(const Player& player, absl::string_view name);
   // For the fields that no index depends on.
@@ -104,6 +111,7 @@ class Roster {
   RankedList by_points_;
   RankedList active_;
   RankedList out_;
+  StandingsHistory history_;
 };
 
 }  // namespace darkforest::registry

@@ -1,10 +1,16 @@
 #include <algorithm>
+#include <limits>
+#include <optional>
 #include <ranges>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "common/core/names.h"
+#include "common/core/status.h"
+#include "services/registry/rules/fingerprint.h"
 #include "services/registry/rules/page.h"
+#include "services/registry/rules/standings_history.h"
 #include "services/registry/rules/views.h"
 
 namespace darkforest::registry {
@@ -16,71 +22,134 @@ struct TableLine {
   PlayerNumber player;
 };
 
-// A table of standings: two lists that are both sorted by `key`, merged as they are read, with the
-// winner, if there is one, moved to the top.
-template <typename Key>
-class Table {
+// A table of standings as it was at the start of a walk. It is read from the roster's sorted lists,
+// with the players who have changed since then taken out and put back where they were. The winner
+// is moved to the top in the same way.
+class StandingsTable {
  public:
-  Table(const RankedList& first, const RankedList& second, Key key, PlayerNumber winner)
-      : first_(first), second_(second), key_(key), winner_(winner) {}
+  using Key = Roster::SortKey;
 
-  size_t size() const { return first_.size() + second_.size(); }
+  StandingsTable(const Season& season, v1::Ranking ranking, int64_t time, EarlierScores changed)
+      : roster_(season.roster()),
+        by_points_(ranking == v1::RANKING_POINTS),
+        time_(time),
+        winner_(by_points_ ? 0 : season.facts().winner()),
+        lists_(by_points_ ? std::vector{&roster_.by_points()}
+                          : std::vector{&roster_.active(), &roster_.out()}),
+        changed_(std::move(changed)) {
+    if (winner_ != 0) changed_.try_emplace(winner_, Score::Of(roster_[winner_]));
+    for (const auto& [player, score] : changed_) {
+      if (IsListed(roster_[player].banned)) taken_out_.push_back(KeyNow(player));
+      if (const std::optional<Key> key = KeyThen(player)) put_back_.push_back(*key);
+    }
+    std::ranges::sort(taken_out_);
+    std::ranges::sort(put_back_);
+  }
+
+  size_t size() const {
+    size_t size = put_back_.size();
+    for (const RankedList* list : lists_) size += list->size();
+    return size - taken_out_.size();
+  }
 
   std::vector<TableLine> Lines(const Page& page) const {
-    std::vector<TableLine> lines;
-    if (page.position >= size()) return lines;
-    size_t from = page.position;
-    if (winner_ != 0 && from == 0) lines.push_back({0, winner_});
-    if (winner_ != 0 && from > 0 && from <= CountBefore(winner_)) --from;
-
-    const auto places = std::views::iota(size_t{0}, first_.size());
-    size_t in_first = std::ranges::partition_point(
-                          places, [&](size_t place) { return CountBefore(first_[place]) < from; }) -
-                      places.begin();
-    size_t in_second = from - in_first;
-    while (lines.size() < page.size && in_first + in_second < size()) {
-      const bool first_is_next =
-          in_second == second_.size() ||
-          (in_first < first_.size() && key_(first_[in_first]) < key_(second_[in_second]));
-      const PlayerNumber player = first_is_next ? first_[in_first++] : second_[in_second++];
-      if (player != winner_) lines.push_back({page.position + lines.size(), player});
+    const auto is_earlier = [&](const Key& key) { return CountBefore(key) < page.position; };
+    // Each list offers a page's worth, and the best of them all make the page.
+    const auto first = std::ranges::partition_point(put_back_, is_earlier);
+    std::vector<Key> keys(first, first + std::min<size_t>(page.size, put_back_.end() - first));
+    for (const RankedList* list : lists_) {
+      const auto places = std::views::iota(size_t{0}, list->size());
+      const auto from = std::ranges::partition_point(
+          places, [&](size_t place) { return is_earlier(KeyNow((*list)[place])); });
+      const size_t offered = keys.size();
+      list->VisitFrom(from - places.begin(), [&](PlayerNumber player) {
+        if (!changed_.contains(player)) keys.push_back(KeyNow(player));
+        return keys.size() < offered + page.size;
+      });
+    }
+    std::ranges::sort(keys);
+    std::vector<TableLine> lines(std::min<size_t>(page.size, keys.size()));
+    for (size_t i = 0; i < lines.size(); ++i) {
+      lines[i] = {page.position + i, std::get<PlayerNumber>(keys[i])};
     }
     return lines;
   }
 
-  // A page of the lines of `players`, who are all in the table.
-  std::vector<TableLine> LinesOf(const std::vector<PlayerNumber>& players, const Page& page) const {
-    std::vector<TableLine> lines;
-    if (page.position >= players.size()) return lines;
-    std::vector<std::tuple<bool, decltype(key_(0)), PlayerNumber>> order;
-    order.reserve(players.size());
+  // The keys of those of `players` who are in the table.
+  std::vector<Key> KeysOf(const std::vector<PlayerNumber>& players) const {
+    std::vector<Key> keys;
+    keys.reserve(players.size());
     for (const PlayerNumber player : players) {
-      order.emplace_back(player != winner_, key_(player), player);
+      if (const std::optional<Key> key = KeyThen(player)) keys.push_back(*key);
     }
-    const auto begin = order.begin() + page.position;
-    const auto end = begin + std::min<size_t>(page.size, order.end() - begin);
-    std::ranges::nth_element(order, begin);
-    std::partial_sort(begin, end, order.end());
-    for (const auto& [is_not_winner, key, player] : std::ranges::subrange(begin, end)) {
-      lines.push_back({PlaceOf(player), player});
+    return keys;
+  }
+
+  // A page of only the lines that have these keys.
+  std::vector<TableLine> LinesOf(std::vector<Key> keys, const Page& page) const {
+    std::vector<TableLine> lines;
+    if (page.position >= keys.size()) return lines;
+    const auto begin = keys.begin() + page.position;
+    const auto end = begin + std::min<size_t>(page.size, keys.end() - begin);
+    std::ranges::nth_element(keys, begin);
+    std::partial_sort(begin, end, keys.end());
+    for (const Key& key : std::ranges::subrange(begin, end)) {
+      lines.push_back({CountBefore(key), std::get<PlayerNumber>(key)});
     }
     return lines;
+  }
+
+  // Gives a player who is in the table the score that their place is for.
+  void ShowScoreThen(v1::Player& view) const {
+    const auto earlier = changed_.find(view.number());
+    const Player& now = roster_[view.number()];
+    const Player then = earlier == changed_.end() ? now : earlier->second->AppliedTo(now);
+    view.set_points(then.points);
+    view.set_survived_seconds(roster_.Survived(then, time_));
+    view.set_active(then.active());
+    view.set_out_at(then.out_at);
+    view.set_out_cause(then.out_cause);
+    view.set_banned(then.banned != 0);
   }
 
  private:
-  size_t CountBefore(PlayerNumber player) const {
-    return first_.CountBefore(player, key_) + second_.CountBefore(player, key_);
+  bool IsListed(uint32_t banned) const { return !by_points_ || banned == 0; }
+
+  Key KeyOf(PlayerNumber player, const Player& record) const {
+    return by_points_ ? Roster::PointsKeyOf(player, record)
+                      : roster_.SurvivalKeyOf(player, record, time_);
+  }
+  Key KeyNow(PlayerNumber player) const { return KeyOf(player, roster_[player]); }
+
+  // Nothing for a player who is not in the table.
+  std::optional<Key> KeyThen(PlayerNumber player) const {
+    if (player == winner_) return Key(std::numeric_limits<int64_t>::min(), 0, player);
+    const auto earlier = changed_.find(player);
+    if (earlier == changed_.end()) {
+      return IsListed(roster_[player].banned) ? std::optional(KeyNow(player)) : std::nullopt;
+    }
+    const std::optional<Score>& score = earlier->second;
+    if (!score || !IsListed(score->banned)) return std::nullopt;
+    return KeyOf(player, score->AppliedTo(roster_[player]));
   }
 
-  size_t PlaceOf(PlayerNumber player) const {
-    if (player == winner_) return 0;
-    return CountBefore(player) + (winner_ != 0 && key_(player) < key_(winner_) ? 1 : 0);
+  size_t CountBefore(const Key& key) const {
+    size_t count = std::ranges::lower_bound(put_back_, key) - put_back_.begin();
+    for (const RankedList* list : lists_) {
+      count += list->CountBefore(key, [this](PlayerNumber player) { return KeyNow(player); });
+    }
+    return count - (std::ranges::lower_bound(taken_out_, key) - taken_out_.begin());
   }
 
-  const RankedList& first_;
-  const RankedList& second_;
-  const Key key_;
+  const Roster& roster_;
+  const bool by_points_;
+  const int64_t time_;
   const PlayerNumber winner_;
+  const std::vector<const RankedList*> lists_;
+  EarlierScores changed_;
+  // Both sorted.
+  std::vector<Key> taken_out_;
+  std::vector<Key> put_back_;
 };
 
 v1::Ranking RankingFor(const Season& season, v1::Ranking wanted) {
@@ -97,34 +166,38 @@ absl::StatusOr<v1::ListStandingsResponse> ListStandings(const Season& season,
   const Roster& roster = season.roster();
   v1::ListStandingsResponse response;
   response.set_ranking(RankingFor(season, request.ranking()));
-  const bool by_points = response.ranking() == v1::RANKING_POINTS;
-  if (by_points && !season.settings().matches().enabled() && season.matches().empty()) {
-    return response;
+  if (response.ranking() == v1::RANKING_POINTS && !season.settings().matches().enabled() &&
+      season.matches().empty()) {
+    return page.walk ? ListMoved() : absl::StatusOr<v1::ListStandingsResponse>(response);
   }
 
-  const auto read = [&](const auto& table) {
-    if (NameKey(request.search()).empty()) {
-      response.set_total(table.size());
-      return table.Lines(page);
-    }
-    std::vector<PlayerNumber> found = roster.Search(request.search());
-    if (by_points) std::erase_if(found, [&](PlayerNumber player) { return roster[player].banned; });
-    response.set_total(found.size());
-    return table.LinesOf(found, page);
-  };
-  const std::vector<TableLine> lines =
-      by_points
-          ? read(Table(roster.by_points(), RankedList(), roster.PointsKey(), 0))
-          : read(Table(roster.active(), roster.out(), roster.SurvivalKey(SurvivalTime(season, now)),
-                       season.facts().winner()));
+  // Whatever else the table depends on is mixed into the token's version, so that after a change to
+  // any of it the history finds no such version.
+  const int64_t time = page.walk ? page.walk->anchor : SurvivalTime(season, now);
+  const uint64_t terms = Fingerprint(time, season.settings().start(), season.facts().winner(),
+                                     response.ranking(), NameKey(request.search()));
+  const Walk walk = page.walk.value_or(Walk{time, roster.history().version() ^ terms});
+  std::optional<EarlierScores> changed = roster.history().ChangedSince(walk.fingerprint ^ terms);
+  if (!changed) return ListMoved();
+  const StandingsTable table(season, response.ranking(), time, *std::move(changed));
 
+  std::vector<TableLine> lines;
+  if (NameKey(request.search()).empty()) {
+    response.set_total(table.size());
+    lines = table.Lines(page);
+  } else {
+    std::vector<StandingsTable::Key> found = table.KeysOf(roster.Search(request.search()));
+    response.set_total(found.size());
+    lines = table.LinesOf(std::move(found), page);
+  }
   for (const TableLine& line : lines) {
     v1::Standing& standing = *response.add_standings();
     standing.set_rank(line.place + 1);
     *standing.mutable_player() = DescribePlayer(season, line.player, now);
+    table.ShowScoreThen(*standing.mutable_player());
   }
   if (const size_t next = page.position + lines.size(); next < response.total()) {
-    response.set_next_page_token(absl::StrCat(next));
+    response.set_next_page_token(PageToken(next, walk));
   }
   return response;
 }

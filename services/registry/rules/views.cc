@@ -62,7 +62,7 @@ v1::Player DescribePlayer(const Season& season, PlayerNumber player, absl::Time 
   view.set_reward(record.reward);
   view.set_points(record.points);
   view.set_registered_at(record.registered_at);
-  view.set_survived_seconds(season.roster().Survived(player, SurvivalTime(season, now)));
+  view.set_survived_seconds(season.roster().Survived(record, SurvivalTime(season, now)));
   view.set_out_at(record.out_at);
   view.set_out_cause(record.out_cause);
   view.set_banned(record.banned != 0);

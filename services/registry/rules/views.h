@@ -29,7 +29,9 @@ v1::Player DescribePlayer(const Season& season, PlayerNumber player, absl::Time 
 v1::Match DescribeMatch(const MatchRecord& record, const v1::Event& opened,
                         const v1::Event* closed);
 
-// Any page costs the same, and a search one pass over the names.
+// Every page of a walk shows the places and scores as they were at its first, or is refused with
+// `list_moved`. Any page costs the same, plus a sort of the players who have changed since the
+// first. A search costs one pass over the names.
 absl::StatusOr<v1::ListStandingsResponse> ListStandings(const Season& season,
                                                         const v1::ListStandingsRequest& request,
                                                         absl::Time now);

@@ -138,6 +138,23 @@ TEST_F(Forgery, StandingsThatTheEventsDoNotGive) {
   EXPECT_THAT(Audit(history_.Export()), IsRefusal("wrong_standings"));
 }
 
+TEST_F(Forgery, StandingsThatEndEarlyButNotOnesWithAnOlderReleasesTokens) {
+  registry::TestSeason game;
+  for (int i = 0; i < 1001; ++i) game.Enter({absl::StrCat("p", i)});
+  ASSERT_THAT(registry::EndSeason(game.At(1001)), IsOk());
+  history_ = History(game, {});
+  for (const char* page : {"page_size: 1000", "page_token: '1000'"}) {
+    history_.standings.push_back(
+        ListStandings(game.season(), TextProto<v1::ListStandingsRequest>(page), {}).value());
+  }
+  EXPECT_THAT(Audit(history_.Export()), IsOk());
+  history_.standings[0].set_next_page_token("1000");
+  EXPECT_THAT(Audit(history_.Export()), IsOk());
+  history_.standings[0].clear_next_page_token();
+  history_.standings.pop_back();
+  EXPECT_THAT(Audit(history_.Export()), IsRefusal("wrong_standings"));
+}
+
 TEST_F(Forgery, ARollWithAnotherValueThanTheSequencers) {
   registry::TestSeason game("check_in { sequencer: true }");
   game.Enter({"alice"});

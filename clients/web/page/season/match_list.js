@@ -1,4 +1,4 @@
-import { keepAsking } from "../lib/api.js";
+import { isRefusal, keepAsking } from "../lib/api.js";
 import { html, nameOf, refresh } from "../lib/dom.js";
 import { badge, button, empty } from "../lib/parts.js";
 import { counted, shortInstant } from "../lib/words.js";
@@ -44,7 +44,12 @@ export class MatchList {
     const page_token = this.#pages.at(-1)?.next_page_token ?? "";
     const query = { page_token, page_size: this.#pages[0].matches.length };
     const call = { query, signal: this.#signal };
-    this.#pages.push(await keepAsking(`seasons/${this.#season}/matches`, call));
+    try {
+      this.#pages.push(await keepAsking(`seasons/${this.#season}/matches`, call));
+    } catch (error) {
+      if (!isRefusal(error) || error.reason !== "list_moved") throw error;
+      this.#pages.length = 1;
+    }
     this.#show();
   }
 

@@ -14,24 +14,23 @@ import { standingsTable } from "./standings_table.js";
 export class StandingsPanel {
   /** @type {"points" | "survival"} */
   #ranking;
-  /** @type {string[]} The token of each page after the first, up to the one shown. */
-  #pages = [];
-  #nextPage = "";
+  /** The page shown, from 0. */
+  #page = 0;
   /** @type {Overview | undefined} */
   #overview;
   #loads;
   #loading = 0;
   #table = html("div", {}, empty("Loading…"));
   #count = html("span");
-  #back = button("← Previous", () => this.#turnTo(this.#pages.slice(0, -1)));
-  #forward = button("Next →", () => this.#turnTo([...this.#pages, this.#nextPage]));
+  #back = button("← Previous", () => this.#turnTo(this.#page - 1));
+  #forward = button("Next →", () => this.#turnTo(this.#page + 1));
   #pager = html("div", { class: "pager", hidden: true }, this.#back, this.#count, this.#forward);
   #search = html("input", {
     type: "search",
     placeholder: "Find a player",
     "aria-label": "Find a player",
     maxlength: 64,
-    input: () => this.#turnTo([]),
+    input: () => this.#turnTo(0),
   });
 
   /**
@@ -55,7 +54,7 @@ export class StandingsPanel {
   #rankingChoice() {
     const choose = () => {
       this.#ranking = choice.value === "points" ? "points" : "survival";
-      this.#turnTo([]);
+      this.#turnTo(0);
     };
     const choice = html(
       "select",
@@ -66,9 +65,9 @@ export class StandingsPanel {
     return choice;
   }
 
-  /** @param {string[]} pages */
-  #turnTo(pages) {
-    this.#pages = pages;
+  /** @param {number} page */
+  #turnTo(page) {
+    this.#page = Math.max(page, 0);
     this.#forward.disabled = true;
     void this.#load();
   }
@@ -78,12 +77,13 @@ export class StandingsPanel {
     const signal = this.#loads.next();
     const { season, [this.#ranking]: firstPage } = this.#overview;
     const search = this.#search.value.trim();
-    if (!search && this.#pages.length === 0) return this.#show(season, firstPage);
+    if (!search && this.#page === 0) return this.#show(season, firstPage);
     const query = {
       ranking: this.#ranking,
       search,
       page_size: firstPage.standings.length,
-      page_token: this.#pages.at(-1) ?? "",
+      // A position shows the table as it is now. A `next_page_token` would hold it still.
+      page_token: this.#page * firstPage.standings.length,
     };
     this.#loading++;
     try {
@@ -101,10 +101,9 @@ export class StandingsPanel {
   #show(season, { standings, total, next_page_token: next }) {
     const nobody = this.#search.value ? "No player has such a name." : "Nobody has joined yet.";
     refresh(this.#table, standings.length ? standingsTable(season, standings) : empty(nobody));
-    this.#nextPage = next;
-    this.#pager.hidden = !next && this.#pages.length === 0;
-    this.#back.disabled = this.#pages.length === 0;
+    this.#pager.hidden = !next && this.#page === 0;
+    this.#back.disabled = this.#page === 0;
     this.#forward.disabled = !next;
-    this.#count.textContent = `Page ${this.#pages.length + 1} · ${figure(total)} players`;
+    this.#count.textContent = `Page ${this.#page + 1} · ${figure(total)} players`;
   }
 }

@@ -3,6 +3,7 @@
 #include <tuple>
 #include <vector>
 
+#include "services/registry/rules/standings_history.h"
 #include "tests/services/registry/rules/checked_season.h"
 
 namespace darkforest::registry {
@@ -83,6 +84,99 @@ TEST(Standings, EveryPageAndSearchAgreesWithASort) {
   }
 }
 
+// Registers, scores or bans someone, as a busy season does.
+void ChangeStandings(TestSeason& game, Random& random, int64_t& now) {
+  now += random.Below(2);
+  const Roster& roster = game.season().roster();
+  ASSERT_THAT(game.Join(now, absl::StrCat("p", roster.size() + 1)), IsOk());
+  const PlayerNumber someone = 1 + random.Below(roster.size());
+  if (roster.IsActive(someone)) game.Play(now, {someone}, {random.Below(4)});
+  if (!roster[someone].banned && random.Below(3) == 0) {
+    ASSERT_THAT(game.Ban(now, absl::StrCat("p", someone)), IsOk());
+  }
+}
+
+TEST(Standings, AWalkShowsTheTableOfItsFirstPageWhileItChanges) {
+  TestSeason game("mode: MODE_ARENA_ONLY");
+  Random random(SeedFromNumber(4));
+  int64_t now = 1000;
+  for (int i = 0; i < 150; ++i) ChangeStandings(game, random, now);
+
+  for (const v1::Ranking ranking : {v1::RANKING_POINTS, v1::RANKING_SURVIVAL}) {
+    for (const char* search : {"", "p1"}) {
+      v1::ListStandingsRequest request;
+      request.set_ranking(ranking);
+      request.set_search(search);
+      request.set_page_size(1000);
+      const auto whole = ListStandings(game.season(), request, absl::FromUnixSeconds(now)).value();
+      request.set_page_size(7);
+      int place = 0;
+      do {
+        const auto page = ListStandings(game.season(), request, absl::FromUnixSeconds(now)).value();
+        ASSERT_EQ(page.total(), whole.total());
+        for (const v1::Standing& line : page.standings()) {
+          ASSERT_EQ(line.ShortDebugString(), whole.standings(place++).ShortDebugString());
+        }
+        request.set_page_token(page.next_page_token());
+        for (int i = 0; i < 5; ++i) ChangeStandings(game, random, now);
+      } while (!request.page_token().empty());
+      EXPECT_EQ(place, whole.total());
+    }
+  }
+}
+
+TEST(Standings, AWalkHoldsTimeStill) {
+  CheckedSeason game;
+  game.Enter({"alice"});
+  ASSERT_THAT(game.Join(1050, "bob"), IsOk());
+  game.Rolls(1140, "bob", 1);
+  const auto first =
+      ListStandings(game.season(), TextProto<v1::ListStandingsRequest>("page_size: 1"),
+                    absl::FromUnixSeconds(1150));
+  ASSERT_EQ(first->standings(0).player().name(), "alice");
+  EXPECT_THAT(game.Standings(1151, absl::StrCat("page_token: '", first->next_page_token(), "'")),
+              testing::ElementsAre("2 bob"));
+}
+
+TEST(Standings, AWalkIsToldWhenItsTableCannotBeShown) {
+  CheckedSeason game(kArenaOnly);
+  game.Enter({"alice", "bob", "carol"});
+  game.Play(1001, {2}, {1});
+  v1::ListStandingsRequest request;
+  request.set_page_size(1);
+  request.set_ranking(v1::RANKING_SURVIVAL);
+  request.set_page_token(ListStandings(game.season(), request, {})->next_page_token());
+  const auto restarted = [&game] {
+    return Season::FromSnapshot(game.season().ToSnapshot()).value();
+  };
+
+  EXPECT_THAT(ListStandings(restarted(), request, {}), IsOk());
+  game.Play(1002, {3}, {2});
+  EXPECT_THAT(ListStandings(restarted(), request, {}), IsRefusal("list_moved"));
+  EXPECT_THAT(ListStandings(game.season(), request, {}), IsOk());
+  v1::ListStandingsRequest other_search = request;
+  other_search.set_search("a");
+  EXPECT_THAT(ListStandings(game.season(), other_search, {}), IsRefusal("list_moved"));
+  ASSERT_THAT(EndSeason(game.At(1003)), IsOk());
+  EXPECT_THAT(ListStandings(game.season(), request, {}), IsRefusal("list_moved"));
+}
+
+TEST(StandingsHistory, KeepsABoundedNumberOfChanges) {
+  StandingsHistory history;
+  Player player;
+  history.NoteLoaded(1, player);
+  const uint64_t first = history.version();
+  const auto award = [&] {
+    const Score before = Score::Of(player);
+    ++player.points;
+    history.NoteChange(1, before, player);
+  };
+  for (size_t i = 0; i < StandingsHistory::kChangesKept; ++i) award();
+  EXPECT_EQ(history.ChangedSince(first).value().at(1).value().points, 0);
+  award();
+  EXPECT_FALSE(history.ChangedSince(first).has_value());
+}
+
 TEST(Standings, AnActivePlayerOvertakesThoseWhoAreOut) {
   CheckedSeason game;
   game.Enter({"alice"});
@@ -100,6 +194,8 @@ TEST(Standings, RefuseABadPageAndAreEmptyPastTheEnd) {
   };
   EXPECT_THAT(list("page_size: 1001"), IsRefusal("page_too_large"));
   EXPECT_THAT(list("page_token: 'x'"), IsRefusal("invalid_page_token"));
+  EXPECT_THAT(list("page_token: '1-2'"), IsRefusal("invalid_page_token"));
+  EXPECT_THAT(list("page_token: '1-2-3'"), IsRefusal("list_moved"));
   EXPECT_EQ(list("page_token: '9'")->standings_size(), 0);
   EXPECT_EQ(list("search: 'e\\nb'")->total(), 0);
 }
