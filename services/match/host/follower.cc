@@ -8,12 +8,6 @@
 #include "common/core/check.h"
 
 namespace darkforest::host {
-namespace {
-
-// Keeps each hand-over between the threads, and each page of a history, small.
-constexpr uint32_t kTicksPerStretch = 64;
-
-}  // namespace
 
 struct Follower::Copy {
   void Play(uint32_t target) {
@@ -49,7 +43,7 @@ void Follower::HeadFor(uint32_t tick) {
   copy_->ticks.resize(to - from);
   for (TickInput& input : copy_->ticks) DF_CHECK(live_.ticks.Read(cursor_, input));
   busy_ = true;
-  // Skipped if the follower has gone, so that a bot cannot pile up work by joining again and again.
+  // Skipped if the follower has gone.
   const auto play = [weak = std::weak_ptr(copy_), tick] {
     if (const std::shared_ptr<Copy> copy = weak.lock()) copy->Play(tick);
   };

@@ -14,6 +14,9 @@ namespace darkforest::host {
 // histories are worked out on one, so they cannot delay a tick, nor see one that is not stored.
 class Follower {
  public:
+  // Keeps each hand-over between the threads, and each page of a history, small.
+  static constexpr uint32_t kTicksPerStretch = 64;
+
   // Runs off the host's thread, and may outlive the follower. `latest` is whether the copy stands
   // at the tick that was asked for.
   using Visit = std::function<void(const Recording& copy, bool latest)>;

@@ -1,29 +1,140 @@
 #include "services/match/host/history_feed.h"
 
+#include <algorithm>
+#include <string>
 #include <utility>
 
+#include "darkforest/v1/match_service.pb.h"
 #include "services/match/engine/messages.h"
 
 namespace darkforest::host {
+namespace {
 
-HistoryFeed::HistoryFeed(Scheduler& scheduler, const Replay& live, uint32_t seat,
-                         std::function<void()> on_progress)
-    : follower_(
-          scheduler, live,
-          [page = page_, seat](const Recording& copy, bool /*latest*/) {
-            FillView(copy.match().ViewOf(seat), *page->mutable_history()->add_views());
-          },
-          std::move(on_progress)) {}
+bool HasRoom(const Stream& stream) { return stream.unsent() < kMostUnsentPages; }
 
-bool HistoryFeed::Feed(Stream& stream, uint32_t tick) {
-  if (follower_.busy()) return false;
-  if (page_->has_history()) {
-    stream.Write(*page_);
-    page_->Clear();
+}  // namespace
+
+// One seat's views of the ticks from `from_tick` to the end of a stretch.
+struct HistoryFeed::Page {
+  void Take(const Match& match, bool is_last) {
+    if (match.tick() < from_tick) return;
+    FillView(match.ViewOf(seat), *views.mutable_history()->add_views());
+    if (!is_last) return;
+    serialized = std::make_shared<const std::string>(views.SerializeAsString());
+    views.clear_history();
   }
-  if (follower_.visited() >= tick) return true;
-  if (stream.unsent() == 0) follower_.HeadFor(tick - 1);
-  return false;
+
+  uint32_t seat = 0;
+  uint32_t from_tick = 0;
+  v1::PlayResponse views;
+  SharedBytes serialized;
+};
+
+HistoryFeed::HistoryFeed(Scheduler& scheduler, const Replay& live, uint32_t stored_ticks,
+                         std::function<void()> on_progress)
+    : scheduler_(scheduler),
+      live_(live),
+      stored_ticks_(stored_ticks),
+      on_progress_(std::move(on_progress)),
+      readers_(live.header.seats_size()),
+      pages_(std::make_shared<std::vector<Page>>()),
+      advance_(scheduler.NewAlarm([this] {
+        Advance();
+        on_progress_();
+      })) {}
+
+void HistoryFeed::Add(uint32_t seat, std::shared_ptr<Stream> stream, uint32_t from_tick) {
+  const auto carry_on = [this, seat] {
+    if (IsReader(seat)) AdvanceSoon();
+  };
+  stream->OnDrained(carry_on);
+  stream->OnClosed(carry_on);
+  readers_[seat] = {std::move(stream), from_tick};
+  AdvanceSoon();
+}
+
+void HistoryFeed::Remove(uint32_t seat) {
+  if (std::exchange(readers_[seat].stream, nullptr)) AdvanceSoon();
+}
+
+void HistoryFeed::SetStoredTicks(uint32_t ticks) {
+  stored_ticks_ = ticks;
+  if (std::ranges::any_of(readers_, [this](const Reader& reader) { return Owes(reader); })) {
+    AdvanceSoon();
+  }
+}
+
+void HistoryFeed::Resume() {
+  paused_ = false;
+  patient_until_ = scheduler_.Now() + kWaitForSlowReaders;
+  AdvanceSoon();
+}
+
+bool HistoryFeed::AllDelivered() const {
+  return std::ranges::none_of(readers_, [this](const Reader& reader) {
+    return Owes(reader) ||
+           (reader.has_had_page && reader.connected() && reader.stream->unsent() > 0);
+  });
+}
+
+bool HistoryFeed::Owes(const Reader& reader) const {
+  return reader.connected() && reader.next_tick < stored_ticks_;
+}
+
+void HistoryFeed::Advance() {
+  if (paused_ || (rerun_ && rerun_->busy())) return;
+  const uint32_t reached = rerun_ ? rerun_->visited() : 0;
+  bool ready_ahead = false;
+  bool ready_behind = false;
+  for (const Reader& reader : readers_) {
+    if (!Owes(reader)) continue;
+    const bool ahead = reader.next_tick >= reached;
+    if (HasRoom(*reader.stream)) {
+      (ahead ? ready_ahead : ready_behind) = true;
+    } else if (ahead && scheduler_.Now() < patient_until_) {
+      return advance_->SetAt(patient_until_);
+    }
+  }
+  if (ready_ahead || ready_behind) {
+    if (!rerun_ || !ready_ahead) StartRerun();
+    OrderPages();
+  } else if (std::ranges::none_of(readers_, &Reader::connected)) {
+    rerun_.reset();
+  }
+}
+
+void HistoryFeed::StartRerun() {
+  rerun_.emplace(
+      scheduler_, live_,
+      [pages = pages_](const Recording& copy, bool latest) {
+        for (Page& page : *pages) page.Take(copy.match(), latest);
+      },
+      [this] { SendPages(); });
+}
+
+void HistoryFeed::OrderPages() {
+  const uint32_t from = rerun_->visited();
+  const uint32_t until = std::min(stored_ticks_, from + Follower::kTicksPerStretch);
+  for (uint32_t seat = 0; seat < readers_.size(); ++seat) {
+    const Reader& reader = readers_[seat];
+    if (Owes(reader) && HasRoom(*reader.stream) && from <= reader.next_tick &&
+        reader.next_tick < until) {
+      pages_->push_back({.seat = seat, .from_tick = reader.next_tick});
+    }
+  }
+  rerun_->HeadFor(until - 1);
+}
+
+void HistoryFeed::SendPages() {
+  for (Page& page : std::exchange(*pages_, {})) {
+    // The seat may have been taken by another stream since the page was ordered.
+    Reader& reader = readers_[page.seat];
+    if (!reader.stream || reader.next_tick != page.from_tick) continue;
+    reader.next_tick = rerun_->visited();
+    reader.has_had_page = true;
+    reader.stream->Write(std::move(page.serialized));
+  }
+  AdvanceSoon();
 }
 
 }  // namespace darkforest::host

@@ -1,31 +1,80 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <vector>
 
+#include "absl/time/time.h"
 #include "common/serving/calls.h"
-#include "darkforest/v1/match_service.pb.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/follower.h"
 
 namespace darkforest::host {
 
-// Resends a seat's earlier views, a page at a time and no faster than they are read. They are
-// worked out again from the stored ticks, so a seat that never asks costs nothing.
+// A stream with this many messages unsent gets no more history until it has drained.
+inline constexpr size_t kMostUnsentPages = 3;
+// How long after Resume the slowest reader sets the pace, so that one re-run serves them all.
+inline constexpr absl::Duration kWaitForSlowReaders = absl::Seconds(2);
+
+// Resends earlier views to the seats of one match, a page at a time and no faster than they are
+// read. None is kept: one copy of the match is re-run from the stored ticks, for all who are
+// reading. A reader who comes late or falls behind is served by the next re-run.
 class HistoryFeed {
  public:
-  // `on_progress` runs when Feed should be called again, and may destroy the feed.
-  HistoryFeed(Scheduler& scheduler, const Replay& live, uint32_t seat,
+  // `on_progress` runs, later, whenever a reader may have caught up.
+  HistoryFeed(Scheduler& scheduler, const Replay& live, uint32_t stored_ticks,
               std::function<void()> on_progress);
 
-  // Carries on with the views before `tick`. True once all of them are written. Call it again, too,
-  // when the stream has drained.
-  bool Feed(Stream& stream, uint32_t tick);
+  // Makes a living seat a reader, until Remove. It takes the stream's OnDrained and OnClosed, so
+  // finish the stream before destroying the feed.
+  void Add(uint32_t seat, std::shared_ptr<Stream> stream, uint32_t from_tick);
+  void Remove(uint32_t seat);
+
+  // Readers are owed the views of the ticks before this.
+  void SetStoredTicks(uint32_t ticks);
+
+  // Lets readers collect, so that they all start together.
+  void Pause() { paused_ = true; }
+  void Resume();
+
+  bool IsReader(uint32_t seat) const { return readers_[seat].stream != nullptr; }
+  bool Owes(uint32_t seat) const { return Owes(readers_[seat]); }
+  // Whether every reader has had all their views, and none is left unsent.
+  bool AllDelivered() const;
 
  private:
-  std::shared_ptr<v1::PlayResponse> page_ = std::make_shared<v1::PlayResponse>();
-  Follower follower_;
+  struct Reader {
+    bool connected() const { return stream != nullptr && stream->open(); }
+
+    std::shared_ptr<Stream> stream;
+    // The first tick whose view it lacks.
+    uint32_t next_tick = 0;
+    bool has_had_page = false;
+  };
+  struct Page;
+
+  bool Owes(const Reader& reader) const;
+  void AdvanceSoon() { advance_->SetAt(scheduler_.Now()); }
+  void Advance();
+  void StartRerun();
+  void OrderPages();
+  void SendPages();
+
+  Scheduler& scheduler_;
+  const Replay& live_;
+  uint32_t stored_ticks_;
+  std::function<void()> on_progress_;
+  // By seat.
+  std::vector<Reader> readers_;
+  std::optional<Follower> rerun_;
+  // What the re-run is to fill next. They are its alone while it is busy.
+  std::shared_ptr<std::vector<Page>> pages_;
+  std::unique_ptr<Alarm> advance_;
+  bool paused_ = false;
+  absl::Time patient_until_ = absl::InfinitePast();
 };
 
 }  // namespace darkforest::host

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "common/core/status.h"
 #include "services/match/engine/messages.h"
@@ -31,10 +32,8 @@ LiveMatch::LiveMatch(const Environment& environment, LoadedMatch loaded,
       players_(environment, recording_, [this] { OnChange(); }),
       house_(environment.scheduler, replay(), std::move(loaded.house_bots), [this] { OnChange(); }),
       audience_(environment.scheduler, recording_),
-      gathered_(environment.scheduler.NewAlarm([this, on_gathered = std::move(on_gathered)] {
-        phase_ = Phase::kBetweenTicks;
-        on_gathered();
-      })) {
+      on_gathered_(std::move(on_gathered)),
+      wait_over_(environment.scheduler.NewAlarm([this] { OnWaitOver(); })) {
   const uint32_t tick = recording_.match().tick();
   players_.SetAccess(access_);
   house_.Prepare(tick);
@@ -114,20 +113,38 @@ void LiveMatch::SendPlayersAway() {
 
 void LiveMatch::End(const absl::Status& status) {
   phase_ = Phase::kEnded;
-  gathered_->Cancel();
+  wait_over_->Cancel();
   players_.Dismiss(status);
   audience_.Dismiss(status);
 }
 
+bool LiveMatch::Knows(const Bytes32& token_hash) const {
+  return absl::c_linear_search(access_.seat_token_hashes(), AsView(token_hash)) ||
+         absl::c_linear_search(access_.watcher_token_hashes(), AsView(token_hash));
+}
+
 void LiveMatch::Gather(absl::Duration patience) {
   phase_ = Phase::kGathering;
-  gathered_->SetAt(environment_.scheduler.Now() + patience);
+  players_.history().Pause();
+  wait_over_->SetAt(environment_.scheduler.Now() + patience);
+  OnChange();
+}
+
+void LiveMatch::OnWaitOver() {
+  if (phase_ == Phase::kCatchingUp) {
+    phase_ = Phase::kBetweenTicks;
+    return on_gathered_();
+  }
+  phase_ = Phase::kCatchingUp;
+  players_.history().Resume();
+  wait_over_->SetAt(environment_.scheduler.Now() + kWaitToCatchUp);
   OnChange();
 }
 
 void LiveMatch::OnChange() {
-  if (phase_ == Phase::kGathering && house_.ready() && players_.AllConnected()) {
-    gathered_->SetAt(environment_.scheduler.Now());
+  if ((phase_ == Phase::kGathering && players_.AllConnected()) ||
+      (phase_ == Phase::kCatchingUp && house_.ready() && players_.history().AllDelivered())) {
+    wait_over_->SetAt(environment_.scheduler.Now());
   } else if (phase_ == Phase::kOpen && settings().lockstep() && AllAnswered()) {
     on_answered_();
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "common/core/bytes.h"
 #include "common/core/random.h"
 #include "common/serving/calls.h"
 #include "darkforest/v1/hosting_service.pb.h"
@@ -22,6 +23,8 @@ namespace darkforest::host {
 // have to find it again.
 inline constexpr absl::Duration kWaitAtStart = absl::Seconds(3);
 inline constexpr absl::Duration kWaitToReturn = absl::Milliseconds(1500);
+// How long it then waits, at most, for them and its house bots to get through their earlier views.
+inline constexpr absl::Duration kWaitToCatchUp = absl::Seconds(10);
 
 // A claimed match with its stored ticks played.
 struct LoadedMatch {
@@ -40,12 +43,12 @@ absl::Status RegistryAway();
 
 // One match that a host holds. A slot takes it round its ticks:
 //
-//   kGathering ─▶ kBetweenTicks ─OpenTick─▶ kOpen ─CloseTick─▶ kStoring ─TickStored─▶ kEnded
-//       ▲               ▲                                                    │
-//       └───────────────┴────────────────────────────────────────────────────┘
+//   kGathering ─▶ kCatchingUp ─▶ kBetweenTicks ─OpenTick─▶ kOpen ─CloseTick─▶ kStoring ─▶ kEnded
+//       ▲                              ▲                                         │ TickStored
+//       └──────────────────────────────┴─────────────────────────────────────────┘
 class LiveMatch {
  public:
-  enum class Phase { kGathering, kBetweenTicks, kOpen, kStoring, kEnded };
+  enum class Phase { kGathering, kCatchingUp, kBetweenTicks, kOpen, kStoring, kEnded };
 
   // `on_gathered` runs, later, each time that the match has gathered and needs a slot.
   LiveMatch(const Environment& environment, LoadedMatch loaded, std::function<void()> on_gathered);
@@ -86,6 +89,8 @@ class LiveMatch {
   bool ClosesTickBy(absl::Time time) const {
     return phase_ == Phase::kStoring || (phase_ == Phase::kOpen && players_.closes_at() < time);
   }
+  // Whether the token was a player's or a spectator's when the registry last answered.
+  bool Knows(const Bytes32& token_hash) const;
   // Whether it has given up on its players, for want of a stored tick.
   bool stuck() const { return players_sent_away_; }
   // When the registry last answered for the lease.
@@ -93,6 +98,7 @@ class LiveMatch {
 
  private:
   void Gather(absl::Duration patience);
+  void OnWaitOver();
   void OnChange();
 
   Environment environment_;
@@ -106,7 +112,8 @@ class LiveMatch {
   Audience audience_;
   Phase phase_ = Phase::kGathering;
   bool players_sent_away_ = false;
-  std::unique_ptr<Alarm> gathered_;
+  std::function<void()> on_gathered_;
+  std::unique_ptr<Alarm> wait_over_;
   std::function<void()> on_answered_;
 };
 

@@ -21,7 +21,9 @@ Players::Players(const Environment& environment, const Recording& live,
       seats_(match().seats()),
       sending_order_(match().seats()),
       mailboxes_(match(), environment.scheduler.Now()),
-      stored_ticks_(match().tick()) {
+      stored_ticks_(match().tick()),
+      history_(environment.scheduler, live.replay(), stored_ticks_,
+               [this] { OnHistoryProgress(); }) {
   std::iota(sending_order_.begin(), sending_order_.end(), 0);
 }
 
@@ -49,18 +51,11 @@ void Players::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
   Send(seat, message);
   if (!HasPlayerAlive(seat)) return SendEnding(seat);
 
-  if (join.resend_history()) {
-    const auto carry_on = [this, seat] {
-      if (seats_[seat].history) BringUpToDate(seat);
-    };
-    found->history =
-        std::make_unique<HistoryFeed>(environment_.scheduler, live_.replay(), seat, carry_on);
-    found->stream->OnDrained(carry_on);
-  }
+  if (join.resend_history()) history_.Add(seat, found->stream, join.history_from_tick());
   found->stream->OnMessage<v1::PlayRequest>(
       [this, seat](const v1::PlayRequest& request) { Receive(seat, request); });
   found->stream->Read();
-  BringUpToDate(seat);
+  SendViewIfOpen(seat);
   on_change_();
 }
 
@@ -101,6 +96,7 @@ TickInput Players::CloseTick() {
 
 void Players::Announce() {
   stored_ticks_ = match().tick();
+  history_.SetStoredTicks(stored_ticks_);
   for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
     if (seats_[seat].stream && (match().over() || !match().alive(seat))) SendEnding(seat);
   }
@@ -157,18 +153,21 @@ void Players::Receive(uint32_t seat, const v1::PlayRequest& request) {
   Send(seat, message);
 }
 
-void Players::BringUpToDate(uint32_t seat) {
-  if (mailboxes_.open()) {
-    SendView(seat, std::max(closes_at_ - environment_.scheduler.Now(), absl::ZeroDuration()));
-  } else if (seats_[seat].history) {
-    seats_[seat].history->Feed(*seats_[seat].stream, stored_ticks_);
+void Players::OnHistoryProgress() {
+  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
+    if (history_.IsReader(seat)) SendViewIfOpen(seat);
   }
+  on_change_();
+}
+
+void Players::SendViewIfOpen(uint32_t seat) {
+  if (!mailboxes_.open()) return;
+  SendView(seat, std::max(closes_at_ - environment_.scheduler.Now(), absl::ZeroDuration()));
 }
 
 void Players::SendView(uint32_t seat, absl::Duration answer_within) {
-  Seat& to = seats_[seat];
-  if (to.history && !to.history->Feed(*to.stream, stored_ticks_)) return;
-  to.history.reset();
+  if (history_.Owes(seat)) return;
+  history_.Remove(seat);
   FillView(match().ViewOf(seat), *view_.mutable_view());
   view_.mutable_view()->set_answer_within_ms(absl::ToInt64Milliseconds(answer_within));
   Send(seat, view_);
@@ -202,7 +201,7 @@ void Players::Send(uint32_t seat, const v1::PlayResponse& message) {
 
 void Players::Disconnect(uint32_t seat, const absl::Status& status) {
   if (const auto stream = std::exchange(seats_[seat].stream, nullptr)) stream->Finish(status);
-  seats_[seat].history.reset();
+  history_.Remove(seat);
 }
 
 }  // namespace darkforest::host

@@ -28,7 +28,8 @@ class Players {
     int connected = 0;
   };
 
-  // Every tick of `live` is stored. `on_change` runs when a player has joined or answered.
+  // Every tick of `live` is stored. `on_change` runs when a player has joined, answered or caught
+  // up.
   Players(const Environment& environment, const Recording& live, std::function<void()> on_change);
   ~Players();
 
@@ -53,6 +54,8 @@ class Players {
 
   void Dismiss(const absl::Status& status);
 
+  HistoryFeed& history() { return history_; }
+
   Count count() const;
   // Of the living players who are not being removed.
   bool AllConnected() const;
@@ -65,14 +68,13 @@ class Players {
     std::string token_hash;
     bool removed = false;
     std::shared_ptr<Stream> stream;
-    // Present until the stream has had its earlier views.
-    std::unique_ptr<HistoryFeed> history;
   };
 
   const Match& match() const { return live_.match(); }
   bool HasPlayerAlive(uint32_t seat) const;
   void Receive(uint32_t seat, const v1::PlayRequest& request);
-  void BringUpToDate(uint32_t seat);
+  void OnHistoryProgress();
+  void SendViewIfOpen(uint32_t seat);
   void SendView(uint32_t seat, absl::Duration answer_within);
   void SendEnding(uint32_t seat);
   void Send(uint32_t seat, const v1::PlayResponse& message);
@@ -85,6 +87,8 @@ class Players {
   std::vector<uint32_t> sending_order_;
   Mailboxes mailboxes_;
   uint32_t stored_ticks_;
+  // A seat that asks for history is its reader until it is sent a live view.
+  HistoryFeed history_;
   absl::Time closes_at_;
   // Used again for every view, so that one costs no allocation.
   v1::PlayResponse view_;

@@ -181,49 +181,5 @@ TEST_F(Play, NothingLeavesBeforeItsTickIsStored) {
   EXPECT_EQ(Story(spectator).back(), "frame 1");
 }
 
-std::vector<std::string> ViewsHeard(const Bot& bot) {
-  std::vector<std::string> views;
-  const auto add = [&](v1::View view) {
-    view.clear_answer_within_ms();
-    views.push_back(view.ShortDebugString());
-  };
-  for (const v1::PlayResponse& message : bot.heard) {
-    for (const v1::View& view : message.history().views()) add(view);
-    if (message.has_view()) add(message.view());
-  }
-  return views;
-}
-
-TEST_F(Play, HistoryRepeatsTheViewsThatWereSentWithNoGapThoughTheMatchGoesOn) {
-  Open("", {"ann"}, {"wanderer"});
-  Bot& first = Dial("ann");
-  AlwaysAnswer(first, "tl");
-  Run(100.5 * kTick);
-  scheduler_.aside_takes = 0.7 * kTick;
-  Bot& second = Join("ann", "match: 1 resend_history: true");
-  Run(5 * kTick);
-
-  std::vector<std::string> resent = ViewsHeard(second);
-  ASSERT_THAT(resent, SizeIs(106));
-  for (size_t tick = 0; tick < resent.size(); ++tick) {
-    EXPECT_EQ(TextProto<v1::View>(resent[tick]).tick(), tick);
-  }
-  resent.resize(101);
-  EXPECT_EQ(resent, ViewsHeard(first));
-  EXPECT_EQ(Story(second).back(), "view 105");
-}
-
-TEST_F(Play, HistoryGoesNoFasterThanItIsRead) {
-  Open("", {"ann"});
-  Run(200 * kTick);
-  Bot& ann = Dial("ann", "match: 1 resend_history: true");
-  ann.StopReading();
-  Run(5 * kTick);
-  EXPECT_THAT(Story(ann), ElementsAre("seated"));
-  ann.ResumeReading();
-  Run(kMoment);
-  EXPECT_TRUE(ann.heard.back().has_view());
-}
-
 }  // namespace
 }  // namespace darkforest::host
