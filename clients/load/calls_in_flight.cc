@@ -2,6 +2,7 @@
 #include <functional>
 #include <semaphore>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 #include "clients/load/load.h"
@@ -63,12 +64,27 @@ class CallsInFlight {
     const auto on_reply = [this, &lane](const absl::StatusOr<Response>& reply) {
       if (reply.ok()) {
         job_.on_answer(run_.tally, *reply);
+      } else if (ReasonOf(reply.status()) == "wrong_nonce") {
+        run_.tally.CountRetry(reply.status());
+        return SendWithNewNonce(lane);
       } else if (run_.tally.ShouldRetry(reply.status())) {
         return lane.retry.SetAfter(run_.RetryPause());
       }
       SendNext(lane);
     };
     Ask<Response>({run_.loop, channel_, lane.token}, lane.request, on_reply);
+  }
+
+  // A restart of the registry moves every player's nonce.
+  void SendWithNewNonce(Lane& lane) {
+    const auto on_player = [this, &lane](const absl::StatusOr<v1::GetPlayerResponse>& reply) {
+      if constexpr (std::is_same_v<Request, v1::CheckInRequest>) {
+        if (reply.ok()) lane.request = run_.NewCheckIn(reply->player().nonce());
+      }
+      reply.ok() ? Send(lane) : lane.retry.SetAfter(run_.RetryPause());
+    };
+    Ask<v1::GetPlayerResponse>({run_.loop, channel_, lane.token}, v1::GetPlayerRequest(),
+                               on_player);
   }
 
   const std::string registry_;

@@ -34,8 +34,13 @@ void SwarmBot::Register() {
 
 void SwarmBot::CheckInWhenDue() {
   const auto on_roll = [this](const absl::StatusOr<v1::CheckInResponse>& reply) {
-    if (!reply.ok()) return RetryAfter(reply.status(), check_in_);
-    ++run_.tally.check_ins;
+    if (reply.ok()) {
+      ++run_.tally.check_ins;
+    } else if (ReasonOf(reply.status()) == "wrong_nonce") {
+      run_.tally.CountRetry(reply.status());
+    } else {
+      return RetryAfter(reply.status(), check_in_);
+    }
     CheckInWhenDue();
   };
   const auto on_player = [this, on_roll](const absl::StatusOr<v1::GetPlayerResponse>& reply) {
@@ -50,7 +55,8 @@ void SwarmBot::CheckInWhenDue() {
 
 void SwarmBot::AwaitSeat() {
   v1::AwaitSeatRequest request;
-  request.set_after_match(ended_match_);
+  // Only this call skips it, since after a failure the number may be that of a new match.
+  request.set_after_match(std::exchange(ended_match_, 0));
   const auto on_end = [this](const absl::Status& status) {
     status.ok() ? Join(seat_news_.seat()) : RetryAfter(status, await_seat_);
   };
@@ -63,11 +69,14 @@ void SwarmBot::Join(const v1::Assignment& seat) {
     if (!host.ok()) return run_.tally.Fail(host.status());
     host_.channel = *host;
   }
-  if (seat.match() != seat_.match()) next_tick_ = 0;
+  // After a restore, a new match can have the number of an old one.
+  if (seat.match() != seat_.match() || seat.seed_hash() != seat_.seed_hash()) progress_ = {};
   seat_ = seat;
   v1::PlayRequest request;
   request.mutable_join()->set_season(seat.season());
   request.mutable_join()->set_match(seat.match());
+  request.mutable_join()->set_resend_history(true);
+  request.mutable_join()->set_history_from_tick(progress_.next_tick);
   play_ = LoopCall::Open(host_, LoopCall::Kind::kStream, request,
                          {&play_news_, [this] { OnPlayMessage(); },
                           [this](const absl::Status& status) { OnPlayEnded(status); }});
@@ -76,16 +85,16 @@ void SwarmBot::Join(const v1::Assignment& seat) {
 void SwarmBot::OnPlayMessage() {
   Tally& tally = run_.tally;
   const auto end_match = [&](uint32_t& count, const std::string& last_chain) {
+    ended_match_ = seat_.match();
+    if (std::exchange(progress_.ended, true)) return;
     ++count;
     tally.chains_accepted += !last_chain.empty();
-    ended_match_ = seat_.match();
   };
   switch (play_news_.kind_case()) {
     case v1::PlayResponse::kSeated:
       seated_ = true;
       ++tally.playing;
-      ++(joined_match_ == seat_.match() ? tally.reconnections : tally.seats_taken);
-      joined_match_ = seat_.match();
+      ++(std::exchange(progress_.joined, true) ? tally.reconnections : tally.seats_taken);
       break;
     case v1::PlayResponse::kView:
       return Answer(play_news_.view());
@@ -99,22 +108,29 @@ void SwarmBot::OnPlayMessage() {
     case v1::PlayResponse::kFinished:
       return end_match(tally.survivals, play_news_.finished().last_chain());
     case v1::PlayResponse::kHistory:
+      for (const v1::View& view : play_news_.history().views()) CountMissedBefore(view.tick() + 1);
+      break;
     case v1::PlayResponse::KIND_NOT_SET:
       break;
   }
 }
 
+void SwarmBot::CountMissedBefore(uint32_t tick) {
+  if (tick <= progress_.next_tick) return;
+  run_.tally.views_missed += tick - std::exchange(progress_.next_tick, tick);
+}
+
 void SwarmBot::Answer(const v1::View& view) {
   Tally& tally = run_.tally;
-  if (view.tick() >= next_tick_) {
+  CountMissedBefore(view.tick());
+  if (view.tick() == progress_.next_tick) {
     ++tally.views;
-    tally.views_missed += view.tick() - next_tick_;
     tally.chains_accepted += !view.last_chain().empty();
-  } else if (view.tick() + 1 < next_tick_) {
+  } else if (view.tick() + 1 < progress_.next_tick) {
     tally.Fail(Refusal(absl::StatusCode::kDataLoss, "tick_went_back", "match ", seat_.match(),
-                       " sent tick ", view.tick(), " after tick ", next_tick_ - 1));
+                       " sent tick ", view.tick(), " after tick ", progress_.next_tick - 1));
   }
-  next_tick_ = view.tick() + 1;
+  progress_.next_tick = view.tick() + 1;
   v1::Chain& chain = *answer_.mutable_chain();
   chain.set_tick(view.tick());
   chain.clear_text();
@@ -125,7 +141,7 @@ void SwarmBot::Answer(const v1::View& view) {
 void SwarmBot::OnPlayEnded(const absl::Status& status) {
   play_ = nullptr;
   run_.tally.playing -= std::exchange(seated_, false);
-  if (ended_match_ == seat_.match()) return AwaitSeat();
+  if (ended_match_ != 0) return AwaitSeat();
   // Only the registry knows whether the seat is still there, whatever its host said.
   run_.tally.CountRetry(status);
   await_seat_.SetAfter(run_.RetryPause());

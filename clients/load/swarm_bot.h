@@ -16,11 +16,20 @@ class SwarmBot {
   SwarmBot(Run& run, std::shared_ptr<grpc::Channel> registry, absl::Duration start_after);
 
  private:
+  // How far the bot has come in one match.
+  struct Progress {
+    bool joined = false;
+    bool ended = false;
+    // The first tick that it has not seen.
+    uint32_t next_tick = 0;
+  };
+
   void Register();
   void CheckInWhenDue();
   void AwaitSeat();
   void Join(const v1::Assignment& seat);
   void OnPlayMessage();
+  void CountMissedBefore(uint32_t tick);
   void Answer(const v1::View& view);
   void OnPlayEnded(const absl::Status& status);
   void RetryAfter(const absl::Status& status, Timer& timer);
@@ -39,11 +48,9 @@ class SwarmBot {
   v1::PlayResponse play_news_;
   v1::PlayRequest answer_;
   bool seated_ = false;
-  // The latest match in which the bot was seated, and the latest that it has seen to its end.
-  uint32_t joined_match_ = 0;
+  Progress progress_;
+  // The match that the latest Play stream saw to its end, until AwaitSeat is told; otherwise 0.
   uint32_t ended_match_ = 0;
-  // The first tick of this match that the bot has not seen.
-  uint32_t next_tick_ = 0;
 };
 
 }  // namespace darkforest::load
