@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import time
 import urllib.request
 
 import grpc
@@ -9,9 +10,10 @@ import pytest
 
 from darkforest.v1 import match_service_pb2 as pb
 from darkforest.v1.game_pb2 import DEATH_CAUSE_REMOVED, Direction
-from harness.calls import refused
+from harness.calls import Caller, refused
 from harness.seasons import MEADOW, Seat
-from harness.services import ADMIN_TOKEN, MatchService
+from harness.services import ADMIN_TOKEN, MatchService, Registry
+from harness.web import metric
 
 
 @pytest.fixture
@@ -169,3 +171,24 @@ def test_metrics_count_ticks_and_verdicts(programs, registry):
     assert "darkforest_ticks_total 2" in lines
     assert 'darkforest_verdicts_total{verdict="accepted"} 2' in lines
     assert 'darkforest_verdicts_total{verdict="invalid"} 1' in lines
+
+
+@pytest.mark.one_database
+def test_callers_tokens_do_not_drive_commits(programs, database):
+    operations = programs.reserve_port()
+    registry = Registry(programs, database, "--ops-listen", f"127.0.0.1:{operations}")
+    host = MatchService(programs, registry)
+    season = registry.create_season(matches={"min_players": 1})
+    alice = season.register("alice")
+    alice.play_until(0)
+
+    def commits():
+        return metric(operations, "darkforest_commit_seconds_count", "ticks")
+
+    began, before = time.monotonic(), commits()
+    for token in [secrets.token_hex(32) for _ in range(3)] + [alice.token] * 50:
+        watch = Caller(host.address, token).Watch(season=season.id, match=1)
+        assert not next(watch).opened.board_visible
+        watch.cancel()
+    # Each second has one claim and at most one renewal.
+    assert commits() - before <= 2 * (time.monotonic() - began + 2)

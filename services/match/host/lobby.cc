@@ -41,24 +41,36 @@ void Lobby::Sweep() {
     }
   }
   std::erase_if(visitors_, [](const Visitor& visitor) { return !visitor.stream->open(); });
+  Recheck();
 }
 
 void Lobby::Check() {
-  next_check_ = scheduler_.Now() + kBetweenChecks;
+  const absl::Time now = scheduler_.Now();
+  next_check_ = now + kBetweenChecks;
+  const bool checks_strangers = now >= next_check_of_strangers_;
   LiveMatches matches;
   absl::btree_set<MatchKey> listed;
   for (Visitor& visitor : visitors_) {
     const std::shared_ptr<LiveMatch> match = find_(visitor.key);
     if (!match) continue;
-    if (!visitor.stream->caller().token_hash) {
+    const std::optional<Bytes32>& token_hash = visitor.stream->caller().token_hash;
+    if (!token_hash) {
       Admit(visitor, *match);
       continue;
     }
+    if (match->stuck()) continue;
+    visitor.stranger = visitor.stranger || !match->Knows(*token_hash);
+    if (visitor.stranger && !checks_strangers) {
+      check_->SetAt(next_check_of_strangers_);
+      continue;
+    }
+    if (visitor.stranger) next_check_of_strangers_ = now + kBetweenChecksOfStrangers;
     visitor.checking = match;
     if (listed.insert(visitor.key).second) matches.push_back(match);
   }
   std::erase_if(visitors_, [](const Visitor& visitor) { return visitor.stream == nullptr; });
   if (matches.empty()) return;
+  check_->Cancel();
   checking_ = true;
   store_.Renew(matches, [this](bool fresh) { OnChecked(fresh); });
 }

@@ -19,12 +19,17 @@ namespace darkforest::host {
 // How long a caller waits for a match that is not running here.
 inline constexpr absl::Duration kLobbyPatience = absl::Seconds(2);
 
+// A token that a match does not know is new or made up. However many such come, the registry is
+// asked about them once in this time.
+inline constexpr absl::Duration kBetweenChecksOfStrangers = absl::Milliseconds(500);
+
 // A season's number and a match's.
 using MatchKey = std::pair<uint32_t, uint32_t>;
 
 // Where new streams wait, for two things. The registry may give out this host's address before the
 // host has heard of the match or loaded it. And a token is judged only by access fetched after its
-// caller came, so that an old one stops working, and a new one starts, at once.
+// caller came, so that an old one stops working, and a new one starts, at once. Fetching
+// renews the lease, so the callers of a match that is stuck wait until it is not.
 class Lobby {
  public:
   // Gives a match that is running here, or null.
@@ -47,6 +52,8 @@ class Lobby {
     std::optional<v1::Join> join;
     std::shared_ptr<Stream> stream;
     absl::Time came_at;
+    // Whether the match has been seen not to know its token.
+    bool stranger = false;
     // The match whose access is being fetched for this visitor, if any.
     std::shared_ptr<LiveMatch> checking;
   };
@@ -62,6 +69,7 @@ class Lobby {
   std::unique_ptr<Alarm> check_;
   bool checking_ = false;
   absl::Time next_check_ = absl::InfinitePast();
+  absl::Time next_check_of_strangers_ = absl::InfinitePast();
 };
 
 }  // namespace darkforest::host

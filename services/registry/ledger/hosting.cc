@@ -9,6 +9,18 @@
 #include "services/registry/ledger/transaction.h"
 
 namespace darkforest::registry {
+namespace {
+
+// A host renews a lease whenever a caller's token has to be checked. A renewal that gains less than
+// this is not stored, so that callers cannot drive commits.
+constexpr absl::Duration kLeastRenewal = absl::Seconds(1);
+
+bool IsWorthStoring(const LeaseRow& before, const LeaseRow& after) {
+  return after.stored_ticks != before.stored_ticks || after.state != before.state ||
+         absl::AbsDuration(after.expires_at - before.expires_at) >= kLeastRenewal;
+}
+
+}  // namespace
 
 Hosting::Hosting(Store& store, Observer& observer, const Bytes32& admin_token_hash,
                  ToLedger to_ledger)
@@ -64,6 +76,7 @@ absl::Status Hosting::StoreSlots(const std::vector<std::shared_ptr<Slot>>& slots
   return Transact(store_, observer_, [&]() -> absl::StatusOr<Ending> {
     DF_ASSIGN_OR_RETURN(Leases leases, LockLeases(store_, matches));
     DF_ASSIGN_OR_RETURN(const absl::Time now, store_.Now());
+    const Leases before = leases;
     for (const std::shared_ptr<Slot>& slot : slots) {
       for (int i = 0; i < slot->request.writes_size(); ++i) {
         const v1::TickWrite& write = slot->request.writes(i);
@@ -71,8 +84,13 @@ absl::Status Hosting::StoreSlots(const std::vector<std::shared_ptr<Slot>>& slots
         DF_RETURN_IF_ERROR(StoreWrite(leases, write, now, *slot->response.mutable_acks(i)));
       }
     }
-    for (const auto& [id, lease] : leases) store_.PutLease(lease);
-    return Ending::kCommit;
+    Ending ending = Ending::kNothingToCommit;
+    for (const auto& [id, lease] : leases) {
+      if (!IsWorthStoring(before.at(id), lease)) continue;
+      store_.PutLease(lease);
+      ending = Ending::kCommit;
+    }
+    return ending;
   });
 }
 

@@ -44,6 +44,55 @@ TEST_F(Leases, AHostThatIsCutOffSendsItsBotsAwayAndWaitsForThemIfItGetsThrough) 
   EXPECT_THAT(Story(Join("ann")), ElementsAre("seated", "view 1"));
 }
 
+TEST_F(Leases, NoCallerRenewsTheLeaseOfAMatchThatIsStuck) {
+  const Row& row = Open("", {"ann"});
+  Join("ann");
+  registry_.refuses_ticks = true;
+  Run(kSendAwayAfter + 2 * kTick);
+  const absl::Time renewed_at = row.renewed_at;
+  Bot& ann = Join("ann");
+  Join("eve");
+  Watch("spectator");
+  Watch("eve");
+  Run(3 * kTick);
+  EXPECT_EQ(row.renewed_at, renewed_at);
+
+  registry_.refuses_ticks = false;
+  Run(1.5 * kTick);
+  EXPECT_THAT(Story(ann), ElementsAre("seated", "view 1"));
+}
+
+TEST_F(Leases, MadeUpTokensCostTheRegistryTwoCallsASecondAndDelayNoPlayer) {
+  Open("tick_ms: 60000", {"ann"});
+  Join("ann");
+  registry_.store_calls.clear();
+  for (int i = 0; i < 50; ++i) {
+    Watch(absl::StrCat("watcher ", i));
+    Join(absl::StrCat("player ", i));
+  }
+  EXPECT_THAT(registry_.store_calls, SizeIs(100 * kMoment / kBetweenChecksOfStrangers + 1));
+  Join("eve");
+  EXPECT_THAT(Story(Join("ann")), ElementsAre("seated", "view 0"));
+
+  Run(kBetweenChecksOfStrangers);
+  for (const auto& watcher : watchers_) EXPECT_EQ(Story(*watcher).at(0), "opened");
+  EXPECT_THAT(bots_.at(50)->status, Optional(IsRefusal("not_seated")));
+}
+
+TEST_F(Leases, ANewMatchWithTheNumberOfOneThatARestoreLostTakesItsPlace) {
+  Row& row = Open("tick_ms: 60000", {"ann"});
+  Bot& in_lost_match = Join("ann");
+  row.claim.mutable_lease()->set_fence(99);
+  row.claim.set_seed(AsString(SeedFromNumber(8)));
+  Bot& too_early = Join("ann");
+  EXPECT_THAT(in_lost_match.status, Optional(IsRefusal("match_moved")));
+  EXPECT_THAT(Story(too_early), IsEmpty());
+
+  row.holder.clear();
+  Run(kMoment);
+  EXPECT_THAT(Story(Join("ann")), ElementsAre("seated", "view 0"));
+}
+
 TEST_F(Leases, AWriteWhoseReplyIsLostIsRepeatedUnchanged) {
   const Row& row = Open("ticks: 1", {"ann"});
   Bot& ann = Join("ann");

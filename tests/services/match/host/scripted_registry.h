@@ -37,6 +37,9 @@ class ScriptedRegistry : public RegistryLink {
   }
   void Call(const v1::StoreTicksRequest& request, Done<v1::StoreTicksResponse> done) override {
     store_calls.push_back(request);
+    if (refuses_ticks && request.writes(0).has_tick()) {
+      return scheduler_.After(takes, [done] { done(absl::InternalError("refused")); });
+    }
     Serve(request, std::move(done), takes, &ScriptedRegistry::Store);
   }
   void Call(const v1::ReleaseMatchesRequest& request,
@@ -51,6 +54,8 @@ class ScriptedRegistry : public RegistryLink {
   // How long a call takes to get there. Its answer comes at once.
   absl::Duration takes;
   bool away = false;
+  // Whether calls that bring a tick fail, though renewals work.
+  bool refuses_ticks = false;
   // Whether calls take effect, but are answered with a failure.
   bool loses_replies = false;
 

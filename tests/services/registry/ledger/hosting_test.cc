@@ -115,6 +115,18 @@ TEST_F(HostingTest, ATakeoverGetsTheStoredTicksAndFencesOffTheOldHost) {
   EXPECT_THAT(stored->ticks(0).chains(), ElementsAre("w"));
 }
 
+TEST_F(HostingTest, AFloodOfRenewalsCommitsOnceASecondAndKeepsTheLease) {
+  OpenMatches(1);
+  const v1::Lease lease = Claim("a").at(0);
+  const int before = second_.tick_store.committed;
+  for (int call = 0; call < 600; ++call) {
+    clock_ += absl::Milliseconds(10);
+    ASSERT_EQ(Outcome(lease), v1::WRITE_OUTCOME_STORED);
+  }
+  EXPECT_EQ(second_.tick_store.committed - before, 6);
+  EXPECT_EQ(store_->ListLeases()->at(0).expires_at, clock_ + kLeaseLength);
+}
+
 TEST_F(HostingTest, HostsKeepTheirMatchesThroughAnAbsenceOfTheRegistry) {
   OpenMatches(1);
   const v1::Lease lease = Claim("a").at(0);
