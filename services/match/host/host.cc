@@ -30,7 +30,8 @@ Host::Host(const Environment& environment, std::string address, const Bytes32& s
       address_(std::move(address)),
       store_(environment),
       pacer_(environment, store_, entropy_),
-      lobby_(environment.scheduler, store_, [this](const MatchKey& key) { return Find(key); }),
+      lobby_(environment.scheduler, store_, std::bind_front(&Host::Find, this),
+             std::bind_front(&Host::IsLoading, this)),
       claim_again_(environment.scheduler.NewAlarm([this] { Claim(); })),
       keep_house_(environment.scheduler.NewAlarm([this] { KeepHouse(); })),
       hand_back_(environment.scheduler.NewAlarm([this] { HandBack(); })) {
@@ -137,6 +138,11 @@ std::shared_ptr<LiveMatch> Host::Find(const MatchKey& key) const {
   if (found == holdings_.end()) return nullptr;
   const std::shared_ptr<LiveMatch>& match = found->second.match;
   return match && match->phase() != Phase::kEnded ? match : nullptr;
+}
+
+bool Host::IsLoading(const MatchKey& key) const {
+  const auto found = holdings_.find(key);
+  return found != holdings_.end() && found->second.loader != nullptr;
 }
 
 void Host::KeepHouse() {

@@ -57,6 +57,7 @@ class Host {
   void StartLoading();
   void OnLoaded(const MatchKey& key, absl::StatusOr<LoadedMatch> loaded);
   std::shared_ptr<LiveMatch> Find(const MatchKey& key) const;
+  bool IsLoading(const MatchKey& key) const;
   void KeepHouse();
   void RenewLeases();
   void HandBack();

@@ -13,10 +13,11 @@ constexpr absl::Duration kBetweenChecks = absl::Milliseconds(10);
 
 }  // namespace
 
-Lobby::Lobby(Scheduler& scheduler, TickStore& store, Find find)
+Lobby::Lobby(Scheduler& scheduler, TickStore& store, Find find, IsLoading is_loading)
     : scheduler_(scheduler),
       store_(store),
       find_(std::move(find)),
+      is_loading_(std::move(is_loading)),
       check_(scheduler.NewAlarm([this] { Check(); })) {}
 
 void Lobby::Enter(const MatchKey& key, std::optional<v1::Join> join,
@@ -32,7 +33,8 @@ void Lobby::Recheck() {
 void Lobby::Sweep() {
   for (const Visitor& visitor : visitors_) {
     const absl::Duration waited = scheduler_.Now() - visitor.came_at;
-    if (waited >= kLobbyPatience && !find_(visitor.key)) {
+    const absl::Duration patience = is_loading_(visitor.key) ? kSendAwayAfter : kLobbyPatience;
+    if (waited >= patience && !find_(visitor.key)) {
       visitor.stream->Finish(Refusal(absl::StatusCode::kNotFound, "unknown_match", "match ",
                                      visitor.key.second, " of season ", visitor.key.first,
                                      " is not running here; ask the registry where it is"));

@@ -16,7 +16,7 @@
 
 namespace darkforest::host {
 
-// How long a caller waits for a match that is not running here.
+// How long a caller waits for a match that is neither running nor being loaded here.
 inline constexpr absl::Duration kLobbyPatience = absl::Seconds(2);
 
 // A token that a match does not know is new or made up. However many such come, the registry is
@@ -34,8 +34,9 @@ class Lobby {
  public:
   // Gives a match that is running here, or null.
   using Find = std::function<std::shared_ptr<LiveMatch>(const MatchKey&)>;
+  using IsLoading = std::function<bool(const MatchKey&)>;
 
-  Lobby(Scheduler& scheduler, TickStore& store, Find find);
+  Lobby(Scheduler& scheduler, TickStore& store, Find find, IsLoading is_loading);
 
   // A player if there is a `join`, and otherwise a watcher.
   void Enter(const MatchKey& key, std::optional<v1::Join> join, std::shared_ptr<Stream> stream);
@@ -65,6 +66,7 @@ class Lobby {
   Scheduler& scheduler_;
   TickStore& store_;
   Find find_;
+  IsLoading is_loading_;
   std::vector<Visitor> visitors_;
   std::unique_ptr<Alarm> check_;
   bool checking_ = false;

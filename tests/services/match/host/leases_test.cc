@@ -133,6 +133,16 @@ TEST_F(Leases, TheNextHostWaitsOnlyAMomentForBotsThatStayAway) {
   EXPECT_THAT(Story(ann), ElementsAre("seated", "view 1"));
 }
 
+TEST_F(Leases, ABotWaitsForAMatchThatIsSlowToLoad) {
+  Open("", {"ann"});
+  Run(kWaitAtStart + 1.5 * kTick);
+  scheduler_.aside_takes = 1.25 * kLobbyPatience;
+  Crash();
+  Bot& ann = Join("ann");
+  Run(2 * scheduler_.aside_takes);
+  EXPECT_THAT(Story(ann), ElementsAre("seated", "view 1"));
+}
+
 TEST_F(Leases, ALargeTakeoverLoadsAFewMatchesAtATimeAndKeepsEveryLease) {
   for (int match = 0; match < 40; ++match) Open();
   Run(kWaitAtStart + 3 * kTick);
