@@ -44,6 +44,7 @@ absl::Status Auditor::CheckEvent(absl::string_view stored,
   if (!event.ParseFromArray(stored.data(), static_cast<int>(stored.size()))) {
     return WrongEvent(number, "cannot be read");
   }
+  DF_RETURN_IF_ERROR(registry::CheckIsUnderstood(event));
   const bool has_replay = event.has_match_scored() && replay.has_value();
   absl::Status status = CheckAgainstRules(event, stored);
   if (status.ok() && has_replay) status = Rerun(event.match_scored(), *replay);

@@ -16,7 +16,7 @@ namespace darkforest::audit {
 namespace {
 
 constexpr absl::string_view kExportName = "darkforest export ";
-constexpr absl::string_view kExportFirstLine = "darkforest export 1\n";
+constexpr absl::string_view kExportFirstLine = "darkforest export 2\n";
 constexpr size_t kEventBytesPerRecord = 1 << 16;
 constexpr uint32_t kMostRecordBytes = kMostReplayBytes + (1 << 20);
 
@@ -28,7 +28,8 @@ absl::Status BadExport(absl::string_view reason, const Pieces&... sentence) {
 absl::Status ReadFirstLine(std::istream& in) {
   std::string line(kExportFirstLine.size(), '\0');
   in.read(line.data(), std::ssize(line));
-  if (line == kExportFirstLine) return absl::OkStatus();
+  // Format 1 is the same, without the events and fields that came with rules 2.
+  if (line == kExportFirstLine || line == "darkforest export 1\n") return absl::OkStatus();
   if (in && absl::StartsWith(line, kExportName)) {
     return BadExport("export_too_new", "a newer darkforest wrote this export; audit it with one");
   }

@@ -1,5 +1,6 @@
 #include "clients/audit/redecide.h"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -99,6 +100,9 @@ Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
     }
     case v1::Event::kCheckInQueued:
       return RedecideWait(season, now, claimed.check_in_queued());
+    case v1::Event::kSecretReplaced:
+      return DecideReplacement(season, claimed.secret_replaced().player(),
+                               DiceOf(claimed).next_commitment);
     case v1::Event::kRandomSet:
       return DecideRandom(season, now, claimed.random_set());
     case v1::Event::kOutage:
@@ -169,12 +173,13 @@ Decision RedecideWithTime(const Season& season, const v1::Event& claimed) {
   v1::Event event;
   if (season.last_event() == 0) {
     if (!claimed.has_season_created()) return Impossible("a log begins with its season's creation");
-    DF_ASSIGN_OR_RETURN(event,
-                        registry::DecideCreation(claimed.time(), claimed.season_created().season(),
-                                                 claimed.season_created().settings()));
+    const v1::SeasonCreated& created = claimed.season_created();
+    DF_ASSIGN_OR_RETURN(
+        event, registry::DecideCreation(claimed.time(), created.season(), created.settings(),
+                                        std::max(created.rules_version(), 1U)));
     event.set_time(claimed.time());
-  } else if (claimed.has_restored()) {
-    *event.mutable_restored() = claimed.restored();
+  } else if (claimed.has_restored() || claimed.has_restarted()) {
+    event = claimed;
     event.set_time(season.facts().last_time());
   } else if (const std::optional<registry::Due> due = DueFirst(season, claimed)) {
     event = DecideDue(season, *due, DiceOf(claimed));

@@ -79,6 +79,8 @@ std::string DescribeUpkeep(const v1::Event& event) {
     case v1::Event::kRestored:
       return event.restored().rewound() ? "the database was found rewound"
                                         : "the database was restored from a backup";
+    case v1::Event::kRestarted:
+      return "a registry restarted, so each secret is replaced before it decides a roll";
     case v1::Event::kSecretReplaced:
       return absl::StrCat("player ", event.secret_replaced().player(), "'s secret was replaced");
     case v1::Event::kReplaysPruned:

@@ -1,10 +1,8 @@
 #include "common/core/setting_ranges.h"
 
-#include <algorithm>
 #include <vector>
 
 #include "absl/strings/strip.h"
-#include "common/core/check.h"
 #include "common/core/limits.h"
 #include "common/core/time_text.h"
 
@@ -17,16 +15,21 @@ struct SettingRange {
   absl::string_view field;
   int64_t least;
   int64_t most;
+  // The first version of the rules that has this range.
+  uint32_t since = 1;
 };
 
 constexpr int64_t kDaySeconds = 24 * 60 * 60;
 constexpr int64_t kYearSeconds = 365 * kDaySeconds;
 constexpr int64_t kYear2200 = 7'258'118'400;
 
-// By field name, wherever it stands. Within these no deadline, hit or score can overflow.
+// By field name, wherever it stands. Within these no deadline, hit or score can overflow. A choice
+// ranges over its enum's numbers. To change a released range, add a later row for its field.
 constexpr SettingRange kSettingRanges[] = {
     {"start", 1, kYear2200},
     {"end", 1, kYear2200},
+    {"mode", 1, 3},
+    {"registration", 1, 3},
     {"treasury", 0, limits::kTreasury},
     {"reward", 0, limits::kTreasury},
     {"interval_seconds", 1, kYearSeconds},
@@ -39,6 +42,8 @@ constexpr SettingRange kSettingRanges[] = {
     {"outage_after_seconds", 5, kDaySeconds},
     {"tick_ms", 10, 600'000},
     {"ticks", 1, limits::kTicks},
+    {"order", 1, 2},
+    {"live_board", 1, 2},
     {"min_players", 1, limits::kPlayersPerSeason},
     {"max_seats", 1, limits::kSeats},
     {"fill_to", 0, limits::kSeats},
@@ -58,11 +63,17 @@ constexpr SettingRange kSettingRanges[] = {
     {"period", 1, limits::kTicks},
 };
 
-absl::Status CheckNumber(const FieldDescriptor& field, int64_t value, absl::string_view key) {
-  const auto* range =
-      std::ranges::find(kSettingRanges, absl::string_view(field.name()), &SettingRange::field);
-  DF_CHECK(range != std::end(kSettingRanges));
+absl::Status CheckNumber(const FieldDescriptor& field, int64_t value, absl::string_view key,
+                         uint32_t version) {
+  const SettingRange* range = nullptr;
+  for (const SettingRange& row : kSettingRanges) {
+    if (row.field == field.name() && row.since <= version) range = &row;
+  }
+  if (range == nullptr) {
+    return InvalidSetting(key, " is newer than this season's rules; set it in a new season");
+  }
   if (value >= range->least && value <= range->most) return absl::OkStatus();
+  if (field.enum_type() != nullptr) return InvalidSetting(key, " has no choice numbered ", value);
   const auto spell = [unit = KeyOf(field).unit](int64_t number) {
     return unit ? FormatSpan(*unit * number) : absl::StrCat(number);
   };
@@ -70,7 +81,8 @@ absl::Status CheckNumber(const FieldDescriptor& field, int64_t value, absl::stri
                         ", not ", spell(value));
 }
 
-absl::Status CheckFields(const google::protobuf::Message& message, absl::string_view prefix) {
+absl::Status CheckFields(const google::protobuf::Message& message, absl::string_view prefix,
+                         uint32_t version) {
   const google::protobuf::Reflection& values = *message.GetReflection();
   std::vector<const FieldDescriptor*> fields;
   values.ListFields(message, &fields);
@@ -78,19 +90,16 @@ absl::Status CheckFields(const google::protobuf::Message& message, absl::string_
     const std::string key = absl::StrCat(prefix, KeyOf(*field).name);
     switch (field->cpp_type()) {
       case FieldDescriptor::CPPTYPE_MESSAGE:
-        DF_RETURN_IF_ERROR(CheckFields(values.GetMessage(message, field), key + "."));
+        DF_RETURN_IF_ERROR(CheckFields(values.GetMessage(message, field), key + ".", version));
         break;
       case FieldDescriptor::CPPTYPE_INT64:
-        DF_RETURN_IF_ERROR(CheckNumber(*field, values.GetInt64(message, field), key));
+        DF_RETURN_IF_ERROR(CheckNumber(*field, values.GetInt64(message, field), key, version));
         break;
       case FieldDescriptor::CPPTYPE_UINT32:
-        DF_RETURN_IF_ERROR(CheckNumber(*field, values.GetUInt32(message, field), key));
+        DF_RETURN_IF_ERROR(CheckNumber(*field, values.GetUInt32(message, field), key, version));
         break;
       case FieldDescriptor::CPPTYPE_ENUM:
-        if (const int choice = values.GetEnumValue(message, field);
-            choice == 0 || field->enum_type()->FindValueByNumber(choice) == nullptr) {
-          return InvalidSetting(key, " has no choice numbered ", choice);
-        }
+        DF_RETURN_IF_ERROR(CheckNumber(*field, values.GetEnumValue(message, field), key, version));
         break;
       default:
         break;
@@ -109,6 +118,8 @@ SettingKey KeyOf(const FieldDescriptor& field) {
   return {std::string(name), unit};
 }
 
-absl::Status CheckRanges(const v1::SeasonSettings& settings) { return CheckFields(settings, ""); }
+absl::Status CheckRanges(const v1::SeasonSettings& settings, uint32_t version) {
+  return CheckFields(settings, "", version);
+}
 
 }  // namespace darkforest

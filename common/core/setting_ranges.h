@@ -19,8 +19,9 @@ struct SettingKey {
 };
 SettingKey KeyOf(const google::protobuf::FieldDescriptor& field);
 
-// Refuses the first number or choice in `settings` that is out of its range.
-absl::Status CheckRanges(const v1::SeasonSettings& settings);
+// Refuses the first number or choice in `settings` that is out of its range under a version of the
+// rules, or that those rules lack.
+absl::Status CheckRanges(const v1::SeasonSettings& settings, uint32_t version);
 
 template <typename... Pieces>
 absl::Status InvalidSetting(const Pieces&... sentence) {

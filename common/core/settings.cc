@@ -1,6 +1,7 @@
 #include "common/core/settings.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
@@ -16,7 +17,10 @@
 namespace darkforest {
 namespace {
 
-constexpr char kDefaults[] = R"pb(
+// Half of it is still longer than drand's 3 s from one value to the next.
+constexpr int64_t kLeastWindowWithSequencer = 10;
+
+constexpr char kFirstDefaults[] = R"pb(
   registration: REGISTRATION_INVITE
   treasury: 0
   reward: 1
@@ -60,6 +64,10 @@ constexpr char kDefaults[] = R"pb(
     }
   }
 )pb";
+
+// What each version of the rules lays over the defaults of the one before. A setting that a version
+// adds reads as 0 in older seasons, so 0 must mean what they did.
+constexpr std::array<const char*, kRulesVersion> kDefaultsByVersion = {kFirstDefaults, ""};
 
 // Protobuf's merge, but a list that is given replaces the one before.
 v1::SeasonSettings LayOver(v1::SeasonSettings base, const v1::SeasonSettings& given) {
@@ -109,7 +117,7 @@ absl::Status CheckRequired(const v1::SeasonSettings& settings) {
   return absl::OkStatus();
 }
 
-absl::Status CheckAgreement(const v1::SeasonSettings& settings) {
+absl::Status CheckAgreement(const v1::SeasonSettings& settings, uint32_t version) {
   const bool arena_only = settings.mode() == v1::MODE_ARENA_ONLY;
   const v1::CheckInSettings& check_in = settings.check_in();
   const v1::MatchSettings& matches = settings.matches();
@@ -126,6 +134,15 @@ absl::Status CheckAgreement(const v1::SeasonSettings& settings) {
   if (check_in.disqualification_chance() > check_in.precision()) {
     return InvalidSetting("check_in.disqualification_chance cannot exceed check_in.precision");
   }
+  if (version >= 2 && check_in.sequencer() && !arena_only &&
+      CheckInWindowSeconds(check_in) < kLeastWindowWithSequencer) {
+    return InvalidSetting(
+        "a check-in waits some seconds for the sequencer, so check_in.sequencer needs a "
+        "check_in.grace of at least ",
+        kLeastWindowWithSequencer,
+        "s, or no grace and an interval of twice that; lengthen the "
+        "season, or turn the sequencer off");
+  }
   if (matches.fill_to() > matches.max_seats()) {
     return InvalidSetting("matches.fill_to cannot exceed matches.max_seats");
   }
@@ -139,39 +156,51 @@ absl::Status CheckAgreement(const v1::SeasonSettings& settings) {
 
 }  // namespace
 
-const v1::SeasonSettings& DefaultSettings() {
-  static const v1::SeasonSettings* const defaults = [] {
-    auto* settings = new v1::SeasonSettings;
-    DF_CHECK(google::protobuf::TextFormat::ParseFromString(kDefaults, settings));
-    settings->mutable_matches()->set_map(Map::Standard().ToText());
-    return settings;
+const v1::SeasonSettings& DefaultSettings(uint32_t version) {
+  static const auto* const by_version = [] {
+    auto* all = new std::vector<v1::SeasonSettings>(1);
+    all->front().mutable_matches()->set_map(Map::Standard().ToText());
+    for (const char* text : kDefaultsByVersion) {
+      v1::SeasonSettings changes;
+      DF_CHECK(google::protobuf::TextFormat::ParseFromString(text, &changes));
+      all->push_back(LayOver(all->back(), changes));
+    }
+    return all;
   }();
-  return *defaults;
+  return by_version->at(version);
 }
 
 absl::StatusOr<v1::SeasonSettings> CompleteSettings(const v1::SeasonSettings& given,
-                                                    const v1::SeasonSettings& base) {
+                                                    const v1::SeasonSettings& base,
+                                                    uint32_t version) {
   v1::SeasonSettings settings = LayOver(base, given);
   DF_RETURN_IF_ERROR(CheckRequired(settings));
   DF_ASSIGN_OR_RETURN(*settings.mutable_name(), CleanName(settings.name()));
-  DF_RETURN_IF_ERROR(CheckRanges(settings));
-  DF_RETURN_IF_ERROR(CheckAgreement(settings));
+  DF_RETURN_IF_ERROR(CheckRanges(settings, version));
+  DF_RETURN_IF_ERROR(CheckAgreement(settings, version));
   DF_RETURN_IF_ERROR(CheckHouseBots(settings.matches()));
   DF_RETURN_IF_ERROR(FitMap(*settings.mutable_matches(), settings.matches().max_seats()));
   return settings;
 }
 
 absl::StatusOr<v1::MatchSettings> CompleteMatchSettings(const v1::MatchSettings& given,
-                                                        uint32_t seats) {
+                                                        uint32_t seats, uint32_t version) {
   if (seats < 1 || seats > limits::kSeats) {
     return InvalidSetting("a match has 1 to ", limits::kSeats, " seats, not ", seats);
   }
   v1::SeasonSettings season;
   *season.mutable_matches() = given;
-  season = LayOver(DefaultSettings(), season);
-  DF_RETURN_IF_ERROR(CheckRanges(season));
+  season = LayOver(DefaultSettings(version), season);
+  DF_RETURN_IF_ERROR(CheckRanges(season, version));
   DF_RETURN_IF_ERROR(FitMap(*season.mutable_matches(), seats));
   return std::move(*season.mutable_matches());
+}
+
+int64_t CheckInWindowSeconds(const v1::CheckInSettings& settings) {
+  // Long enough for the sequencer's longest wait, and a retry.
+  constexpr int64_t kMarginWithoutGrace = 15;
+  if (settings.grace_seconds() > 0) return settings.grace_seconds();
+  return std::min(kMarginWithoutGrace, (settings.interval_seconds() + 1) / 2);
 }
 
 int MostItems(const v1::MatchSettings& settings) {

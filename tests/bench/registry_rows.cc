@@ -83,11 +83,11 @@ class CheckInRace {
 // Writes ten events a player. The last are as many as can follow a snapshot, which is the worst
 // case for a start.
 void FillLog(const std::string& database, uint32_t players) {
-  SeasonFiller filler(database);
+  SeasonFiller filler(database, /*snapshot_events=*/players * uint64_t{19} / 2);
   filler.CreateSeason(players);
   for (uint64_t nonce = 0; nonce < 10; ++nonce) filler.CheckIn(players / 5, players, nonce);
   filler.CheckIn(players / 2, players, 10);
-  filler.Snapshot();
+  filler.FinishSnapshot();
   filler.CheckIn(players / 2, players, 11);
 }
 
@@ -126,7 +126,7 @@ Row MeasureReads(const RegistryClient& client, uint32_t players) {
 }
 
 double LapseAllSeconds(const std::string& database, uint32_t players) {
-  SeasonFiller later(database, /*ahead=*/absl::Hours(24 * 365));
+  SeasonFiller later(database, UINT32_MAX, /*ahead=*/absl::Hours(24 * 365));
   const absl::Time began = absl::Now();
   DF_CHECK(later.Heartbeat() == players);
   return SecondsSince(began);
@@ -167,9 +167,9 @@ Rows MeasurePostgres(const Options& options) {
   if (server.empty()) Must(absl::NotFoundError("run this under tests/support/postgres.py"));
   const std::string database = server + "/postgres";
   {
-    SeasonFiller filler(database);
+    SeasonFiller filler(database, /*snapshot_events=*/PlayersOf(options));
     filler.CreateSeason(PlayersOf(options));
-    filler.Snapshot();
+    filler.FinishSnapshot();
   }
   const Child registry = StartRegistry(options, database);
   return {

@@ -19,11 +19,12 @@ constexpr auto kMustSucceed = [](const auto& response) { Must(response.status())
 
 std::string TokenOf(uint32_t player) { return ToHex(AsView(SeedFromNumber(player))); }
 
-SeasonFiller::SeasonFiller(const std::string& location, absl::Duration ahead)
+SeasonFiller::SeasonFiller(const std::string& location, uint64_t snapshot_events,
+                           absl::Duration ahead)
     : database_(
           Must(registry::Database::Open(location, {[ahead] { return absl::Now() + ahead; }}))),
       store_(database_->Connect()),
-      ledger_(*store_, silent_, {}) {
+      ledger_(*store_, silent_, {.snapshot_events = snapshot_events}) {
   Must(ledger_.Refresh());
 }
 
@@ -49,6 +50,10 @@ void SeasonFiller::CheckIn(uint32_t first, uint32_t end, uint64_t nonce) {
     if (player % kCallsPerBatch == 0) ledger_.Work();
   }
   ledger_.Work();
+}
+
+void SeasonFiller::FinishSnapshot() {
+  while (Must(store_->ReadSnapshot(1)).empty()) ledger_.Poll();
 }
 
 uint32_t SeasonFiller::Heartbeat() {

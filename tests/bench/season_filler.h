@@ -16,15 +16,16 @@ std::string TokenOf(uint32_t player);
 // Writes a season straight into a database that no registry has open, through the real ledger.
 class SeasonFiller {
  public:
-  // Its clock is `ahead` of the real one.
-  explicit SeasonFiller(const std::string& location, absl::Duration ahead = {});
+  // It begins a snapshot every `snapshot_events`, and its clock is `ahead` of the real one.
+  explicit SeasonFiller(const std::string& location, uint64_t snapshot_events = UINT32_MAX,
+                        absl::Duration ahead = {});
 
   void CreateSeason(uint32_t players);
 
   // For the players with indices from `first` up to `end`.
   void CheckIn(uint32_t first, uint32_t end, uint64_t nonce);
 
-  void Snapshot() { ledger_.Poll(); }
+  void FinishSnapshot();
 
   // Returns how many lapses it recorded.
   uint32_t Heartbeat();

@@ -3,6 +3,7 @@
 import gzip
 import secrets
 import sqlite3
+import time
 from pathlib import Path
 
 import pytest
@@ -60,7 +61,8 @@ def test_a_backup_taken_in_mid_match_restores_to_either_kind(
     assert restored.matches(match=2)[0].state == MATCH_STATE_VOIDED
     for old in before:
         player = Player(restored, old.name, TOKENS[old.name])
-        assert (player.show().points, player.show().nonce) == (old.points, old.nonce)
+        assert player.show().points == old.points
+        assert player.show().nonce > old.nonce
         assert player.show().commitment != old.commitment
         player.check_in()
     with refused("unknown_token"):
@@ -106,11 +108,14 @@ def test_bad_arguments_are_named_and_make_no_file(cli, tmp_path):
 
 def carries_on(programs, cli, file):
     """Opens a database that play_a_while left, and finishes its running match."""
+    with sqlite3.connect(programs.folder / file) as database:
+        # As if it had just been left, since a long gap voids the match.
+        database.execute("UPDATE seasons SET noted_at = ?", (time.time_ns() // 1000,))
     registry = Registry(programs, file)
     MatchService(programs, registry)
     season = Season(registry, 1)
     players = [Player(season, name, token) for name, token in TOKENS.items()]
-    assert [player.show().nonce for player in players] == [1, 0]
+    assert [roll.name for roll in season.events("checked_in")] == ["alice"]
     players[0].check_in()
     seats = [player.play_until(2) for player in players]
     for seat in seats:
@@ -126,6 +131,18 @@ def carries_on(programs, cli, file):
 def test_a_database_of_an_earlier_build_carries_on(programs, cli, tmp_path, fixture):
     (tmp_path / "old.db").write_bytes(gzip.decompress(fixture.read_bytes()))
     carries_on(programs, cli, "old.db")
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda file: file.name)
+def test_a_backup_of_an_earlier_build_restores(programs, cli, tmp_path, database, fixture):
+    (tmp_path / "old.db").write_bytes(gzip.decompress(fixture.read_bytes()))
+    cli("backup", "--database", "old.db", "-o", "old.backup")
+    backup = (tmp_path / "old.backup").read_bytes()
+    cli("restore", "old.backup", "--database", database)
+    assert (tmp_path / "old.backup").read_bytes() == backup
+    season = Season(Registry(programs, database), 1)
+    Player(season, "alice", TOKENS["alice"]).check_in()
+    audit(cli, season.registry)
 
 
 def test_a_database_of_this_build_carries_on(programs, cli, tmp_path):

@@ -19,6 +19,7 @@ from harness.waiting import wait_until
 KILLS = int(os.environ.get("DARKFOREST_KILLS", "10"))
 # After that its match waits for a lease to lapse, so the match service is killed less often.
 KILLS_PER_MATCH_SERVICE = 25
+NOT_ROLLED = object()
 
 
 class Load:
@@ -40,8 +41,11 @@ class Load:
         def insist(rpc, **fields):
             def attempt():
                 time.sleep(random.uniform(0, 0.02))
-                with contextlib.suppress(grpc.RpcError):
+                try:
                     return getattr(random.choice(callers), rpc)(season=self.season.id, **fields)
+                except grpc.RpcError as error:
+                    # The one answer that a restart makes final.
+                    return error.details().startswith("wrong_nonce") and NOT_ROLLED
 
             return wait_until(attempt)
 
@@ -68,8 +72,14 @@ class Load:
         return step
 
     def checking_in(self, player):
-        insist, nonces = self._insisting(player.token), itertools.count()
-        return lambda: self.check_ins.append(insist("CheckIn", nonce=next(nonces)).check_in)
+        insist = self._insisting(player.token)
+
+        def step():
+            reply = insist("CheckIn", nonce=insist("GetPlayer").player.nonce)
+            if reply is not NOT_ROLLED:
+                self.check_ins.append(reply.check_in)
+
+        return step
 
     def playing(self, player):
         def step():

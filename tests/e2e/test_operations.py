@@ -4,38 +4,17 @@ import contextlib
 import json
 import os
 import resource
-import urllib.error
-import urllib.request
 
 import grpc
 import pytest
 
 from harness import BIN
-from harness.calls import CHANNEL_OPTIONS, refused
-from harness.services import ADMIN_TOKEN, HOST_TOKEN, Registry
-from harness.waiting import PATIENCE, wait_until
+from harness.calls import refused
+from harness.services import ADMIN_TOKEN, HOST_TOKEN, Registry, WatchedRegistry
+from harness.waiting import wait_until
 from postgres import Postgres
 
 SERVING, NOT_SERVING = b"\x08\x01", b"\x08\x02"
-
-
-class WatchedRegistry(Registry):
-    def __init__(self, programs, database, *flags):
-        self._ops = f"127.0.0.1:{programs.reserve_port()}"
-        super().__init__(programs, database, "--ops-listen", self._ops, *flags)
-        self.channel = grpc.insecure_channel(self.address, CHANNEL_OPTIONS)
-
-    def get(self, path):
-        """The status and body of a page on the operations port."""
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        try:
-            with opener.open(f"http://{self._ops}{path}", timeout=PATIENCE) as page:
-                return page.status, page.read().decode()
-        except urllib.error.HTTPError as error:
-            return error.code, error.read().decode()
-
-    def health(self):
-        return self.channel.unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=PATIENCE)
 
 
 def test_probes_and_metrics(programs, database):

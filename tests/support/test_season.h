@@ -25,9 +25,8 @@ class TestSeason : public EventSink {
     v1::EventSecrets secrets;
   };
 
-  explicit TestSeason(const std::string& settings = "") {
-    v1::CreateSeasonRequest request;
-    *request.mutable_settings() = TextProto<v1::SeasonSettings>(R"pb(
+  explicit TestSeason(const std::string& changes = "", uint32_t rules_version = kRulesVersion) {
+    auto settings = TextProto<v1::SeasonSettings>(R"pb(
       name: "Test"
       start: 1000
       mode: MODE_FOREVER
@@ -39,8 +38,8 @@ class TestSeason : public EventSink {
         outcome_unit_seconds: 5
       }
     )pb");
-    request.mutable_settings()->MergeFrom(TextProto<v1::SeasonSettings>(settings));
-    DF_CHECK(CreateSeason(At(1), 1, request).ok());
+    settings.MergeFrom(TextProto<v1::SeasonSettings>(changes));
+    DF_CHECK(At(1).Conclude(DecideCreation(1, 1, settings, rules_version), 1).ok());
   }
 
   void Append(const v1::Event& event, const v1::EventSecrets& secrets) override {

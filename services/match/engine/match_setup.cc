@@ -6,8 +6,9 @@
 
 namespace darkforest {
 
-absl::StatusOr<MatchSetup> MatchSetup::Compile(const v1::MatchSettings& settings, uint32_t seats) {
-  DF_ASSIGN_OR_RETURN(v1::MatchSettings complete, CompleteMatchSettings(settings, seats));
+absl::StatusOr<MatchSetup> MatchSetup::Compile(const v1::MatchSettings& settings, uint32_t seats,
+                                               uint32_t version) {
+  DF_ASSIGN_OR_RETURN(v1::MatchSettings complete, CompleteMatchSettings(settings, seats, version));
   DF_ASSIGN_OR_RETURN(const Map map, Map::Parse(complete.map()));
   return MatchSetup(std::move(complete), map, seats);
 }

@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "common/core/bytes.h"
 #include "common/core/map.h"
+#include "common/core/rules_version.h"
 #include "darkforest/v1/settings.pb.h"
 #include "services/match/engine/board.h"
 #include "services/match/engine/geometry.h"
@@ -30,7 +31,8 @@ struct Placement {
 class MatchSetup {
  public:
   // Settings that are left out take their defaults. Refuses as CompleteMatchSettings does.
-  static absl::StatusOr<MatchSetup> Compile(const v1::MatchSettings& settings, uint32_t seats);
+  static absl::StatusOr<MatchSetup> Compile(const v1::MatchSettings& settings, uint32_t seats,
+                                            uint32_t version = kRulesVersion);
 
   // Complete.
   const v1::MatchSettings& settings() const { return settings_; }

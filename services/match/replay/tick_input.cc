@@ -38,8 +38,11 @@ std::string FaultOfSeats(const std::vector<Entry>& entries, SeatOf seat_of, Dead
 absl::StatusOr<Match> OpenMatch(v1::ReplayHeader& header) {
   const std::optional<Bytes32> seed = FromBytes(header.seed());
   if (!seed) return InvalidReplay("a seed has 32 bytes, not ", header.seed().size());
-  const absl::StatusOr<MatchSetup> setup =
-      MatchSetup::Compile(header.settings(), header.seats_size());
+  // The earliest rules that accept its settings add no setting that the match was played without.
+  absl::StatusOr<MatchSetup> setup;
+  for (uint32_t version = 1; version <= kRulesVersion && !setup.ok(); ++version) {
+    setup = MatchSetup::Compile(header.settings(), header.seats_size(), version);
+  }
   if (!setup.ok()) return InvalidReplay("in its settings, ", SentenceOf(setup.status()));
   *header.mutable_settings() = setup->settings();
   return Match(*setup, *seed);

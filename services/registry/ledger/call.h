@@ -39,6 +39,8 @@ struct Route {
   std::string new_token;
   // Whether it asks for a page of a list, which costs far more than any other call.
   bool lists = false;
+  // An invite code, which tells the season of a call that names none.
+  std::string invite;
 };
 
 // The refusal for a call that would make a queue longer than limits::kQueuedCalls.
@@ -80,7 +82,7 @@ class Call {
  public:
   virtual ~Call() = default;
 
-  virtual bool writes() const { return true; }
+  virtual bool Writes(const Season& /*season*/) const { return true; }
   // Only for a call that does not write, which can be decided without the lock.
   virtual absl::Status Read(const Reading& /*reading*/) { return absl::OkStatus(); }
   virtual absl::Status Decide(Batch& batch) = 0;

@@ -62,6 +62,8 @@ std::unique_ptr<Call> MakeCall(const Caller& caller, Request request, Done<Respo
 std::unique_ptr<Call> MakeCall(const Caller& caller, v1::RegisterRequest request,
                                Done<v1::RegisterResponse> done,
                                std::optional<v1::CtfdAccount> ctfd = std::nullopt);
+std::unique_ptr<Call> MakeCall(const Caller& caller, v1::GetPlayerRequest request,
+                               Done<v1::GetPlayerResponse> done);
 std::unique_ptr<Call> MakeCall(const Caller& caller, v1::CheckInRequest request,
                                Done<v1::CheckInResponse> done);
 std::unique_ptr<Call> MakeCall(const Caller& caller, const v1::AwaitSeatRequest& request,

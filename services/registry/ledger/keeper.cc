@@ -29,33 +29,40 @@ absl::Status Identify(const Caller& caller, Reading& reading) {
 }  // namespace
 
 Keeper::Keeper(Store& store, Observer& observer, const LedgerOptions& options, uint32_t id,
-               const Bytes32& seed)
+               const Bytes32& seed, bool watched)
     : store_(store),
       observer_(observer),
       options_(options),
       secret_entropy_(seed, 0),
       round_entropy_(seed, 1),
-      log_(store, observer, id, [this](const v1::Event& event) { check_in_waits_.Note(event); }) {}
+      log_(store, observer, id, [this](const v1::Event& event) { check_in_waits_.Note(event); }),
+      vouches_for_log_(watched) {}
 
 void Keeper::Follow(const SeasonRow& row, absl::Time clock) {
   SetClock(row, clock);
+  if (IsTooOld(status_)) return;
   if (IsDamage(status_) && absl::AbsDuration(clock - failed_at_) < kRetryDamageAfter) return;
   if (log_.loaded()) status_ = log_.CatchUp(row);
   if (log_.loaded()) return;
 
   check_in_waits_.RefuseAll(status_);
   status_ = log_.Load(row);
+  // The log is long past its snapshot, so whoever began the next one may never finish it.
+  if (status_.ok() && log_.IsSnapshotDue(log_.loaded_from(), options_.snapshot_events)) {
+    log_.BeginSnapshot();
+  }
   if (!IsDamage(status_)) return;
   failed_at_ = clock;
   observer_.Warn(status_.message());
-  RefuseWaits(status_);
+  RefuseAll(status_);
 }
 
 void Keeper::Work() {
   if (calls_.empty()) return;
-  const bool writes = std::ranges::any_of(calls_, [](const auto& call) { return call->writes(); });
-  if (!status_.ok() || writes || IsAnythingToSettle()) {
-    RunBatches(/*settles=*/true).IgnoreError();
+  const auto writes = [this](const auto& call) { return call->Writes(log_.season()); };
+  if (!status_.ok() || std::ranges::any_of(calls_, writes) || IsAnythingToSettle()) {
+    // A part for each batch, so that a busy log cannot get far ahead of its snapshot.
+    if (RunBatches(/*settles=*/true).ok()) log_.ContinueSnapshot();
     return;
   }
   Reading season = reading();
@@ -78,7 +85,7 @@ void Keeper::Poll() {
   if (!status_.ok()) return;
   TellWaits();
   if (absl::AbsDuration(clock_ - failed_at_) < kRetryFailureAfter) return;
-  bool notes = !log_.season().ended() && IsNoteDue(row_, clock_);
+  bool notes = IsNoteDue(log_.season(), row_, clock_) || IsRestartToRecord();
   // Another replica may always be first with the note, so these chores keep their own time.
   if (absl::AbsDuration(clock_ - tended_at_) >= kNoteEvery) {
     tended_at_ = clock_;
@@ -88,12 +95,18 @@ void Keeper::Poll() {
   }
   const bool settles = !calls_.empty() || MustSettleUnasked();
   if ((settles || notes) && !RunBatches(settles).ok()) return;
-  log_.SnapshotIfDue(options_.snapshot_events);
+  log_.ContinueSnapshot();
 }
 
-void Keeper::RefuseWaits(const absl::Status& status) {
+void Keeper::RefuseAll(const absl::Status& status) {
+  for (const auto& call : std::exchange(calls_, {})) call->Refuse(status);
   check_in_waits_.RefuseAll(status);
   seat_waits_.RefuseAll(status);
+}
+
+bool Keeper::IsAtRest() const {
+  return status_.ok() && log_.season().ended() && log_.season().running().empty() &&
+         calls_.empty() && !log_.is_taking_snapshot() && !IsAnythingToSettle();
 }
 
 void Keeper::SetClock(const SeasonRow& row, absl::Time clock) {
@@ -102,11 +115,14 @@ void Keeper::SetClock(const SeasonRow& row, absl::Time clock) {
   now_ = std::max(now_, SteadyTime(row, clock));
 }
 
+bool Keeper::IsRestartToRecord() const {
+  return log_.rewound() || row_.from_backup || (!vouches_for_log_ && !log_.season().ended());
+}
+
 bool Keeper::IsAnythingToSettle() const {
   const Season& season = log_.season();
-  const absl::Duration outage = absl::Seconds(season.settings().check_in().outage_after_seconds());
-  return log_.rewound() || row_.from_backup || IsAnythingDue(season, now_) ||
-         (!season.ended() && now_ - row_.noted_at > outage);
+  return IsRestartToRecord() || IsAnythingDue(season, now_) ||
+         IsOutage(season, LastInService(row_), now_);
 }
 
 bool Keeper::MustSettleUnasked() const {
@@ -114,7 +130,7 @@ bool Keeper::MustSettleUnasked() const {
   const bool awaited =
       !season.running().empty() || !season.waiting().empty() || !seat_waits_.empty();
   return log_.rewound() || row_.from_backup || IsRoundDue(season, row_, now_) ||
-         (awaited && IsAnythingDue(season, now_));
+         (awaited && IsAnythingToSettle());
 }
 
 void Keeper::VoidHopelessMatches() {
@@ -139,6 +155,8 @@ absl::Status Keeper::RunBatches(bool settles) {
     }
     row_ = pass.row;
     log_.Confirm(pass.tip);
+    vouches_for_log_ = true;
+    if (pass.begins_snapshot) log_.BeginSnapshot();
     if (pass.opened_round) observer_.LeasesChanged();
     for (Decided& decided : pass.decided) Answer(decided);
     finished = pass.finished;
@@ -149,7 +167,12 @@ absl::Status Keeper::RunBatches(bool settles) {
   }
   if (status_.ok()) failed_at_ = clock_;
   // Whatever became of the commit, the log knows, and memory is rebuilt from it.
-  if (log_.loaded() && log_.season().last_event() != log_.tip().event) log_.Drop();
+  if (log_.loaded() && log_.season().last_event() != log_.tip().event) {
+    log_.Drop();
+    if (!first_failure_ || first_failure_->after_event != log_.tip().event) {
+      first_failure_ = {log_.tip().event, now_};
+    }
+  }
   if (!log_.loaded()) status_ = status;
   check_in_waits_.RefuseAll(status);
   for (const auto& call : std::exchange(calls_, {})) call->Refuse(status);
@@ -162,6 +185,10 @@ absl::StatusOr<Ending> Keeper::RunBatch(Pass& pass) {
   DF_ASSIGN_OR_RETURN(const absl::Time clock, store_.Now());
   SetClock(pass.row, clock);
   DF_RETURN_IF_ERROR(log_.CatchUp(pass.row));
+
+  if (first_failure_ && first_failure_->after_event == log_.tip().event) {
+    pass.row.failing_since = std::min(first_failure_->at, LastInService(pass.row));
+  }
 
   Season& season = log_.season();
   LogWriter writer = log_.StartWriting();
@@ -182,28 +209,47 @@ absl::StatusOr<Ending> Keeper::RunBatch(Pass& pass) {
   DF_RETURN_IF_ERROR(matches.Close());
   pass.opened_round = matches.opened_any();
   pass.tip = writer.tip();
-  if (pass.tip == log_.tip() && !saw_waiting && !IsNoteDue(row_, clock) &&
+  const bool has_events = pass.tip != log_.tip();
+  if (!has_events && !saw_waiting && !IsNoteDue(season, row_, clock) &&
       pass.row.break_began_at == row_.break_began_at) {
     pass.row = row_;
     return Ending::kNothingToCommit;
   }
   writer.Flush();
+  if (has_events && pass.gap_credited) pass.row.failing_since.reset();
+  pass.begins_snapshot = log_.IsSnapshotDue(pass.row.snapshot_event, options_.snapshot_events);
+  if (pass.begins_snapshot) pass.row.snapshot_event = pass.tip.event;
   pass.row.last_event = pass.tip.event;
   pass.row.head = pass.tip.head;
   store_.PutSeason(pass.row);
   return Ending::kCommit;
 }
 
+// Unless this replica has watched the log all along, the database may be an older copy, whose
+// secrets and seeds players have since seen.
+void Keeper::RecordRestart(Turn& turn, SeasonRow& row) {
+  const Season& season = turn.season();
+  if (log_.rewound() || row.from_backup) {
+    turn.RecordRestore(/*rewound=*/!std::exchange(row.from_backup, false));
+    turn.RecordRestart(/*voids_matches=*/false);
+  } else if (!vouches_for_log_ && !season.ended()) {
+    const bool voids_matches =
+        !season.running().empty() &&
+        now_ - row.noted_at > absl::Seconds(season.settings().check_in().outage_after_seconds());
+    const bool has_secrets = season.has_check_ins() && season.roster().active().size() > 0;
+    if (voids_matches || has_secrets) turn.RecordRestart(voids_matches);
+  }
+}
+
 // Returns false if it stopped with more to record.
 bool Keeper::RecordWhatIsDue(Turn& turn, Pass& pass) {
-  if (log_.rewound() || pass.row.from_backup) turn.RecordRestore(!pass.row.from_backup);
-  pass.row.from_backup = false;
-
+  RecordRestart(turn, pass.row);
   const bool had_ended = turn.season().ended();
-  bool all_recorded = turn.CreditOutage(pass.row.noted_at, options_.batch_events);
+  bool all_recorded = turn.CreditOutage(LastInService(pass.row), options_.batch_events);
   if (all_recorded) {
     // The gap is made up for, and the next batch must not find it again.
     NoteRunning(pass.row, now_, clock_);
+    pass.gap_credited = true;
     all_recorded = !pass.settles || turn.Settle(options_.batch_events);
   }
   settled_.lapses += turn.lapses();

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -39,8 +40,9 @@ struct Settled {
 // Runs one season on one replica: decides its calls in batches, and does what falls due with time.
 class Keeper {
  public:
+  // `watched` says that this replica was already running when the season was created.
   Keeper(Store& store, Observer& observer, const LedgerOptions& options, uint32_t id,
-         const Bytes32& seed);
+         const Bytes32& seed, bool watched);
 
   // Brings the season up to `row`, which was read just before the database's `clock`. Call it
   // before each use of the rest.
@@ -50,6 +52,11 @@ class Keeper {
   const absl::Status& status() const { return status_; }
   // Only while status() is OK.
   Reading reading() const { return {log_.season(), now_, log_.tip()}; }
+
+  // False too while the season cannot be used.
+  bool KnowsToken(const Bytes32& token_hash) const {
+    return status_.ok() && FindToken(log_.season(), token_hash).role != v1::ROLE_UNSPECIFIED;
+  }
 
   void Submit(std::unique_ptr<Call> call) { calls_.push_back(std::move(call)); }
 
@@ -63,8 +70,14 @@ class Keeper {
   // settles only a season in which someone waits for the outcome.
   void Poll();
 
-  // Ends the calls that wait for a sequencer or a seat.
-  void RefuseWaits(const absl::Status& status);
+  // Ends the calls that are yet to be decided, and those that wait for a sequencer or a seat.
+  void RefuseAll(const absl::Status& status);
+
+  // Whether the season is over and nothing is left to do in it.
+  bool IsAtRest() const;
+  // Frees the season's memory, until the next Follow.
+  void Unload() { log_.Drop(); }
+  const Tip& tip() const { return log_.tip(); }
 
  private:
   struct Decided {
@@ -74,14 +87,17 @@ class Keeper {
   // What one batch is to do, and what it did.
   struct Pass {
     bool settles = true;
+    bool gap_credited = false;
     bool finished = false;
     bool opened_round = false;
+    bool begins_snapshot = false;
     std::vector<Decided> decided;
     SeasonRow row;
     Tip tip;
   };
 
   void SetClock(const SeasonRow& row, absl::Time clock);
+  bool IsRestartToRecord() const;
   bool IsAnythingToSettle() const;
   bool MustSettleUnasked() const;
   void VoidHopelessMatches();
@@ -89,6 +105,7 @@ class Keeper {
   // Runs batches until all is recorded and no call is left. After a failure, refuses them all.
   absl::Status RunBatches(bool settles);
   absl::StatusOr<Ending> RunBatch(Pass& pass);
+  void RecordRestart(Turn& turn, SeasonRow& row);
   bool RecordWhatIsDue(Turn& turn, Pass& pass);
   void DecideCalls(Batch& batch, Pass& pass);
   void Answer(Decided& decided);
@@ -108,6 +125,14 @@ class Keeper {
   absl::Time now_;
   // When a batch or a load last failed, on the database's clock.
   absl::Time failed_at_ = absl::InfinitePast();
+  // The first batch that failed to store its events after the log's latest one, if any has.
+  struct Failure {
+    uint64_t after_event = 0;
+    absl::Time at;
+  };
+  std::optional<Failure> first_failure_;
+  // False until this replica has logged its start. The database could have gone back before that.
+  bool vouches_for_log_;
   absl::Time tended_at_ = absl::InfinitePast();
   Settled settled_;
   std::deque<std::unique_ptr<Call>> calls_;

@@ -1,12 +1,13 @@
 #include "services/registry/ledger/ledger.h"
 
-#include <iterator>
+#include <set>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "common/core/limits.h"
 #include "common/core/status.h"
+#include "services/registry/ledger/routing.h"
 #include "services/registry/ledger/simple_call.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/page.h"
@@ -15,11 +16,6 @@ namespace darkforest::registry {
 namespace {
 
 constexpr int kListsAtATime = 4;
-
-v1::Season WithoutMap(v1::Season season) {
-  season.mutable_settings()->mutable_matches()->clear_map();
-  return season;
-}
 
 v1::CreateSeasonResponse Created(const Reading& reading) {
   v1::CreateSeasonResponse response;
@@ -31,7 +27,7 @@ v1::CreateSeasonResponse Created(const Reading& reading) {
 }  // namespace
 
 Ledger::Ledger(Store& store, Observer& observer, LedgerOptions options)
-    : store_(store), observer_(observer), options_(std::move(options)), entropy_(options_.seed) {}
+    : observer_(observer), options_(std::move(options)), seasons_(store, observer, options_) {}
 
 template <typename Request, typename Response>
 void Ledger::AddSurvey(absl::StatusOr<Response> (Ledger::*answer)(const Request&), Request request,
@@ -74,50 +70,59 @@ void Ledger::Work() {
     calls_.push_back(std::move(lists_.front()));
     lists_.pop_front();
   }
-  const absl::Status refreshed = Refresh();
-  for (const Survey& survey : std::exchange(surveys_, {})) survey(refreshed);
+  seasons_.BeginPass();
+  for (const Survey& survey : std::exchange(surveys_, {})) survey(seasons_.Refresh());
 
+  std::set<uint32_t> called;
+  const auto hand_over = [&](std::unique_ptr<Call>& call) -> absl::Status {
+    DF_ASSIGN_OR_RETURN(const uint32_t season, FindSeason(seasons_, call->route, options_));
+    DF_ASSIGN_OR_RETURN(Keeper* const keeper, seasons_.Use(season));
+    keeper->Submit(std::move(call));
+    called.insert(season);
+    return absl::OkStatus();
+  };
   for (std::unique_ptr<Call>& call : std::exchange(calls_, {})) {
-    const absl::StatusOr<Keeper*> keeper =
-        refreshed.ok() ? FindKeeper(keepers_, call->route, options_) : refreshed;
-    if (keeper.ok()) {
-      (*keeper)->Submit(std::move(call));
-    } else {
-      call->Refuse(keeper.status());
-    }
+    if (const absl::Status status = hand_over(call); !status.ok()) call->Refuse(status);
   }
-  for (auto& [id, keeper] : keepers_) keeper.Work();
+  for (const uint32_t season : called) {
+    if (Keeper* const keeper = seasons_.IfLoaded(season)) keeper->Work();
+  }
 }
 
 void Ledger::Poll() {
   const absl::Status refreshed = Refresh();
   observer_.Polled(refreshed);
-  for (auto& [id, keeper] : keepers_)
-    refreshed.ok() ? keeper.Poll() : keeper.RefuseWaits(refreshed);
+  for (const uint32_t season : std::set(seasons_.loaded())) {
+    Keeper& keeper = *seasons_.IfLoaded(season);
+    refreshed.ok() ? keeper.Poll() : keeper.RefuseAll(refreshed);
+    seasons_.UnloadIfUnused(season);
+  }
+}
+
+absl::Status Ledger::Refresh() {
+  seasons_.BeginPass();
+  return seasons_.Refresh();
 }
 
 absl::StatusOr<v1::CreateSeasonResponse> Ledger::Create(const v1::CreateSeasonRequest& request) {
   for (;;) {
-    for (auto& [id, keeper] : keepers_) {
-      if (!keeper.status().ok() && !IsDamage(keeper.status())) return keeper.status();
-      if (keeper.status().ok() && keeper.reading().season.HasRequest(request.request_id())) {
-        DF_RETURN_IF_ERROR(keeper.Settle().status());
-        return Created(keeper.reading());
-      }
+    DF_ASSIGN_OR_RETURN(const uint32_t retried, seasons_.WithRequest(request.request_id()));
+    if (retried != 0) {
+      DF_ASSIGN_OR_RETURN(Keeper* const keeper, seasons_.Use(retried));
+      DF_RETURN_IF_ERROR(keeper->Settle().status());
+      return Created(keeper->reading());
     }
-    const uint32_t id = keepers_.empty() ? 1 : keepers_.rbegin()->first + 1;
+    Keeper& keeper = seasons_.Add();
     const auto decide = [&](Batch& batch) -> absl::StatusOr<v1::CreateSeasonResponse> {
       if (batch.season.last_event() != 0) return absl::AbortedError("another replica took the id");
-      DF_RETURN_IF_ERROR(CreateSeason(batch.turn, id, request));
+      DF_RETURN_IF_ERROR(CreateSeason(batch.turn, seasons_.count(), request));
       return Created(batch);
     };
     absl::StatusOr<v1::CreateSeasonResponse> created;
-    Keeper& keeper = KeeperOf(id);
-    keeper.Follow({.id = id}, clock_);
     keeper.Submit(MakeSimpleCall<v1::CreateSeasonResponse>(
         {}, decide, [&created](auto result) { created = std::move(result); }));
     keeper.Work();
-    if (!created.ok()) keepers_.erase(id);
+    if (!created.ok()) seasons_.RemoveLast();
     if (!absl::IsAborted(created.status())) return created;
     DF_RETURN_IF_ERROR(Refresh());
   }
@@ -126,32 +131,30 @@ absl::StatusOr<v1::CreateSeasonResponse> Ledger::Create(const v1::CreateSeasonRe
 absl::StatusOr<v1::ListSeasonsResponse> Ledger::List(const v1::ListSeasonsRequest& request) {
   DF_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
   v1::ListSeasonsResponse response;
-  for (auto next = keepers_.upper_bound(page.position); next != keepers_.end(); ++next) {
-    auto& [id, keeper] = *next;
+  for (uint32_t before = page.position; before < seasons_.count(); ++before) {
     if (response.seasons_size() > static_cast<int>(page.size)) break;
     // One damaged season must not hide the others. It is listed by its number alone.
     v1::Season& season = *response.add_seasons();
-    season.set_id(id);
-    if (IsDamage(keeper.status())) continue;
-    DF_RETURN_IF_ERROR(keeper.Settle().status());
-    season = WithoutMap(keeper.reading().Describe());
+    season.set_id(before + 1);
+    const absl::Status settled = Settle(season.id()).status();
+    if (IsDamage(settled)) continue;
+    DF_RETURN_IF_ERROR(settled);
+    season = seasons_.Describe(season.id());
   }
   return PageOfSeasons(page, std::move(response));
 }
 
 absl::StatusOr<v1::HeartbeatResponse> Ledger::Beat(const v1::HeartbeatRequest& request) {
-  if (request.season() != 0) {
-    DF_RETURN_IF_ERROR(FindKeeper(keepers_, {.season = request.season()}, options_).status());
-  }
+  if (request.season() > seasons_.count()) return seasons_.Use(request.season()).status();
   v1::HeartbeatResponse response;
   absl::Status failure;
-  for (auto& [id, keeper] : keepers_) {
-    if (request.season() != 0 && request.season() != id) continue;
-    const absl::StatusOr<Settled> settled = keeper.Settle();
+  for (uint32_t season = 1; season <= seasons_.count(); ++season) {
+    if (request.season() != 0 && request.season() != season) continue;
+    const absl::StatusOr<Settled> settled = Settle(season);
     failure.Update(settled.status());
     if (!settled.ok()) continue;
     v1::SeasonHeartbeat& beat = *response.add_seasons();
-    *beat.mutable_season() = WithoutMap(keeper.reading().Describe());
+    *beat.mutable_season() = seasons_.Describe(season);
     beat.set_lapses(settled->lapses);
     beat.set_ended(settled->ended);
   }
@@ -164,32 +167,14 @@ absl::StatusOr<v1::IdentifyTokensResponse> Ledger::Identify(
   v1::IdentifyTokensResponse response;
   for (const std::string& hash : request.token_hashes()) {
     DF_ASSIGN_OR_RETURN(*response.add_identities(),
-                        IdentifyToken(keepers_, BytesOrZeros(hash), options_));
+                        IdentifyToken(seasons_, BytesOrZeros(hash), options_));
   }
   return response;
 }
 
-absl::Status Ledger::Refresh() {
-  DF_ASSIGN_OR_RETURN(const std::vector<SeasonRow> rows, store_.ListSeasons());
-  DF_ASSIGN_OR_RETURN(clock_, store_.Now());
-  // Seasons are numbered in order, so a rewind can only have taken the latest.
-  while (!keepers_.empty() && (rows.empty() || keepers_.rbegin()->first > rows.back().id)) {
-    auto& [id, keeper] = *keepers_.rbegin();
-    observer_.Warn(absl::StrCat("season ", id, " is gone from the database"));
-    observer_.LogRewound(id);
-    keeper.RefuseWaits(Refusal(absl::StatusCode::kNotFound, "unknown_season",
-                               "the database went back to before this season was created; ask the "
-                               "organiser which season to join"));
-    keepers_.erase(std::prev(keepers_.end()));
-  }
-  for (const SeasonRow& row : rows) KeeperOf(row.id).Follow(row, clock_);
-  return absl::OkStatus();
-}
-
-Keeper& Ledger::KeeperOf(uint32_t season) {
-  if (const auto found = keepers_.find(season); found != keepers_.end()) return found->second;
-  return keepers_.try_emplace(season, store_, observer_, options_, season, entropy_.NextBytes32())
-      .first->second;
+absl::StatusOr<Settled> Ledger::Settle(uint32_t season) {
+  Keeper* const keeper = seasons_.IfLoaded(season);
+  return keeper == nullptr ? Settled{} : keeper->Settle();
 }
 
 absl::Status RecordRestore(Store& store, const Bytes32& seed) {

@@ -7,14 +7,13 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/core/random.h"
 #include "darkforest/v1/admin_service.pb.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "darkforest/v1/registry_service.pb.h"
 #include "services/registry/ledger/call.h"
 #include "services/registry/ledger/keeper.h"
 #include "services/registry/ledger/observer.h"
-#include "services/registry/ledger/routing.h"
+#include "services/registry/ledger/season_directory.h"
 #include "services/registry/ledger/store.h"
 
 namespace darkforest::registry {
@@ -45,7 +44,7 @@ class Ledger {
   // Reads what other replicas wrote, and does what falls due with time.
   void Poll();
 
-  // Only brings every season up to date in memory, as both of those do first.
+  // Only brings the seasons up to date in memory, as Poll does first.
   absl::Status Refresh();
 
  private:
@@ -60,14 +59,12 @@ class Ledger {
   absl::StatusOr<v1::HeartbeatResponse> Beat(const v1::HeartbeatRequest& request);
   absl::StatusOr<v1::IdentifyTokensResponse> Identify(const v1::IdentifyTokensRequest& request);
 
-  Keeper& KeeperOf(uint32_t season);
+  // Records what is due in the season, if it is loaded.
+  absl::StatusOr<Settled> Settle(uint32_t season);
 
-  Store& store_;
   Observer& observer_;
   const LedgerOptions options_;
-  Random entropy_;
-  Keepers keepers_;
-  absl::Time clock_;
+  SeasonDirectory seasons_;
   std::vector<std::unique_ptr<Call>> calls_;
   std::deque<std::unique_ptr<Call>> lists_;
   std::vector<Survey> surveys_;

@@ -57,6 +57,26 @@ class CheckInCall : public Call {
   Draft<v1::CheckInResponse> draft_;
 };
 
+// A player reads their nonce and commitment before each check-in, so that is when a stale secret
+// is replaced, and the check-in then needs no second try.
+template <typename Decider>
+class GetPlayerCall : public SimpleCall<v1::GetPlayerResponse, Decider> {
+ public:
+  using Base = SimpleCall<v1::GetPlayerResponse, Decider>;
+  GetPlayerCall(Decider decide, Done<v1::GetPlayerResponse> done)
+      : Base(std::move(decide), std::move(done)) {}
+
+  bool Writes(const Season& season) const override {
+    const std::optional<Bytes32>& token_hash = this->route.caller.token_hash;
+    return token_hash && season.HasStaleSecret(season.roster().WithToken(*token_hash));
+  }
+
+  absl::Status Decide(Batch& batch) override {
+    ReplaceStaleSecret(batch.turn, batch.caller.player);
+    return Base::Decide(batch);
+  }
+};
+
 class AwaitSeatCall : public Call {
  public:
   AwaitSeatCall(uint32_t after_match, std::shared_ptr<SeatStream> stream)
@@ -79,12 +99,24 @@ std::unique_ptr<Call> MakeCall(const Caller& caller, v1::RegisterRequest request
                                Done<v1::RegisterResponse> done,
                                std::optional<v1::CtfdAccount> ctfd) {
   Route route = {request.season(), caller, request.token()};
+  route.invite = request.invite();
   auto decide = [request = std::move(request), ctfd = std::move(ctfd)](Batch& batch) {
     absl::StatusOr<v1::RegisterResponse> response = Register(batch.turn, request, ctfd);
     if (response.ok()) *response->mutable_receipt() = batch.Receipt();
     return response;
   };
   return MakeSimpleCall(std::move(route), std::move(decide), std::move(done));
+}
+
+std::unique_ptr<Call> MakeCall(const Caller& caller, v1::GetPlayerRequest request,
+                               Done<v1::GetPlayerResponse> done) {
+  Route route = {request.season(), caller};
+  auto show = [request = std::move(request)](const Reading& reading) {
+    return Handle(reading, request);
+  };
+  auto call = std::make_unique<GetPlayerCall<decltype(show)>>(std::move(show), std::move(done));
+  call->route = std::move(route);
+  return call;
 }
 
 std::unique_ptr<Call> MakeCall(const Caller& caller, v1::CheckInRequest request,

@@ -14,21 +14,6 @@ namespace {
 
 constexpr int kRowsPerReplayRead = 64;
 
-struct Snapshot {
-  Season season;
-  Tip tip;
-};
-
-// What is stored is the season's own snapshot, and then the head of its chain.
-std::optional<Snapshot> ParseSnapshot(absl::string_view stored) {
-  if (stored.size() < sizeof(Bytes32)) return std::nullopt;
-  const size_t head_at = stored.size() - sizeof(Bytes32);
-  absl::StatusOr<Season> season = Season::FromSnapshot(stored.substr(0, head_at));
-  if (!season.ok()) return std::nullopt;
-  const Tip tip = {season->last_event(), *FromBytes(stored.substr(head_at))};
-  return Snapshot{*std::move(season), tip};
-}
-
 absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, Tip& tip,
                       const LogWriter::OnEvent& on_event) {
   v1::Event event;
@@ -40,9 +25,11 @@ absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, Tip& tip,
   }
   for (int i = 0; i < row.stored.events_size(); ++i) {
     DF_RETURN_IF_ERROR(row.Parse(row.first_event + i, event));
-    if (!secrets.ParseFromString(row.stored.secrets(i)) || !season.Apply(event, secrets).ok()) {
-      return DamagedLog(id, event.number(), "cannot follow the events before it");
-    }
+    const absl::Status applied = secrets.ParseFromString(row.stored.secrets(i))
+                                     ? season.Apply(event, secrets)
+                                     : absl::DataLossError("");
+    if (IsTooOld(applied)) return At(absl::StrCat("season ", id), applied);
+    if (!applied.ok()) return DamagedLog(id, event.number(), "cannot follow the events before it");
     on_event(event);
   }
   tip = row.tip;
@@ -55,7 +42,7 @@ absl::Status SeasonLog::Load(SeasonRow row) {
   Season season;
   Tip tip;
   DF_RETURN_IF_ERROR(LoadSnapshot(row, season, tip));
-  snapshot_event_ = tip.event;
+  loaded_from_ = tip.event;
   DF_RETURN_IF_ERROR(Replay(row, season, tip, [](const v1::Event&) {}));
 
   bool intact = tip_.event <= tip.event;
@@ -78,7 +65,7 @@ absl::Status SeasonLog::CatchUp(const SeasonRow& row) {
   if (tip_ == Tip{row.last_event, row.head}) return absl::OkStatus();
   absl::Status status = Replay(row, *season_, tip_, on_event_);
   if (status.ok()) observer_.LogGrew(id_, tip_.event);
-  if (!IsDamage(status)) return status;
+  if (!IsDamage(status) && !IsTooOld(status)) return status;
   Drop();
   return Refusal(absl::StatusCode::kUnavailable, "reloading", "season ", id_,
                  " is being read again from the database; try again");
@@ -91,41 +78,54 @@ void SeasonLog::Confirm(const Tip& tip) {
   observer_.LogGrew(id_, tip_.event);
 }
 
-void SeasonLog::SnapshotIfDue(uint64_t least_events) {
-  if (tip_.event - snapshot_event_ <
-      std::max<uint64_t>(least_events, season_->roster().size() / 2)) {
-    return;
-  }
-  snapshot_event_ = tip_.event;
-  const std::string snapshot = season_->ToSnapshot(AsView(tip_.head));
-  // The log is the truth, so a failure here only makes the next start slower.
-  Transact(store_, observer_, [&] {
-    store_.PutSnapshot(id_, snapshot);
+void SeasonLog::Drop() {
+  snapshot_.reset();
+  season_.reset();
+}
+
+bool SeasonLog::IsSnapshotDue(uint64_t event, uint64_t least_events) const {
+  return !snapshot_ && season_->last_event() >=
+                           event + std::max<uint64_t>(least_events, season_->roster().size() / 3);
+}
+
+void SeasonLog::ContinueSnapshot() {
+  if (!snapshot_) return;
+  const SnapshotPartId id = {id_, snapshot_->parts_taken(), snapshot_->event()};
+  const std::string part = snapshot_->has_parts_to_take() ? snapshot_->TakePart(*season_) : "";
+  const bool is_last = !snapshot_->has_parts_to_take();
+  const absl::Status stored = Transact(store_, observer_, [&] {
+    if (!part.empty()) store_.PutSnapshotPart(id, part);
+    if (is_last) store_.PutSnapshot(id_, id.event, snapshot_->Summary());
     return Ending::kCommit;
-  }).IgnoreError();
+  });
+  // The log is the truth, so a failure here only makes the next start slower.
+  if (is_last || !stored.ok()) snapshot_.reset();
 }
 
 absl::Status SeasonLog::LoadSnapshot(SeasonRow& row, Season& season, Tip& tip) {
-  const absl::StatusOr<std::string> stored = store_.ReadSnapshot(id_);
-  if (stored.ok() ? stored->empty() : !IsDamage(stored.status())) return stored.status();
-  std::optional<Snapshot> snapshot = stored.ok() ? ParseSnapshot(*stored) : std::nullopt;
-  if (snapshot && snapshot->tip.event > row.last_event) {
-    DF_ASSIGN_OR_RETURN(const std::vector<SeasonRow> rows, store_.ListSeasons());
-    const auto latest = std::ranges::find(rows, id_, &SeasonRow::id);
-    if (latest != rows.end()) row = *latest;
+  const absl::Status status = [&]() -> absl::Status {
+    DF_ASSIGN_OR_RETURN(const std::string summary, store_.ReadSnapshot(id_));
+    DF_ASSIGN_OR_RETURN(const Snapshot snapshot, Snapshot::FromSummary(summary));
+    DF_ASSIGN_OR_RETURN(season, ReadParts(snapshot, row));
+    tip = {snapshot.event(), snapshot.head()};
+    return absl::OkStatus();
+  }();
+  if (IsDamage(status)) {
+    observer_.Warn(absl::StrCat(
+        "season ", id_,
+        ": its snapshot is damaged or does not fit its log, so it is rebuilt from the log"));
   }
-  if (snapshot && snapshot->tip.event <= row.last_event) {
-    DF_ASSIGN_OR_RETURN(const bool fits, PassesThrough(snapshot->tip));
-    if (fits) {
-      season = std::move(snapshot->season);
-      tip = snapshot->tip;
-      return absl::OkStatus();
-    }
+  return IsDamage(status) || absl::IsNotFound(status) ? absl::OkStatus() : status;
+}
+
+absl::StatusOr<Season> SeasonLog::ReadParts(const Snapshot& snapshot, SeasonRow& row) {
+  if (snapshot.event() > row.last_event) {
+    DF_ASSIGN_OR_RETURN(row, store_.ReadSeason(id_));
   }
-  observer_.Warn(absl::StrCat("season ", id_,
-                              ": its snapshot is damaged or does not fit its log, so it is rebuilt "
-                              "from the log"));
-  return absl::OkStatus();
+  DF_ASSIGN_OR_RETURN(const bool fits, PassesThrough({snapshot.event(), snapshot.head()}));
+  if (!fits || snapshot.event() > row.last_event) return absl::DataLossError("another history");
+  return snapshot.Load(
+      [&](uint32_t part) { return store_.ReadSnapshotPart({id_, part, snapshot.event()}); });
 }
 
 absl::Status SeasonLog::Replay(const SeasonRow& row, Season& season, Tip& tip,

@@ -9,6 +9,7 @@
 #include "services/registry/ledger/observer.h"
 #include "services/registry/ledger/store.h"
 #include "services/registry/rules/season.h"
+#include "services/registry/rules/snapshot.h"
 
 namespace darkforest::registry {
 
@@ -28,27 +29,35 @@ class SeasonLog {
   bool rewound() const { return rewound_; }
 
   // Builds the season from its snapshot and the events after it, at least up to the tip in `row`.
-  // It can take seconds, so hold no lock. Fails with `damaged_log`.
+  // It can take seconds, so hold no lock. Fails with `damaged_log` or `too_old`.
   absl::Status Load(SeasonRow row);
 
-  // Takes in what other replicas have appended, up to the tip in `row`. If that does not follow
-  // from what is loaded, the season is dropped, and Load finds out why.
+  // Takes in what other replicas have appended, up to the tip in `row`. If that cannot be
+  // applied to what is loaded, the season is dropped, and Load finds out why.
   absl::Status CatchUp(const SeasonRow& row);
 
   // A batch changes season() as it writes. Then it must either Confirm that its events are
   // committed, or have the season dropped.
   LogWriter StartWriting() { return {store_, id_, tip_, on_event_}; }
   void Confirm(const Tip& tip);
-  void Drop() { season_.reset(); }
+  void Drop();
 
-  // Stores a snapshot if at least `least_events` have passed since the last, and more in a large
-  // season, so that snapshots cost each event the same.
-  void SnapshotIfDue(uint64_t least_events);
+  // Whether at least `least_events` have passed since `event`, and more in a large season, so that
+  // snapshots cost each event the same.
+  bool IsSnapshotDue(uint64_t event, uint64_t least_events) const;
+  // The event of the snapshot that the season was loaded from, or 0.
+  uint64_t loaded_from() const { return loaded_from_; }
+
+  // A snapshot is stored a part at a time, between batches, so that no call waits long for it.
+  void BeginSnapshot() { snapshot_.emplace(*season_, tip_.head); }
+  bool is_taking_snapshot() const { return snapshot_.has_value(); }
+  void ContinueSnapshot();
 
  private:
   // Sets `season` and `tip` from the snapshot, if there is a sound one. Another replica may have
   // stored it since `row` was read, which is then read again.
   absl::Status LoadSnapshot(SeasonRow& row, Season& season, Tip& tip);
+  absl::StatusOr<Season> ReadParts(const Snapshot& snapshot, SeasonRow& row);
   absl::Status Replay(const SeasonRow& row, Season& season, Tip& tip,
                       const LogWriter::OnEvent& on_event);
   absl::StatusOr<bool> PassesThrough(const Tip& tip);
@@ -61,7 +70,8 @@ class SeasonLog {
   // Known to have been committed. It outlives a dropped season, which is how a rewind is noticed.
   Tip tip_;
   bool rewound_ = false;
-  uint64_t snapshot_event_ = 0;
+  uint64_t loaded_from_ = 0;
+  std::optional<Snapshot> snapshot_;
 };
 
 }  // namespace darkforest::registry

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "services/registry/rules/decisions.h"
+
 namespace darkforest::registry {
 namespace {
 
@@ -23,9 +25,18 @@ absl::Time SteadyTime(const SeasonRow& row, absl::Time clock) {
   return row.noted_at + passed - std::min(given_up, row.clock_lead);
 }
 
-bool IsNoteDue(const SeasonRow& row, absl::Time clock) {
+bool IsNoteDue(const Season& season, const SeasonRow& row, absl::Time clock) {
+  absl::Duration every = kNoteEvery;
+  // The time from one note to the next must never look like an outage.
+  if (season.CreditsOutages()) {
+    every = std::min(every, ShortestOutage(season.settings().check_in()) / 2.5);
+  }
   const absl::Duration passed = SinceNote(row, clock);
-  return passed >= kNoteEvery || passed < absl::ZeroDuration();
+  return !season.ended() && (passed >= every || passed < absl::ZeroDuration());
+}
+
+absl::Time LastInService(const SeasonRow& row) {
+  return std::min(row.noted_at, row.failing_since.value_or(absl::InfiniteFuture()));
 }
 
 void NoteRunning(SeasonRow& row, absl::Time now, absl::Time clock) {

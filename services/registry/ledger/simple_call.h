@@ -34,7 +34,7 @@ class SimpleCall : public Call {
   SimpleCall(Decider decide, Done<Response> done)
       : decide_(std::move(decide)), done_(std::move(done)) {}
 
-  bool writes() const override { return kWrites; }
+  bool Writes(const Season& /*season*/) const override { return kWrites; }
 
   absl::Status Read([[maybe_unused]] const Reading& reading) override {
     if constexpr (!kWrites) return Keep(decide_(reading));

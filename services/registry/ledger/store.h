@@ -28,6 +28,22 @@ struct SeasonRow {
   std::optional<absl::Time> break_began_at;
   // Set in a backup, and so in what is restored from one. The next batch then records the restore.
   bool from_backup = false;
+  // When a batch first failed to store its events, if none has been stored since. A full disk can
+  // refuse those and still take this row.
+  std::optional<absl::Time> failing_since;
+  // The event after which a replica last began a snapshot, so that the others need not.
+  uint64_t snapshot_event = 0;
+
+  friend bool operator==(const SeasonRow&, const SeasonRow&) = default;
+};
+
+// Names one part of the snapshot that was taken after `event`.
+struct SnapshotPartId {
+  uint32_t season = 0;
+  uint32_t part = 0;
+  uint64_t event = 0;
+
+  friend auto operator<=>(const SnapshotPartId&, const SnapshotPartId&) = default;
 };
 
 // Consecutive events of one season, in one row.
@@ -107,10 +123,12 @@ class Store {
   // The database's clock as it is now, not as it was when the transaction began.
   virtual absl::StatusOr<absl::Time> Now() = 0;
 
-  // Every season, by ascending id.
-  virtual absl::StatusOr<std::vector<SeasonRow>> ListSeasons() = 0;
+  // The seasons whose `noted_at` is `since` or later, by ascending id.
+  virtual absl::StatusOr<std::vector<SeasonRow>> ListSeasons(absl::Time since) = 0;
+  // A season without a row gets a default one with that id.
+  virtual absl::StatusOr<SeasonRow> ReadSeason(uint32_t season) = 0;
   // Waits for the season's lock, which lasts as long as the transaction, and then reads its row.
-  // A season without a row gets a default one with that id, so that creating it is ordered too.
+  // One without a row is locked too, so that creating it is ordered.
   virtual absl::StatusOr<SeasonRow> LockSeason(uint32_t season) = 0;
   // Adds or replaces the row.
   virtual void PutSeason(const SeasonRow& row) = 0;
@@ -120,9 +138,13 @@ class Store {
   virtual absl::StatusOr<std::vector<StoredBatch>> ReadBatches(uint32_t season, uint64_t from_event,
                                                                int most) = 0;
 
-  // A season has one snapshot, of up to some hundreds of megabytes. It is empty until one is put.
-  virtual void PutSnapshot(uint32_t season, absl::string_view snapshot) = 0;
+  // A season has one snapshot, whose summary is put after its parts. It is empty until then.
+  virtual void PutSnapshot(uint32_t season, uint64_t event, absl::string_view summary) = 0;
   virtual absl::StatusOr<std::string> ReadSnapshot(uint32_t season) = 0;
+  // Adds or replaces the part, and deletes the same part of snapshots older than the season's.
+  virtual void PutSnapshotPart(SnapshotPartId id, absl::string_view bytes) = 0;
+  // Empty if there is no such part.
+  virtual absl::StatusOr<std::string> ReadSnapshotPart(SnapshotPartId id) = 0;
 
   // Sets when each of `players`, who are distinct, was last seen waiting for a seat.
   virtual void MarkWaiting(uint32_t season, absl::Span<const uint32_t> players, absl::Time at) = 0;

@@ -23,6 +23,9 @@ namespace darkforest::registry {
 absl::StatusOr<v1::RegisterResponse> Register(Turn& turn, const v1::RegisterRequest& request,
                                               const std::optional<v1::CtfdAccount>& ctfd = {});
 
+// Gives the player a new secret and nonce if theirs is stale, and returns whether it was.
+bool ReplaceStaleSecret(Turn& turn, PlayerNumber player);
+
 // If neither field is set the check-in waits for the sequencer, and its answer is the player's next
 // CheckedIn or CheckInDropped event, which any replica may record.
 struct CheckInResult {

@@ -1,5 +1,6 @@
 // The rules of what an admin may do, and of outages.
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -79,12 +80,18 @@ absl::Status CheckIsPlayer(const Season& season, PlayerNumber player) {
 
 }  // namespace
 
+absl::Duration ShortestOutage(const v1::CheckInSettings& settings) {
+  return std::min(absl::Seconds(settings.outage_after_seconds()),
+                  absl::Seconds(CheckInWindowSeconds(settings)) / 2);
+}
+
 std::optional<v1::Event> DecideGap(const Season& season, v1::OutageCause cause, int64_t seconds) {
   const v1::CheckInSettings& settings = season.settings().check_in();
-  if (!season.has_check_ins() || season.ended() || !settings.outage_credit() ||
-      seconds <= settings.outage_after_seconds()) {
-    return std::nullopt;
-  }
+  const bool heeds_grace = cause == v1::OUTAGE_CAUSE_REGISTRY || season.rules_version() >= 2;
+  const bool is_long =
+      seconds > settings.outage_after_seconds() ||
+      (heeds_grace && seconds > 0 && seconds >= CheckInWindowSeconds(settings) / 2);
+  if (!season.CreditsOutages() || !is_long) return std::nullopt;
   return OutageOf(cause, seconds);
 }
 
@@ -116,11 +123,14 @@ Decision DecideGrantedOutage(const Season& season, int64_t now, int64_t seconds,
   return event;
 }
 
-Decision DecideCreation(int64_t now, uint32_t id, const v1::SeasonSettings& settings) {
+Decision DecideCreation(int64_t now, uint32_t id, const v1::SeasonSettings& settings,
+                        uint32_t rules_version) {
   v1::Event event;
   v1::SeasonCreated& created = *event.mutable_season_created();
   created.set_season(id);
-  DF_ASSIGN_OR_RETURN(*created.mutable_settings(), CompleteSettings(settings));
+  if (rules_version > 1) created.set_rules_version(rules_version);
+  DF_ASSIGN_OR_RETURN(*created.mutable_settings(),
+                      CompleteSettings(settings, DefaultSettings(rules_version), rules_version));
   // Either would end the season before anyone could register.
   if (settings.mode() == v1::MODE_LAST_STANDING && settings.start() < now) {
     return InThePast("start", settings.start());
@@ -131,7 +141,8 @@ Decision DecideCreation(int64_t now, uint32_t id, const v1::SeasonSettings& sett
 
 Decision DecideSettings(const Season& season, int64_t now, const v1::SeasonSettings& wanted) {
   if (season.ended()) return SeasonHasEnded();
-  DF_ASSIGN_OR_RETURN(v1::SeasonSettings changes, CompleteSettings(wanted, season.settings()));
+  DF_ASSIGN_OR_RETURN(v1::SeasonSettings changes,
+                      CompleteSettings(wanted, season.settings(), season.rules_version()));
   ClearUnchanged(changes, season.settings());
   DF_RETURN_IF_ERROR(CheckChanges(changes, now >= season.settings().start(), now));
   v1::Event event;

@@ -27,6 +27,7 @@ absl::Status CheckAttempt(const Season& season, int64_t now, const Attempt& atte
   if (!season.roster().IsActive(attempt.player)) {
     return NotNow("not_active", "you are out of this season; `darkforest status` says why");
   }
+  if (season.HasStaleSecret(attempt.player)) return SecretWasReplaced();
   if (const uint64_t nonce = season.roster()[attempt.player].nonce; attempt.nonce != nonce) {
     return NotNow("wrong_nonce", "your next check-in must name nonce ", nonce);
   }
@@ -140,6 +141,20 @@ Decision DecideRoll(const Season& season, int64_t now, const Attempt& attempt,
   check_in.set_early_streak(luck.early_streak);
   check_in.set_out_cause(luck.out_cause);
   check_in.set_previous_event(player.last_check_in);
+  return event;
+}
+
+Decision DecideReplacement(const Season& season, PlayerNumber player, const Bytes32& commitment) {
+  if (season.HasStaleSecret(player)) return ReplacementOf(season, player, commitment);
+  return NotNow("secret_stands", "a secret is replaced only once after a restart");
+}
+
+v1::Event ReplacementOf(const Season& season, PlayerNumber player, const Bytes32& commitment) {
+  v1::Event event;
+  v1::SecretReplaced& replaced = *event.mutable_secret_replaced();
+  replaced.set_player(player);
+  replaced.set_commitment(AsString(commitment));
+  if (season.HasStaleSecret(player)) replaced.set_nonce(season.roster()[player].nonce + 1);
   return event;
 }
 

@@ -6,7 +6,9 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/time/time.h"
 #include "common/core/bytes.h"
+#include "common/core/rules_version.h"
 #include "darkforest/v1/events.pb.h"
 #include "services/registry/rules/season.h"
 
@@ -51,6 +53,11 @@ Decision DecideCheckIn(const Season& season, int64_t now, const Attempt& attempt
 Decision DecideRoll(const Season& season, int64_t now, const Attempt& attempt,
                     const Bytes32& random);
 
+// Replaces a stale secret with the one behind `commitment`.
+Decision DecideReplacement(const Season& season, PlayerNumber player, const Bytes32& commitment);
+// The same for any secret, as after a restore.
+v1::Event ReplacementOf(const Season& season, PlayerNumber player, const Bytes32& commitment);
+
 // The sequencer.
 
 inline constexpr int64_t kSequencerWaitSeconds = 10;
@@ -64,6 +71,8 @@ Decision DecideRandom(const Season& season, int64_t now, const v1::RandomSet& ra
 
 // Outages.
 
+// An absence is an outage from this length on: `outage_after`, or half of grace if that is less.
+absl::Duration ShortestOutage(const v1::CheckInSettings& settings);
 // The outage of `cause` that a gap of `seconds` makes, if it is long enough to be one.
 std::optional<v1::Event> DecideGap(const Season& season, v1::OutageCause cause, int64_t seconds);
 // The outage that the sequencer's silence makes, if it ends at `now`.
@@ -73,7 +82,8 @@ Decision DecideGrantedOutage(const Season& season, int64_t now, int64_t seconds,
 
 // The admin.
 
-Decision DecideCreation(int64_t now, uint32_t id, const v1::SeasonSettings& settings);
+Decision DecideCreation(int64_t now, uint32_t id, const v1::SeasonSettings& settings,
+                        uint32_t rules_version = kRulesVersion);
 // The event has no `changes` if `wanted` is how things stand.
 Decision DecideSettings(const Season& season, int64_t now, const v1::SeasonSettings& wanted);
 Decision DecideFunding(const Season& season, int64_t amount);

@@ -13,7 +13,7 @@ std::optional<Due> NextOwed(const Season& season) {
   const v1::SeasonFacts& facts = season.facts();
   if (facts.owed_secret() != 0) return Due{Due::kNewSecret, facts.last_time(), facts.owed_secret()};
   if (const auto& running = season.running();
-      !running.empty() && running.begin()->first <= facts.matches_before_restore()) {
+      !running.empty() && running.begin()->first <= facts.last_abandoned_match()) {
     return Due{Due::kVoiding, facts.last_time(), running.begin()->first};
   }
   if (facts.has_owed_disqualification()) {
@@ -97,14 +97,11 @@ std::optional<Due> NextDue(const Season& season, int64_t until, int64_t now) {
 }
 
 v1::Event DecideDue(const Season& season, const Due& due, const Dice& dice) {
-  v1::Event event;
   switch (due.kind) {
     case Due::kNewSecret:
-      event.mutable_secret_replaced()->set_player(due.subject);
-      event.mutable_secret_replaced()->set_commitment(AsString(dice.next_commitment));
-      break;
+      return ReplacementOf(season, due.subject, dice.next_commitment);
     case Due::kVoiding:
-      return *DecideVoiding(season, due.subject, "The database was restored.", dice.secret);
+      return *DecideVoiding(season, due.subject, season.facts().abandoned_because(), dice.secret);
     case Due::kPutOut:
       return DisqualificationOf(season, due.subject,
                                 season.facts().owed_disqualification().cause());
@@ -117,7 +114,7 @@ v1::Event DecideDue(const Season& season, const Due& due, const Dice& dice) {
     case Due::kDrop:
       return DropOf(season.waiting().front(), season.ended() ? "ended" : "no_random");
   }
-  return event;
+  return {};
 }
 
 }  // namespace darkforest::registry

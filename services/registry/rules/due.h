@@ -21,7 +21,7 @@ struct Due {
   // Of those due in the same second, the first kind goes first.
   enum Kind {
     kNewSecret,  // after a restore
-    kVoiding,    // after a restore
+    kVoiding,    // after a restore, or a restart that follows a long gap
     kPutOut,     // after the check-in or ban that caused it
     kLapse,
     kEnd,

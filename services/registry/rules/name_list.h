@@ -35,8 +35,6 @@ class NameList {
     return found;
   }
 
-  const std::string& text() const { return text_; }
-
  private:
   std::string text_;
   std::vector<uint32_t> ends_ = {0};

@@ -11,7 +11,7 @@ namespace darkforest::registry {
 using PlayerNumber = uint32_t;
 
 // One player of a season. A snapshot holds these as they lie in memory, so a change here needs a
-// new kSnapshotFormat. Times are Unix seconds.
+// new SnapshotFormat. Times are Unix seconds.
 struct Player {
   // Whether no disqualification is recorded. In a settled season, that is being active.
   bool active() const { return out_cause == v1::OUT_CAUSE_UNSPECIFIED; }
@@ -32,6 +32,10 @@ struct Player {
   Bytes32 secret{};
   Bytes32 commitment{};
   Address address{};
+  // How many restarts the season had had when the secret was drawn.
+  uint32_t secret_restarts = 0;
+  // How many nonces replaced secrets have skipped since their latest check-in.
+  uint32_t skipped_nonces = 0;
   uint32_t early_streak = 0;
   uint32_t ctfd_user = 0;
   uint32_t ctfd_team = 0;

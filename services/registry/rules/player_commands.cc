@@ -112,6 +112,14 @@ absl::StatusOr<v1::RegisterResponse> Register(Turn& turn, const v1::RegisterRequ
   return response;
 }
 
+bool ReplaceStaleSecret(Turn& turn, PlayerNumber player) {
+  if (!turn.season().HasStaleSecret(player)) return false;
+  const int64_t now = turn.Begin();
+  v1::EventSecrets secrets;
+  const Bytes32 commitment = turn.DrawSecret(secrets);
+  return turn.Conclude(DecideReplacement(turn.season(), player, commitment), now, secrets).ok();
+}
+
 absl::StatusOr<CheckInResult> CheckIn(Turn& turn, PlayerNumber player,
                                       const v1::CheckInRequest& request) {
   const int64_t now = turn.Begin();
@@ -123,10 +131,12 @@ absl::StatusOr<CheckInResult> CheckIn(Turn& turn, PlayerNumber player,
 
   static constexpr Player kNobody;
   const Player& record = season.roster().Has(player) ? season.roster()[player] : kNobody;
-  if (record.nonce > 0 && attempt.nonce == record.nonce - 1 &&
+  if (record.last_check_in != 0 && attempt.nonce == record.nonce - record.skipped_nonces - 1 &&
       attempt.entropy == record.last_entropy) {
     return CheckInResult{.repeat_of = record.last_check_in};
   }
+  // The new secret is drawn with this entropy in sight, so the two must never meet.
+  if (ReplaceStaleSecret(turn, player)) return SecretWasReplaced();
   if (const v1::CheckInQueued* queued = season.WaitingCheckInOf(player);
       queued != nullptr && attempt.nonce == queued->nonce() &&
       AsView(attempt.entropy) == queued->entropy()) {

@@ -33,6 +33,12 @@ absl::Status Unknown(absl::string_view reason, const Pieces&... sentence) {
   return Refusal(absl::StatusCode::kNotFound, reason, sentence...);
 }
 
+inline absl::Status SecretWasReplaced() {
+  return NotNow("wrong_nonce",
+                "the registry has restarted, so you have a new secret and nonce, and nothing was "
+                "rolled; read them again, and check in with new entropy");
+}
+
 inline absl::Status SeasonHasEnded() {
   return NotNow("ended", "the season has ended; see its standings");
 }

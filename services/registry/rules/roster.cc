@@ -23,16 +23,15 @@ RankedList Rank(const std::vector<PlayerNumber>& players, const auto& key) {
 
 }  // namespace
 
-Roster::Roster(std::vector<Player> players, absl::Span<const absl::string_view> names,
-               int64_t start)
-    : start_(start), players_(std::move(players)) {
+Roster::Roster(std::vector<Player> players, NameList names, int64_t start)
+    : start_(start), players_(std::move(players)), names_(std::move(names)) {
   for (PlayerIndex* index : {&by_name_, &by_address_, &by_token_}) index->Reserve(size());
   std::vector<Deadline> deadlines;
   std::vector<PlayerNumber> unbanned;
   std::vector<PlayerNumber> out;
   for (PlayerNumber number = 1; number <= size(); ++number) {
     const Player& player = (*this)[number];
-    IndexIdentity(number, names[number - 1]);
+    IndexIdentity(number);
     history_.NoteLoaded(number, player);
     if (player.deadline != 0) deadlines.push_back({player.deadline, number});
     if (!player.banned) unbanned.push_back(number);
@@ -89,23 +88,42 @@ int64_t Roster::Survived(const Player& record, int64_t now) const {
 
 void Roster::Add(const Player& player, absl::string_view name) {
   players_.push_back(player);
-  IndexIdentity(size(), name);
+  names_.Add(name);
+  IndexIdentity(size());
   if (player.deadline != 0) deadlines_.insert({player.deadline, size()});
   by_points_.Append(size());
   active_.Append(size());
   history_.NoteChange(size(), std::nullopt, player);
 }
 
-void Roster::IndexIdentity(PlayerNumber player, absl::string_view name) {
+void Roster::IndexIdentity(PlayerNumber player) {
   const Player& record = (*this)[player];
-  names_.Add(name);
-  name_keys_.Add(NameKey(name));
+  name_keys_.Add(NameKey(names_[player]));
   by_name_.Add(name_keys_[player], player);
   by_address_.Add(AsView(record.address), player);
   // An audit knows no tokens, and its zeros would all collide.
   if (record.token_hash != Bytes32{}) by_token_.Add(AsView(record.token_hash), player);
   if (record.ctfd_user != 0) ctfd_users_.insert(record.ctfd_user);
   if (record.ctfd_team != 0) ctfd_teams_.insert(record.ctfd_team);
+}
+
+Player& Roster::Edit(PlayerNumber player) {
+  if (player >= frozen_.next && player <= frozen_.last) {
+    frozen_.originals.try_emplace(player, BeforeDeadlinesMoved(player));
+  }
+  return players_[player - 1];
+}
+
+Player Roster::TakeFrozen() {
+  const PlayerNumber player = frozen_.next++;
+  const auto original = frozen_.originals.extract(player);
+  return original ? original.mapped() : BeforeDeadlinesMoved(player);
+}
+
+Player Roster::BeforeDeadlinesMoved(PlayerNumber player) const {
+  Player record = (*this)[player];
+  if (record.deadline != 0) record.deadline -= frozen_.moved_by;
+  return record;
 }
 
 void Roster::SetToken(PlayerNumber player, const Bytes32& token_hash) {
@@ -123,10 +141,11 @@ void Roster::SetDeadline(PlayerNumber player, int64_t deadline) {
 void Roster::MoveEveryDeadline(int64_t seconds) {
   absl::btree_set<Deadline> moved;
   for (const Deadline& deadline : deadlines_) {
-    Edit(deadline.player).deadline += seconds;
+    players_[deadline.player - 1].deadline += seconds;
     moved.insert(moved.end(), {deadline.time + seconds, deadline.player});
   }
   deadlines_ = std::move(moved);
+  frozen_.moved_by += seconds;
 }
 
 void Roster::AddPoints(PlayerNumber player, int64_t points, int64_t now) {

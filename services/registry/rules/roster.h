@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/btree_map.h"
 #include "absl/container/btree_set.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/string_view.h"
-#include "absl/types/span.h"
 #include "common/core/limits.h"
 #include "services/registry/rules/name_list.h"
 #include "services/registry/rules/player.h"
@@ -35,15 +35,13 @@ class Roster {
 
   Roster() = default;
   // Indexes players who were saved, with a name for each.
-  Roster(std::vector<Player> players, absl::Span<const absl::string_view> names, int64_t start);
+  Roster(std::vector<Player> players, NameList names, int64_t start);
 
   uint32_t size() const { return players_.size(); }
   bool Has(PlayerNumber player) const { return player >= 1 && player <= size(); }
   bool IsActive(PlayerNumber player) const { return Has(player) && (*this)[player].active(); }
   const Player& operator[](PlayerNumber player) const { return players_[player - 1]; }
   absl::string_view NameOf(PlayerNumber player) const { return names_[player]; }
-  const std::vector<Player>& players() const { return players_; }
-  const NameList& names() const { return names_; }
 
   // Each gives 0 if there is no such player.
   PlayerNumber WithName(absl::string_view name) const;
@@ -85,7 +83,7 @@ class Roster {
 
   void Add(const Player& player, absl::string_view name);
   // For the fields that no index depends on.
-  Player& Edit(PlayerNumber player) { return players_[player - 1]; }
+  Player& Edit(PlayerNumber player);
   void SetToken(PlayerNumber player, const Bytes32& token_hash);
   void SetDeadline(PlayerNumber player, int64_t deadline);
   void MoveEveryDeadline(int64_t seconds);
@@ -95,8 +93,24 @@ class Roster {
   // When survival begins to count. It can change only while nobody has survived any time.
   void SetStart(int64_t start) { start_ = start; }
 
+  // Lets a snapshot read the players as they are now, a few at a time, while they go on changing.
+  void Freeze() { frozen_ = {.last = size()}; }
+  // The next player as they were at the latest Freeze, from the first on.
+  Player TakeFrozen();
+
  private:
-  void IndexIdentity(PlayerNumber player, absl::string_view name);
+  struct Frozen {
+    // The players who are still to be taken.
+    PlayerNumber next = 1;
+    PlayerNumber last = 0;
+    // Those of them who have been edited since, as they were.
+    absl::btree_map<PlayerNumber, Player> originals;
+    // How far every deadline has moved since.
+    int64_t moved_by = 0;
+  };
+
+  void IndexIdentity(PlayerNumber player);
+  Player BeforeDeadlinesMoved(PlayerNumber player) const;
 
   int64_t start_ = 0;
   std::vector<Player> players_;
@@ -112,6 +126,7 @@ class Roster {
   RankedList active_;
   RankedList out_;
   StandingsHistory history_;
+  Frozen frozen_;
 };
 
 }  // namespace darkforest::registry

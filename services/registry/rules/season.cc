@@ -8,7 +8,23 @@
 
 namespace darkforest::registry {
 
+absl::Status CheckIsUnderstood(const v1::Event& event) {
+  bool is_newer = event.season_created().rules_version() > kRulesVersion;
+  if (event.kind_case() == v1::Event::KIND_NOT_SET || event.has_season_created() ||
+      event.has_settings_changed()) {
+    v1::Event known = event;
+    known.DiscardUnknownFields();
+    is_newer |= known.ByteSizeLong() != event.ByteSizeLong();
+  }
+  if (!is_newer) return absl::OkStatus();
+  // Unavailable, so that a caller tries again and may reach a newer replica.
+  return Refusal(absl::StatusCode::kUnavailable, "too_old", "event ", event.number(),
+                 " was written by a newer darkforest, and this one is too old to read it; the log "
+                 "is sound, so upgrade this one");
+}
+
 absl::Status Season::Apply(const v1::Event& event, const v1::EventSecrets& secrets) {
+  DF_RETURN_IF_ERROR(CheckIsUnderstood(event));
   if (event.number() != last_event() + 1 || event.time() < facts_.last_time() || !CanApply(event)) {
     return Refusal(absl::StatusCode::kDataLoss, "damaged_log", "event ", event.number(),
                    " cannot follow event ", last_event(), " of season ", id(),
@@ -30,7 +46,7 @@ bool Season::CanApply(const v1::Event& event) const {
   const auto can_sit = [this](const v1::Seat& seat) { return seat.player() <= roster_.size(); };
   switch (event.kind_case()) {
     case v1::Event::kSettingsChanged:
-      return CompleteSettings(event.settings_changed().changes(), settings()).ok();
+      return CompleteSettings(event.settings_changed().changes(), settings(), rules_version()).ok();
     case v1::Event::kRegistered:
       return event.registered().player() == roster_.size() + 1 &&
              ParseAddress(event.registered().address()).has_value();
@@ -72,9 +88,17 @@ bool Season::IsNextInLine(PlayerNumber player) const {
   return !waiting_.empty() && waiting_.front().player() == player;
 }
 
+bool Season::HasStaleSecret(PlayerNumber player) const {
+  return has_check_ins() && !ended() && roster_.IsActive(player) &&
+         roster_[player].secret_restarts != facts_.restarts();
+}
+
+bool Season::CreditsOutages() const {
+  return settings().check_in().outage_credit() && has_check_ins() && !ended();
+}
+
 bool Season::CreditsSilence() const {
-  const v1::CheckInSettings& rules = settings().check_in();
-  return rules.sequencer() && rules.outage_credit() && has_check_ins() && !ended();
+  return settings().check_in().sequencer() && CreditsOutages();
 }
 
 int64_t Season::SilentSince() const { return std::max(facts_.silent_since(), settings().start()); }

@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "common/core/bytes.h"
+#include "common/core/status.h"
 #include "darkforest/v1/events.pb.h"
 #include "darkforest/v1/registry_service.pb.h"
 #include "darkforest/v1/season_state.pb.h"
@@ -42,6 +43,10 @@ struct Invite {
   bool used = false;
 };
 
+// Refuses with `too_old` an event that only a later release understands.
+absl::Status CheckIsUnderstood(const v1::Event& event);
+inline bool IsTooOld(const absl::Status& status) { return ReasonOf(status) == "too_old"; }
+
 // The state of one season, which is a function of its log: Apply is the only way that it changes.
 // So the replica that decided an event, one that reads it later and an audit all agree.
 //
@@ -54,23 +59,23 @@ class Season {
 
   // Takes in the next event of the log. An audit has no `secrets`, and gets the same public state.
   // Fails with `damaged_log`, and changes nothing, if the event cannot follow the ones before it.
-  // It does not ask whether the rules would have decided so.
+  // Fails as CheckIsUnderstood does, too. It does not ask whether the rules would have decided so.
   absl::Status Apply(const v1::Event& event, const v1::EventSecrets& secrets);
-
-  // The whole state, secrets included, under a checksum. Equal states give equal bytes.
-  // `trailer` follows it, since adding that later would copy it all.
-  std::string ToSnapshot(absl::string_view trailer = "") const;
-  // Fails with `damaged_snapshot`, also for another format's: rebuild from the log then.
-  static absl::StatusOr<Season> FromSnapshot(absl::string_view bytes);
 
   const v1::SeasonFacts& facts() const { return facts_; }
   uint32_t id() const { return facts_.id(); }
   uint64_t last_event() const { return facts_.last_event(); }
   const v1::SeasonSettings& settings() const { return facts_.settings(); }
+  uint32_t rules_version() const { return facts_.rules_version(); }
   bool ended() const { return facts_.ended_at() != 0; }
   bool has_check_ins() const { return settings().mode() != v1::MODE_ARENA_ONLY; }
   const Roster& roster() const { return roster_; }
 
+  // Whether the player's secret dates from before a restart, and so must not decide a roll.
+  bool HasStaleSecret(PlayerNumber player) const;
+
+  // Whether outages move deadlines.
+  bool CreditsOutages() const;
   // Whether time in which the sequencer gives no value counts as an outage, and since when it has
   // given none.
   bool CreditsSilence() const;
@@ -78,6 +83,7 @@ class Season {
 
   // Whether an event has this request_id, which is never so for an empty one.
   bool HasRequest(const std::string& request_id) const { return requests_.contains(request_id); }
+  const absl::btree_set<std::string>& requests() const { return requests_; }
 
   // Whether this token was replaced or revoked, so that a late retry must not bring it back.
   bool IsWithdrawn(const Bytes32& token_hash) const { return withdrawn_.contains(token_hash); }
@@ -103,6 +109,8 @@ class Season {
   uint32_t MatchOf(PlayerNumber player) const;
 
  private:
+  friend class Snapshot;
+
   bool CanApply(const v1::Event& event) const;
   bool IsNextInLine(PlayerNumber player) const;
   void Change(const v1::Event& event, const v1::EventSecrets& secrets);
@@ -112,6 +120,8 @@ class Season {
   void End(const v1::SeasonEnded& ended, int64_t now);
   void MoveDeadlines(const v1::Outage& outage);
   void Restore();
+  void Restart(const v1::Restarted& restarted);
+  void AbandonMatches(const std::string& reason);
 
   void Register(const v1::Registered& registered, const v1::EventSecrets& secrets, int64_t now);
   void CheckIn(const v1::CheckedIn& check_in, const v1::EventSecrets& secrets);

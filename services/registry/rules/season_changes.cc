@@ -23,6 +23,8 @@ void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
       return MoveDeadlines(event.outage());
     case v1::Event::kRestored:
       return Restore();
+    case v1::Event::kRestarted:
+      return Restart(event.restarted());
     case v1::Event::kRegistered:
       return Register(event.registered(), secrets, now);
     case v1::Event::kCheckedIn:
@@ -65,6 +67,7 @@ void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
 void Season::Create(const v1::SeasonCreated& created, int64_t now) {
   facts_.set_id(created.season());
   facts_.set_created_at(now);
+  facts_.set_rules_version(std::max(created.rules_version(), 1U));
   *facts_.mutable_settings() = created.settings();
   facts_.set_treasury(settings().treasury());
   facts_.set_silent_since(now);
@@ -78,7 +81,7 @@ void Season::ChangeSettings(const v1::SettingsChanged& changed, int64_t now) {
   };
   const int64_t old_first_deadline = first_deadline();
   if (!CreditsSilence()) facts_.set_silent_since(now);
-  *facts_.mutable_settings() = *CompleteSettings(changed.changes(), settings());
+  *facts_.mutable_settings() = *CompleteSettings(changed.changes(), settings(), rules_version());
   // These change only before the start, when every deadline is a first one.
   roster_.SetStart(settings().start());
   if (first_deadline() != old_first_deadline) {
@@ -101,7 +104,17 @@ void Season::MoveDeadlines(const v1::Outage& outage) {
 
 void Season::Restore() {
   facts_.set_owed_secret(has_check_ins() && !ended() ? roster_.FirstActiveAfter(0) : 0);
-  facts_.set_matches_before_restore(matches_.size());
+  AbandonMatches("The database was restored.");
+}
+
+void Season::Restart(const v1::Restarted& restarted) {
+  facts_.set_restarts(facts_.restarts() + 1);
+  if (restarted.voids_matches()) AbandonMatches("No registry ran for longer than outage_after.");
+}
+
+void Season::AbandonMatches(const std::string& reason) {
+  facts_.set_last_abandoned_match(matches_.size());
+  facts_.set_abandoned_because(reason);
 }
 
 void Season::Register(const v1::Registered& registered, const v1::EventSecrets& secrets,
@@ -113,6 +126,7 @@ void Season::Register(const v1::Registered& registered, const v1::EventSecrets& 
                .secret = BytesOrZeros(secrets.secret()),
                .commitment = BytesOrZeros(registered.commitment()),
                .address = *ParseAddress(registered.address()),
+               .secret_restarts = facts_.restarts(),
                .ctfd_user = registered.ctfd().user_id(),
                .ctfd_team = registered.ctfd().team_id()},
               registered.name());
@@ -127,6 +141,7 @@ void Season::Register(const v1::Registered& registered, const v1::EventSecrets& 
 void Season::CheckIn(const v1::CheckedIn& check_in, const v1::EventSecrets& secrets) {
   Player& player = roster_.Edit(check_in.player());
   player.nonce = check_in.nonce() + 1;
+  player.skipped_nonces = 0;
   player.early_streak = check_in.early_streak();
   player.last_check_in = last_event();
   player.last_entropy = BytesOrZeros(check_in.entropy());
@@ -160,7 +175,13 @@ void Season::ReplaceSecret(const v1::SecretReplaced& replaced, const v1::EventSe
   Player& player = roster_.Edit(replaced.player());
   player.secret = BytesOrZeros(secrets.secret());
   player.commitment = BytesOrZeros(replaced.commitment());
-  facts_.set_owed_secret(roster_.FirstActiveAfter(replaced.player()));
+  player.secret_restarts = facts_.restarts();
+  if (replaced.nonce() != 0) {
+    player.nonce = replaced.nonce();
+    ++player.skipped_nonces;
+  }
+  if (facts_.owed_secret() != 0)
+    facts_.set_owed_secret(roster_.FirstActiveAfter(replaced.player()));
 }
 
 void Season::SetRandom(const v1::RandomSet& random, int64_t now) {

@@ -9,7 +9,13 @@
 
 namespace darkforest::registry {
 
+bool IsOutage(const Season& season, absl::Time last_running, absl::Time now) {
+  return season.CreditsOutages() &&
+         now - last_running >= ShortestOutage(season.settings().check_in());
+}
+
 bool Turn::CreditOutage(absl::Time last_running, size_t most_events) {
+  if (!IsOutage(season_, last_running, now_)) return true;
   // Any event shows that a registry was running, and no deadline runs before the start.
   const int64_t from = std::max(
       {absl::ToUnixSeconds(last_running), season_.facts().last_time(), season_.settings().start()});
@@ -28,6 +34,12 @@ bool Turn::Settle(size_t most_events) {
 void Turn::RecordRestore(bool rewound) {
   v1::Event event;
   event.mutable_restored()->set_rewound(rewound);
+  Record(event, season_.facts().last_time());
+}
+
+void Turn::RecordRestart(bool voids_matches) {
+  v1::Event event;
+  event.mutable_restarted()->set_voids_matches(voids_matches);
   Record(event, season_.facts().last_time());
 }
 

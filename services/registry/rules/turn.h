@@ -23,6 +23,9 @@ class EventSink {
   virtual void Append(const v1::Event& event, const v1::EventSecrets& secrets) = 0;
 };
 
+// Whether the time since a registry was `last_running` is long enough to be an outage.
+bool IsOutage(const Season& season, absl::Time last_running, absl::Time now);
+
 // The right to change one season at one instant: a batch. Call CreditOutage, then Settle, each
 // until it returns true, and then any number of the commands in commands.h.
 //
@@ -50,6 +53,10 @@ class Turn {
   // history was lost, and it takes the time of the event before it. Settling then replaces the
   // secrets and voids the matches.
   void RecordRestore(bool rewound);
+
+  // Records that this registry cannot vouch for the log, which makes every secret stale. Only a
+  // restore may come before it, and it too takes the time of the event before it.
+  void RecordRestart(bool voids_matches);
 
   // How many lapses this turn has recorded.
   uint32_t lapses() const { return lapses_; }

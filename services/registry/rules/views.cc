@@ -36,6 +36,7 @@ v1::Season DescribeSeason(const Season& season, absl::Time now) {
   view.set_treasury(facts.treasury());
   view.set_ended_at(facts.ended_at());
   if (facts.winner() != 0) view.set_winner(std::string(roster.NameOf(facts.winner())));
+  view.set_rules_version(season.rules_version());
   view.set_paused(facts.paused());
   view.set_rounds(facts.rounds());
   view.set_matches(season.matches().size());

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/serving/log.h"
+#include "services/registry/rules/season.h"
 
 namespace darkforest::registry {
 
@@ -30,7 +31,12 @@ void Monitor::CommitEnded(const absl::Status& status) {
 }
 
 void Monitor::Polled(const absl::Status& status) {
-  database_up_.Set(status.ok() ? 1 : 0);
+  database_up_.Set(status.ok() || IsTooOld(status) ? 1 : 0);
+  if (IsTooOld(status)) {
+    if (too_old_.exchange(true)) return;
+    server_.SetReady(false);
+    return LogError("this replica serves no more calls: ", status.message());
+  }
   if (std::exchange(polls_fail_, !status.ok()) == !status.ok()) return;
   server_.SetReady(status.ok());
   status.ok() ? LogInfo("the database is back") : LogError("reads fail: ", status.message());

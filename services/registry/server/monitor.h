@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "absl/time/time.h"
@@ -26,6 +27,9 @@ class Monitor : public Observer {
   void LeasesChanged() override { other_.PollNow(); }
   void TookOver(MatchId match) override;
 
+  // Whether the log has an event that this release cannot read. Any thread may ask.
+  bool too_old() const { return too_old_; }
+
  private:
   RpcServer& server_;
   EventFeeds& feeds_;
@@ -39,6 +43,7 @@ class Monitor : public Observer {
   // So that a failure is logged when it begins and when it ends, not each time.
   bool commits_fail_ = false;
   bool polls_fail_ = false;
+  std::atomic<bool> too_old_ = false;
 };
 
 }  // namespace darkforest::registry

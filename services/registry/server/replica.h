@@ -38,6 +38,10 @@ class Replica {
 
   template <typename Request, typename Response>
   void SubmitToHosting(Request request, Done<Response> done) {
+    if (log_monitor_.too_old()) {
+      return done(Refusal(absl::StatusCode::kUnavailable, "too_old",
+                          "a newer darkforest has written to the database; upgrade this registry"));
+    }
     Pass(ticks_.thread, hosting_, std::move(request), std::move(done));
   }
 

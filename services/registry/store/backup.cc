@@ -14,7 +14,12 @@ namespace darkforest::registry {
 namespace {
 
 // A connection that sees one moment of a registry's database, and changes nothing in it.
-absl::StatusOr<std::unique_ptr<SqlConnection>> OpenSnapshot(const Location& location) {
+struct Source {
+  std::unique_ptr<SqlConnection> sql;
+  int64_t schema = 0;
+};
+
+absl::StatusOr<Source> OpenSource(const Location& location) {
   std::unique_ptr<SqlConnection> sql = location.Connect();
   if (location.is_file()) {
     std::error_code error;
@@ -26,8 +31,8 @@ absl::StatusOr<std::unique_ptr<SqlConnection>> OpenSnapshot(const Location& loca
       return InvalidDatabase("this file is empty; check that it is the right one");
   }
   DF_RETURN_IF_ERROR(sql->Begin(SqlConnection::Access::kSnapshot));
-  DF_RETURN_IF_ERROR(CheckSchema(*sql));
-  return sql;
+  DF_ASSIGN_OR_RETURN(const int64_t schema, SchemaVersionOf(*sql));
+  return Source{std::move(sql), schema};
 }
 
 absl::StatusOr<v1::BackupSummary> Summarize(SqlConnection& sql) {
@@ -51,8 +56,8 @@ absl::Status CopyTable(absl::string_view table, SqlConnection& from, SqlConnecti
   });
 }
 
-// Fills `target`, which has the schema and no season, from a snapshot of `source`.
-absl::StatusOr<v1::BackupSummary> CopyDatabase(const Location& source, SqlConnection& from,
+// Fills `target`, which has the same schema as `source` and no season.
+absl::StatusOr<v1::BackupSummary> CopyDatabase(const Location& source, const Source& from,
                                                const Location& target) {
   const std::unique_ptr<SqlConnection> to = target.Connect();
   DF_RETURN_IF_ERROR(At(target.name(), to->Begin(SqlConnection::Access::kWrite)));
@@ -64,11 +69,12 @@ absl::StatusOr<v1::BackupSummary> CopyDatabase(const Location& source, SqlConnec
   }
   // Hosts may have called on a registry that had no season.
   to->Write("DELETE FROM hosts");
-  for (const absl::string_view table : kTables) {
-    DF_RETURN_IF_ERROR(At(source.name(), CopyTable(table, from, *to)));
+  for (const DataTable& table : kTables) {
+    if (table.since > from.schema) continue;
+    DF_RETURN_IF_ERROR(At(source.name(), CopyTable(table.name, *from.sql, *to)));
   }
   to->Write("UPDATE seasons SET from_backup = 1");
-  DF_ASSIGN_OR_RETURN(v1::BackupSummary summary, Summarize(from));
+  DF_ASSIGN_OR_RETURN(v1::BackupSummary summary, Summarize(*from.sql));
   DF_RETURN_IF_ERROR(At(target.name(), to->Commit()));
   return summary;
 }
@@ -77,6 +83,20 @@ absl::StatusOr<Location> ParseLasting(const std::string& text) {
   if (text == kInMemory)
     return InvalidDatabase("a database in memory belongs to one process; name a file");
   return Location::Parse(text);
+}
+
+// Migrates a copy, so that the backup stays as it is.
+absl::StatusOr<Restored> RestoreOlderBackup(const std::string& file, const std::string& location) {
+  std::error_code beside_the_caller;
+  const std::string copy = std::filesystem::temp_directory_path(beside_the_caller) /
+                           absl::StrCat("darkforest-restore-", getpid());
+  DF_RETURN_IF_ERROR(WriteBackup(file, copy).status());
+  const absl::Cleanup remove_copy = [&copy] { unlink(copy.c_str()); };
+  DF_ASSIGN_OR_RETURN(const Location migrated, Location::Parse(copy));
+  DF_RETURN_IF_ERROR(At(copy, Migrate(*migrated.Connect())));
+  DF_ASSIGN_OR_RETURN(Restored restored, RestoreBackup(copy, location));
+  restored.summary.set_file(file);
+  return restored;
 }
 
 }  // namespace
@@ -91,15 +111,14 @@ absl::StatusOr<v1::BackupSummary> WriteBackup(const std::string& location,
     return Refusal(absl::StatusCode::kAlreadyExists, "file_exists", file,
                    " exists, and a backup replaces nothing; choose another name");
   }
-  const auto snapshot = OpenSnapshot(source);
-  DF_RETURN_IF_ERROR(At(source.name(), snapshot.status()));
+  DF_ASSIGN_OR_RETURN(const Source from, At(source.name(), OpenSource(source)));
 
   const std::string partial = absl::StrCat(file, ".partial-", getpid());
   DF_RETURN_IF_ERROR(CreateSecretFile(partial, ""));
   const absl::Cleanup remove_partial = [&partial] { unlink(partial.c_str()); };
   DF_ASSIGN_OR_RETURN(const Location draft, Location::Parse(partial));
-  DF_RETURN_IF_ERROR(At(file, Migrate(*draft.Connect())));
-  DF_ASSIGN_OR_RETURN(v1::BackupSummary summary, CopyDatabase(source, **snapshot, draft));
+  DF_RETURN_IF_ERROR(At(file, Migrate(*draft.Connect(), from.schema)));
+  DF_ASSIGN_OR_RETURN(v1::BackupSummary summary, CopyDatabase(source, from, draft));
   DF_RETURN_IF_ERROR(LinkFile(partial, file));
   summary.set_file(file);
   return summary;
@@ -108,12 +127,12 @@ absl::StatusOr<v1::BackupSummary> WriteBackup(const std::string& location,
 absl::StatusOr<Restored> RestoreBackup(const std::string& file, const std::string& location) {
   DF_ASSIGN_OR_RETURN(const Location source, ParseLasting(file));
   DF_ASSIGN_OR_RETURN(const Location target, ParseLasting(location));
-  const auto snapshot = OpenSnapshot(source);
-  DF_RETURN_IF_ERROR(At(source.name(), snapshot.status()));
+  DF_ASSIGN_OR_RETURN(const Source from, At(source.name(), OpenSource(source)));
+  if (from.schema < kSchemaVersion) return RestoreOlderBackup(file, location);
 
   Restored restored;
   DF_ASSIGN_OR_RETURN(restored.database, Database::Open(location));
-  DF_ASSIGN_OR_RETURN(restored.summary, CopyDatabase(source, **snapshot, target));
+  DF_ASSIGN_OR_RETURN(restored.summary, CopyDatabase(source, from, target));
   restored.summary.set_file(source.name());
   return restored;
 }

@@ -8,7 +8,8 @@
 #include "services/registry/store/database.h"
 
 // A backup is a SQLite file with every table as it was at one moment, whichever kind of database it
-// came from. Each season in it is marked, so that whoever next opens it records the restore.
+// came from, and under that database's schema. Each season in it is marked, so that whoever next
+// opens it records the restore.
 namespace darkforest::registry {
 
 // Backs up the database at `location`, which registries may be using, to `file`. The file appears

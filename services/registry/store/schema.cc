@@ -71,14 +71,33 @@ constexpr absl::string_view kMigrations[] = {R"sql(
     part BIGINT NOT NULL,
     body BYTEA NOT NULL,
     PRIMARY KEY (season, match_number, part));
-)sql"};
+)sql",
+                                             R"sql(
+  ALTER TABLE seasons ADD COLUMN failing_since BIGINT;
+  ALTER TABLE seasons ADD COLUMN snapshot_event BIGINT NOT NULL DEFAULT 0;
 
-constexpr int64_t kSchemaVersion = std::size(kMigrations);
+  DROP TABLE snapshots;
+
+  CREATE TABLE snapshots (
+    season BIGINT PRIMARY KEY,
+    event BIGINT NOT NULL,
+    body BYTEA NOT NULL);
+
+  CREATE TABLE snapshot_parts (
+    season BIGINT NOT NULL,
+    part BIGINT NOT NULL,
+    event BIGINT NOT NULL,
+    body BYTEA NOT NULL,
+    PRIMARY KEY (season, part, event));
+)sql"};
+static_assert(std::size(kMigrations) == kSchemaVersion);
 
 // Seasons, which lock their own numbers, start at 1.
 constexpr uint32_t kMigrationLock = 0;
 
-absl::StatusOr<int64_t> KnownVersion(SqlConnection& sql) {
+}  // namespace
+
+absl::StatusOr<int64_t> SchemaVersionOf(SqlConnection& sql) {
   int64_t version = 0;
   DF_RETURN_IF_ERROR(sql.Read("SELECT max(version) FROM darkforest_migrations", {},
                               [&version](SqlRow row) { version = IntOf(row[0]); }));
@@ -88,15 +107,13 @@ absl::StatusOr<int64_t> KnownVersion(SqlConnection& sql) {
                  "; use the newer darkforest that wrote it");
 }
 
-}  // namespace
-
-absl::Status Migrate(SqlConnection& sql) {
+absl::Status Migrate(SqlConnection& sql, int64_t up_to) {
   DF_RETURN_IF_ERROR(sql.Begin(SqlConnection::Access::kWrite));
   const absl::Cleanup unless_committed = [&sql] { sql.Rollback(); };
   sql.Lock(kMigrationLock);
   sql.Write("CREATE TABLE IF NOT EXISTS darkforest_migrations (version BIGINT PRIMARY KEY)");
-  DF_ASSIGN_OR_RETURN(int64_t version, KnownVersion(sql));
-  for (; version < kSchemaVersion; ++version) {
+  DF_ASSIGN_OR_RETURN(int64_t version, SchemaVersionOf(sql));
+  for (; version < up_to; ++version) {
     for (const absl::string_view statement :
          absl::StrSplit(kMigrations[version], ';', absl::SkipWhitespace())) {
       sql.Write(statement);
@@ -104,14 +121,6 @@ absl::Status Migrate(SqlConnection& sql) {
     sql.Write("INSERT INTO darkforest_migrations VALUES ($1)", {version + 1});
   }
   return sql.Commit();
-}
-
-absl::Status CheckSchema(SqlConnection& sql) {
-  DF_ASSIGN_OR_RETURN(const int64_t version, KnownVersion(sql));
-  if (version == kSchemaVersion) return absl::OkStatus();
-  return Refusal(absl::StatusCode::kFailedPrecondition, "older_schema", "the database has schema ",
-                 version, " and this build has ", kSchemaVersion,
-                 "; use the darkforest that wrote it, and upgrade afterwards");
 }
 
 }  // namespace darkforest::registry

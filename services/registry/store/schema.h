@@ -2,22 +2,36 @@
 
 #include <array>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "services/registry/store/sql_connection.h"
 
 namespace darkforest::registry {
 
+inline constexpr int64_t kSchemaVersion = 2;
+
+struct DataTable {
+  absl::string_view name;
+  // The first schema that has it.
+  int64_t since = 1;
+};
+
 // Every table that holds the registry's data.
-inline constexpr std::array<absl::string_view, 8> kTables = {
-    "seasons", "batches", "snapshots", "waiting", "hosts", "leases", "ticks", "match_parts"};
+inline constexpr std::array<DataTable, 9> kTables = {{{"seasons"},
+                                                      {"batches"},
+                                                      {"snapshots"},
+                                                      {"waiting"},
+                                                      {"hosts"},
+                                                      {"leases"},
+                                                      {"ticks"},
+                                                      {"match_parts"},
+                                                      {"snapshot_parts", 2}}};
 
 // Applies the migrations that the database lacks, all or none, and once however many replicas start
 // together. Refuses with `newer_schema`.
-absl::Status Migrate(SqlConnection& sql);
+absl::Status Migrate(SqlConnection& sql, int64_t up_to = kSchemaVersion);
 
-// OK if the database has exactly this build's schema. Changes nothing. Refuses with `newer_schema`
-// or `older_schema`.
-absl::Status CheckSchema(SqlConnection& sql);
+// Changes nothing. Refuses with `newer_schema`.
+absl::StatusOr<int64_t> SchemaVersionOf(SqlConnection& sql);
 
 }  // namespace darkforest::registry

@@ -20,15 +20,24 @@ std::string StringOf(const SqlValue& value) { return std::string(BytesOf(value))
 uint32_t Uint32Of(const SqlValue& value) { return IntOf(value); }
 uint64_t Uint64Of(const SqlValue& value) { return IntOf(value); }
 
+SqlValue MicrosOrNull(std::optional<absl::Time> time) {
+  return time ? SqlValue(Micros(*time)) : SqlValue();
+}
+std::optional<absl::Time> TimeOrNull(const SqlValue& value) {
+  if (std::holds_alternative<std::monostate>(value)) return std::nullopt;
+  return TimeOf(value);
+}
+
 SeasonRow SeasonOf(SqlRow row) {
-  const bool has_break = !std::holds_alternative<std::monostate>(row[5]);
   return {.id = Uint32Of(row[0]),
           .last_event = Uint64Of(row[1]),
           .head = FromBytes(BytesOf(row[2])).value_or(Bytes32{}),
           .noted_at = TimeOf(row[3]),
           .clock_lead = absl::Microseconds(IntOf(row[4])),
-          .break_began_at = has_break ? std::optional(TimeOf(row[5])) : std::nullopt,
-          .from_backup = IntOf(row[6]) != 0};
+          .break_began_at = TimeOrNull(row[5]),
+          .from_backup = IntOf(row[6]) != 0,
+          .failing_since = TimeOrNull(row[7]),
+          .snapshot_event = Uint64Of(row[8])};
 }
 
 LeaseRow LeaseOf(SqlRow row) {
@@ -53,27 +62,31 @@ class SqlStore final : public Store {
   void Rollback() override { sql_->Rollback(); }
   absl::StatusOr<absl::Time> Now() override { return clock_ ? clock_() : sql_->Now(); }
 
-  absl::StatusOr<std::vector<SeasonRow>> ListSeasons() override {
-    return List("SELECT * FROM seasons ORDER BY season", {}, SeasonOf);
+  absl::StatusOr<std::vector<SeasonRow>> ListSeasons(absl::Time since) override {
+    return List("SELECT * FROM seasons WHERE noted_at >= $1 ORDER BY season", {Micros(since)},
+                SeasonOf);
   }
 
-  absl::StatusOr<SeasonRow> LockSeason(uint32_t season) override {
-    sql_->Lock(season);
+  absl::StatusOr<SeasonRow> ReadSeason(uint32_t season) override {
     SeasonRow found = {.id = season};
     DF_RETURN_IF_ERROR(sql_->Read("SELECT * FROM seasons WHERE season = $1", {season},
                                   [&found](SqlRow row) { found = SeasonOf(row); }));
     return found;
   }
 
+  absl::StatusOr<SeasonRow> LockSeason(uint32_t season) override {
+    sql_->Lock(season);
+    return ReadSeason(season);
+  }
+
   void PutSeason(const SeasonRow& row) override {
     sql_->Write(
-        "INSERT INTO seasons VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (season) DO UPDATE"
-        " SET last_event = $2, head = $3, noted_at = $4, clock_lead = $5, break_began_at = $6,"
-        " from_backup = $7",
+        "INSERT INTO seasons VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (season)"
+        " DO UPDATE SET last_event = $2, head = $3, noted_at = $4, clock_lead = $5,"
+        " break_began_at = $6, from_backup = $7, failing_since = $8, snapshot_event = $9",
         {row.id, Clamped(row.last_event), AsView(row.head), Micros(row.noted_at),
-         absl::ToInt64Microseconds(row.clock_lead),
-         row.break_began_at ? SqlValue(Micros(*row.break_began_at)) : SqlValue(),
-         int64_t{row.from_backup}});
+         absl::ToInt64Microseconds(row.clock_lead), MicrosOrNull(row.break_began_at),
+         int64_t{row.from_backup}, MicrosOrNull(row.failing_since), Clamped(row.snapshot_event)});
   }
 
   void AppendBatch(uint32_t season, const StoredBatch& batch) override {
@@ -91,17 +104,32 @@ class SqlStore final : public Store {
         });
   }
 
-  void PutSnapshot(uint32_t season, absl::string_view snapshot) override {
+  void PutSnapshot(uint32_t season, uint64_t event, absl::string_view summary) override {
     sql_->Write(
-        "INSERT INTO snapshots VALUES ($1, $2) ON CONFLICT (season) DO UPDATE SET body = $2",
-        {season, snapshot});
+        "INSERT INTO snapshots VALUES ($1, $2, $3)"
+        " ON CONFLICT (season) DO UPDATE SET event = $2, body = $3",
+        {season, Clamped(event), summary});
   }
 
   absl::StatusOr<std::string> ReadSnapshot(uint32_t season) override {
-    std::string snapshot;
-    DF_RETURN_IF_ERROR(sql_->Read("SELECT body FROM snapshots WHERE season = $1", {season},
-                                  [&snapshot](SqlRow row) { snapshot = StringOf(row[0]); }));
-    return snapshot;
+    return ReadBytes("SELECT body FROM snapshots WHERE season = $1", {season});
+  }
+
+  void PutSnapshotPart(SnapshotPartId id, absl::string_view bytes) override {
+    sql_->Write(
+        "DELETE FROM snapshot_parts WHERE season = $1 AND part = $2"
+        " AND event < (SELECT event FROM snapshots WHERE season = $1)",
+        {id.season, id.part});
+    sql_->Write(
+        "INSERT INTO snapshot_parts VALUES ($1, $2, $3, $4)"
+        " ON CONFLICT (season, part, event) DO UPDATE SET body = $4",
+        {id.season, id.part, Clamped(id.event), bytes});
+  }
+
+  absl::StatusOr<std::string> ReadSnapshotPart(SnapshotPartId id) override {
+    return ReadBytes(
+        "SELECT body FROM snapshot_parts WHERE season = $1 AND part = $2 AND event = $3",
+        {id.season, id.part, Clamped(id.event)});
   }
 
   void MarkWaiting(uint32_t season, absl::Span<const uint32_t> players, absl::Time at) override {
@@ -208,6 +236,14 @@ class SqlStore final : public Store {
   }
 
  private:
+  // Empty if the query finds no row.
+  absl::StatusOr<std::string> ReadBytes(absl::string_view query, SqlRow parameters) {
+    std::string bytes;
+    DF_RETURN_IF_ERROR(
+        sql_->Read(query, parameters, [&bytes](SqlRow row) { bytes = StringOf(row[0]); }));
+    return bytes;
+  }
+
   template <typename Convert, typename Item = std::invoke_result_t<Convert, SqlRow>>
   absl::StatusOr<std::vector<Item>> List(absl::string_view select, SqlRow parameters,
                                          Convert convert) {

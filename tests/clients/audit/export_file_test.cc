@@ -11,7 +11,7 @@ namespace {
 TEST(ExportFile, OfAnotherKindOrVersionIsRefusedByName) {
   EXPECT_THAT(Audit(""), IsRefusal("not_an_export"));
   EXPECT_THAT(Audit("name = \"a season file, by mistake\""), IsRefusal("not_an_export"));
-  EXPECT_THAT(Audit("darkforest export 2\n"), IsRefusal("export_too_new"));
+  EXPECT_THAT(Audit("darkforest export 3\n"), IsRefusal("export_too_new"));
 }
 
 TEST(ExportFile, WithoutEventsOrWithSomethingAfterItsEndIsRefused) {

@@ -1,5 +1,7 @@
 #include "common/core/settings.h"
 
+#include "common/core/hash.h"
+#include "common/core/setting_ranges.h"
 #include "gtest/gtest.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/text_proto.h"
@@ -43,6 +45,37 @@ TEST(Settings, ThoseAtOddsAreRefused) {
     EXPECT_THAT(ForeverWith(more), IsRefusal("invalid_setting")) << more;
   }
   EXPECT_THAT(CompleteSettings({}), IsRefusal("invalid_setting", "name is required"));
+}
+
+// Each default, and the refusal of a number too large for its field, which spells its range.
+std::string DefaultsAndRanges(v1::SeasonSettings& settings, google::protobuf::Message& part,
+                              uint32_t version) {
+  using google::protobuf::FieldDescriptor;
+  const google::protobuf::Reflection& values = *part.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  values.ListFields(part, &fields);
+  std::string text = part.SerializeAsString();
+  for (const FieldDescriptor* field : fields) {
+    if (field->message_type() != nullptr) {
+      text += DefaultsAndRanges(settings, *values.MutableMessage(&part, field), version);
+      continue;
+    }
+    if (field->cpp_type() == FieldDescriptor::CPPTYPE_INT64) values.SetInt64(&part, field, -1);
+    if (field->cpp_type() == FieldDescriptor::CPPTYPE_UINT32) values.SetUInt32(&part, field, -1);
+    absl::StrAppend(&text, CheckRanges(settings, version).message());
+    values.ClearField(&part, field);
+  }
+  return text;
+}
+
+// Stored seasons, exports and replays depend on these. Add a version rather than change a digest.
+TEST(Settings, EachVersionOfTheRulesKeepsItsDefaultsAndRanges) {
+  const std::array<std::string, kRulesVersion> digests = {"f162052e775ebf49", "f162052e775ebf49"};
+  for (uint32_t version = 1; version <= kRulesVersion; ++version) {
+    v1::SeasonSettings settings = DefaultSettings(version);
+    const Bytes32 digest = Sha256({DefaultsAndRanges(settings, settings, version)});
+    EXPECT_EQ(ToHex(AsView(digest).substr(0, 8)), digests[version - 1]) << version;
+  }
 }
 
 TEST(Settings, TooLittleGroundNamesTheShortfall) {

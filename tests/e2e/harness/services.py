@@ -2,10 +2,15 @@
 
 import secrets
 import time
+import urllib.error
+import urllib.request
+
+import grpc
 
 from harness import BIN
-from harness.calls import Caller
+from harness.calls import CHANNEL_OPTIONS, Caller
 from harness.seasons import QUICK_SEASON, Season, merged
+from harness.waiting import PATIENCE
 
 ADMIN_TOKEN = secrets.token_hex(32)
 HOST_TOKEN = secrets.token_hex(32)
@@ -55,6 +60,27 @@ class Registry(Service):
         settings = merged(QUICK_SEASON | {"start": int(time.time())}, settings)
         created = self.admin.CreateSeason(settings=settings, request_id=secrets.token_hex(8))
         return Season(self, created.season.id)
+
+
+class WatchedRegistry(Registry):
+    """One with an operations port."""
+
+    def __init__(self, programs, database, *flags):
+        self._ops = f"127.0.0.1:{programs.reserve_port()}"
+        super().__init__(programs, database, "--ops-listen", self._ops, *flags)
+        self.channel = grpc.insecure_channel(self.address, CHANNEL_OPTIONS)
+
+    def get(self, path):
+        """The status and body of a page on the operations port."""
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            with opener.open(f"http://{self._ops}{path}", timeout=PATIENCE) as page:
+                return page.status, page.read().decode()
+        except urllib.error.HTTPError as error:
+            return error.code, error.read().decode()
+
+    def health(self):
+        return self.channel.unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=PATIENCE)
 
 
 class MatchService(Service):

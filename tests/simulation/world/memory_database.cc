@@ -58,11 +58,18 @@ class MemoryStore : public registry::Store {
     return database_.Now();
   }
 
-  absl::StatusOr<std::vector<SeasonRow>> ListSeasons() override { return All(database_.seasons); }
-  absl::StatusOr<SeasonRow> LockSeason(uint32_t season) override {
-    DF_CHECK(open_);
+  absl::StatusOr<std::vector<SeasonRow>> ListSeasons(absl::Time since) override {
+    DF_ASSIGN_OR_RETURN(std::vector<SeasonRow> rows, All(database_.seasons));
+    std::erase_if(rows, [since](const SeasonRow& row) { return row.noted_at < since; });
+    return rows;
+  }
+  absl::StatusOr<SeasonRow> ReadSeason(uint32_t season) override {
     DF_RETURN_IF_ERROR(Reach());
     return Find(database_.seasons, season).value_or(SeasonRow{.id = season});
+  }
+  absl::StatusOr<SeasonRow> LockSeason(uint32_t season) override {
+    DF_CHECK(open_);
+    return ReadSeason(season);
   }
   void PutSeason(const SeasonRow& row) override { Put(database_.seasons, row.id, row); }
 
@@ -76,12 +83,24 @@ class MemoryStore : public registry::Store {
                   database_.batches.lower_bound({season + 1, 0}), most);
   }
 
-  void PutSnapshot(uint32_t season, absl::string_view snapshot) override {
-    Put(database_.snapshots, season, std::string(snapshot));
+  void PutSnapshot(uint32_t season, uint64_t event, absl::string_view summary) override {
+    Put(database_.snapshots, season, std::pair(event, std::string(summary)));
   }
   absl::StatusOr<std::string> ReadSnapshot(uint32_t season) override {
     DF_RETURN_IF_ERROR(Reach());
-    return Find(database_.snapshots, season).value_or("");
+    return LatestSnapshot(season).second;
+  }
+  void PutSnapshotPart(registry::SnapshotPartId id, absl::string_view bytes) override {
+    auto& parts = database_.snapshot_parts;
+    const registry::SnapshotPartId kept = {id.season, id.part, LatestSnapshot(id.season).first};
+    for (auto old = parts.lower_bound({id.season, id.part}); old != parts.lower_bound(kept);) {
+      Put(parts, registry::SnapshotPartId(old++->first), std::nullopt);
+    }
+    Put(parts, id, std::string(bytes));
+  }
+  absl::StatusOr<std::string> ReadSnapshotPart(registry::SnapshotPartId id) override {
+    DF_RETURN_IF_ERROR(Reach());
+    return Find(database_.snapshot_parts, id).value_or("");
   }
 
   void MarkWaiting(uint32_t season, absl::Span<const uint32_t> players, absl::Time at) override {
@@ -152,6 +171,10 @@ class MemoryStore : public registry::Store {
   }
 
  private:
+  std::pair<uint64_t, std::string> LatestSnapshot(uint32_t season) {
+    return Find(database_.snapshots, season).value_or(std::pair<uint64_t, std::string>());
+  }
+
   // Comes before each statement that has an answer.
   absl::Status Reach() {
     if (!crash_) return absl::OkStatus();

@@ -33,7 +33,9 @@ struct MemoryDatabase {
   std::map<uint32_t, registry::SeasonRow> seasons;
   // By season and last event.
   std::map<std::pair<uint32_t, uint64_t>, registry::StoredBatch> batches;
-  std::map<uint32_t, std::string> snapshots;
+  // Each season's, as its event and its summary.
+  std::map<uint32_t, std::pair<uint64_t, std::string>> snapshots;
+  std::map<registry::SnapshotPartId, std::string> snapshot_parts;
   // By season and player.
   std::map<std::pair<uint32_t, uint32_t>, absl::Time> waiting;
   std::map<std::string, registry::HostRow> hosts;

@@ -16,7 +16,7 @@ v1::SeasonSettings DrawSettings(World& world, absl::Time clock) {
     registration: REGISTRATION_OPEN
     check_in {
       interval_seconds: 12
-      grace_seconds: 8
+      grace_seconds: 10
       early_cap_seconds: 15
       outcome_unit_seconds: 1
       outcome_range: 3

@@ -134,7 +134,8 @@ void Witness::Object(absl::string_view reason, absl::string_view sentence) {
 
 absl::Status Witness::Judge(registry::Store& store,
                             const std::vector<v1::ListStandingsResponse>& standings) {
-  DF_ASSIGN_OR_RETURN(const std::vector<registry::SeasonRow> seasons, store.ListSeasons());
+  DF_ASSIGN_OR_RETURN(const std::vector<registry::SeasonRow> seasons,
+                      store.ListSeasons(absl::InfinitePast()));
   if (seasons.size() != 1) return Broken("no_season", "one creation made ", seasons.size());
 
   std::stringstream file;

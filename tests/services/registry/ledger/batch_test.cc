@@ -167,6 +167,7 @@ class SequencerTest : public ClusterTest {
  protected:
   SequencerTest() {
     first_.CreateSeason("check_in { sequencer: true }");
+    second_.Poll();
     first_.Register({"ann"});
   }
 

@@ -131,7 +131,12 @@ std::unique_ptr<Database> ClusterTest::Copy(const Edit& edit) {
     edit(batch);
     if (!batch.body.empty()) copy->AppendBatch(1, batch);
   }
-  copy->PutSnapshot(1, store_->ReadSnapshot(1).value());
+  const std::string summary = store_->ReadSnapshot(1).value();
+  if (const absl::StatusOr<Snapshot> snapshot = Snapshot::FromSummary(summary); snapshot.ok()) {
+    const SnapshotPartId part = {.season = 1, .event = snapshot->event()};
+    copy->PutSnapshotPart(part, store_->ReadSnapshotPart(part).value());
+    copy->PutSnapshot(1, part.event, summary);
+  }
   const std::vector<LeaseRow> leases = store_->ListLeases().value();
   for (const LeaseRow& lease : leases) copy->PutLease(lease);
   DF_CHECK(copy->Commit().ok());

@@ -110,7 +110,7 @@ class ClusterTest : public testing::Test {
   // Season 1's log as stored, which it does not settle.
   std::vector<v1::Event> Events();
   std::vector<v1::Event> EventsOf(v1::Event::KindCase kind);
-  SeasonRow Row() { return store_->ListSeasons()->front(); }
+  SeasonRow Row() { return store_->ReadSeason(1).value(); }
   void Write(const std::function<void()>& writes);
 
   // A copy of season 1 and its leases, with `edit` applied to each row of its log.

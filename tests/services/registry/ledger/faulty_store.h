@@ -14,38 +14,60 @@ namespace darkforest::registry {
 // A real store whose commits fail on request, and which can be pointed at another database.
 class FaultyStore : public Store {
  public:
-  enum class Commits { kSucceed, kFail, kSucceedUnheard };
+  enum class Commits { kSucceed, kFail, kSucceedUnheard, kFailWithEvents };
 
   explicit FaultyStore(std::unique_ptr<Store> store) : real(std::move(store)) {}
 
   absl::Status Begin() override {
     if (before_begin) std::exchange(before_begin, nullptr)();
     ++transactions;
+    appended_ = false;
     return real->Begin();
   }
   absl::Status Commit() override {
-    if (commits == Commits::kFail) {
+    if (commits == Commits::kFail || (commits == Commits::kFailWithEvents && appended_)) {
       real->Rollback();
     } else {
       DF_RETURN_IF_ERROR(real->Commit());
       ++committed;
+      if (commits != Commits::kSucceedUnheard) return absl::OkStatus();
     }
-    if (commits == Commits::kSucceed) return absl::OkStatus();
     return Refusal(absl::StatusCode::kUnavailable, "database_unavailable", "the test says so");
   }
   void Rollback() override { real->Rollback(); }
   absl::StatusOr<absl::Time> Now() override { return real->Now(); }
 
-  absl::StatusOr<std::vector<SeasonRow>> ListSeasons() override { return real->ListSeasons(); }
+  absl::StatusOr<std::vector<SeasonRow>> ListSeasons(absl::Time since) override {
+    DF_ASSIGN_OR_RETURN(std::vector<SeasonRow> rows, real->ListSeasons(since));
+    season_rows_read += rows.size();
+    return rows;
+  }
+  absl::StatusOr<SeasonRow> ReadSeason(uint32_t id) override {
+    ++season_rows_read;
+    return real->ReadSeason(id);
+  }
   absl::StatusOr<SeasonRow> LockSeason(uint32_t id) override { return real->LockSeason(id); }
   void PutSeason(const SeasonRow& row) override { real->PutSeason(row); }
-  void AppendBatch(uint32_t id, const StoredBatch& batch) override { real->AppendBatch(id, batch); }
+  void AppendBatch(uint32_t id, const StoredBatch& batch) override {
+    appended_ = true;
+    real->AppendBatch(id, batch);
+  }
   absl::StatusOr<std::vector<StoredBatch>> ReadBatches(uint32_t id, uint64_t from,
                                                        int most) override {
+    ++log_reads;
     return real->ReadBatches(id, from, most);
   }
-  void PutSnapshot(uint32_t id, absl::string_view bytes) override { real->PutSnapshot(id, bytes); }
+  void PutSnapshot(uint32_t id, uint64_t event, absl::string_view bytes) override {
+    real->PutSnapshot(id, event, bytes);
+  }
   absl::StatusOr<std::string> ReadSnapshot(uint32_t id) override { return real->ReadSnapshot(id); }
+  void PutSnapshotPart(SnapshotPartId id, absl::string_view bytes) override {
+    ++snapshot_parts;
+    real->PutSnapshotPart(id, bytes);
+  }
+  absl::StatusOr<std::string> ReadSnapshotPart(SnapshotPartId id) override {
+    return real->ReadSnapshotPart(id);
+  }
 
   void MarkWaiting(uint32_t id, absl::Span<const uint32_t> players, absl::Time at) override {
     real->MarkWaiting(id, players, at);
@@ -85,6 +107,12 @@ class FaultyStore : public Store {
   std::function<void()> before_begin;
   int transactions = 0;
   int committed = 0;
+  size_t season_rows_read = 0;
+  int log_reads = 0;
+  int snapshot_parts = 0;
+
+ private:
+  bool appended_ = false;
 };
 
 }  // namespace darkforest::registry

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "common/core/hash.h"
+#include "common/core/roll.h"
 #include "tests/services/registry/ledger/cluster.h"
 
 namespace darkforest::registry {
@@ -28,29 +29,116 @@ class RecoveryTest : public ClusterTest {
     return StartReplica();
   }
 
-  TestReplica& first_ = StartReplica({.snapshot_events = 3});
+  void TakeSnapshot() { StartReplica({.snapshot_events = 3}).Poll(); }
+
+  TestReplica& first_ = StartReplica();
 };
 
 TEST_F(RecoveryTest, AStartReadsTheSnapshotAndOnlyTheEventsAfterIt) {
-  first_.Poll();
-  ASSERT_THAT(CALL(first_, CheckIn, "nonce: 0", "ann"), IsOk());
+  TakeSnapshot();
+  first_.Register({"cat"});
   TestReplica& restarted = RestartWithEditedRow([](StoredBatch& batch) { batch.body.clear(); });
-  EXPECT_EQ(restarted.Show("ann").nonce(), 1);
+  EXPECT_EQ(restarted.Show("ann").number(), 1);
+  EXPECT_EQ(restarted.Show("cat").number(), 3);
   EXPECT_THAT(restarted.warnings, IsEmpty());
 }
 
 TEST_F(RecoveryTest, ADamagedSnapshotIsRebuiltFromTheLog) {
-  first_.Poll();
-  const std::string sound = store_->ReadSnapshot(1).value();
-  for (const size_t byte : {size_t{0}, sound.size() / 2, sound.size() - 1}) {
-    std::string damaged = sound;
-    damaged[byte] ^= 1;
-    Write([&] { store_->PutSnapshot(1, damaged); });
+  TakeSnapshot();
+  const auto expect_rebuilt = [this] {
+    StopReplicas();
     TestReplica& restarted = StartReplica({.snapshot_events = 3});
     restarted.Poll();
     EXPECT_THAT(restarted.warnings, ElementsAre(HasSubstr("snapshot is damaged")));
-    EXPECT_EQ(store_->ReadSnapshot(1).value(), sound);
+    TestReplica& next = StartReplica();
+    EXPECT_THAT(next.ledger.Refresh(), IsOk());
+    EXPECT_THAT(next.warnings, IsEmpty());
+  };
+  const std::string sound = store_->ReadSnapshot(1).value();
+  const uint64_t event = Snapshot::FromSummary(sound)->event();
+  Write([&] { store_->PutSnapshotPart({.season = 1, .event = event}, "damaged"); });
+  expect_rebuilt();
+  for (const size_t byte : {size_t{0}, sound.size() / 2, sound.size() - 1}) {
+    std::string damaged = sound;
+    damaged[byte] ^= 1;
+    Write([&] { store_->PutSnapshot(1, event, damaged); });
+    expect_rebuilt();
   }
+}
+
+TEST_F(RecoveryTest, OneReplicaTakesASnapshotAndStoresAPartBetweenCalls) {
+  StopReplicas();
+  const uint64_t due_at = 2 * Snapshot::kPlayersPerPart + 10;
+  TestReplica& taker = StartReplica({.snapshot_events = due_at});
+  TestReplica& other = StartReplica({.snapshot_events = due_at});
+  other.Poll();
+  for (uint64_t i = 0; i < due_at; ++i) SUBMIT(taker, Register, absl::StrCat("name: '", i, "'"));
+  taker.Work();
+  EXPECT_EQ(taker.store.snapshot_parts, 1);
+  taker.Register({"between"});
+  EXPECT_EQ(taker.store.snapshot_parts, 2);
+  other.Register({"elsewhere"});
+  Pass(3);
+  EXPECT_EQ(taker.store.snapshot_parts, 3);
+  EXPECT_EQ(other.store.snapshot_parts, 0);
+
+  TestReplica& restarted = StartReplica();
+  EXPECT_EQ(CALL(restarted, GetSeason, "")->season().players(), due_at + 4);
+  EXPECT_THAT(restarted.warnings, IsEmpty());
+}
+
+TEST_F(RecoveryTest, AReplicaThatMeetsANewerEventSaysSoAndChangesNothing) {
+  first_.CreateSeason();
+  SeasonRow row = Row();
+  Write([&] {
+    v1::Event event;
+    event.set_number(row.last_event + 1);
+    event.set_time(kStart);
+    event.GetReflection()->MutableUnknownFields(&event)->AddLengthDelimited(999, "");
+    const LogWriter::OnEvent ignore = [](const v1::Event&) {};
+    LogWriter writer(*store_, 1, {row.last_event, row.head}, ignore);
+    writer.Append(event, {});
+    writer.Flush();
+    row.last_event = writer.tip().event;
+    row.head = writer.tip().head;
+    store_->PutSeason(row);
+  });
+  for (TestReplica* replica : {&first_, &StartReplica()}) {
+    const int committed = replica->store.committed;
+    Pass(5);
+    EXPECT_THAT(CALL(*replica, GetSeason, "season: 1"), IsRefusal("too_old", "season 1: event 4"));
+    EXPECT_THAT(CALL(*replica, Register, "season: 2 name: 'cat'"), IsRefusal("too_old"));
+    EXPECT_EQ(replica->store.committed, committed);
+    EXPECT_THAT(replica->warnings, IsEmpty());
+  }
+}
+
+TEST_F(RecoveryTest, AnOlderCopyPutBackWhileNoRegistryRanRevealsNoSecretTwice) {
+  std::unique_ptr<Database> earlier = Copy();
+  const std::string revealed = CALL(first_, CheckIn, "nonce: 0", "ann")->check_in().secret();
+  StopReplicas();
+  SwitchTo(std::move(earlier));
+
+  TestReplica& restarted = StartReplica();
+  EXPECT_THAT(CALL(restarted, CheckIn, "nonce: 0", "ann"), IsRefusal("wrong_nonce"));
+  EXPECT_NE(CALL(restarted, CheckIn, "nonce: 1", "ann")->check_in().secret(), revealed);
+  // One who reads their nonce first is never refused.
+  const v1::Player bob = restarted.Show("bob");
+  const auto roll = CALL(restarted, CheckIn, absl::StrCat("nonce: ", bob.nonce()), "bob");
+  EXPECT_EQ(AsView(Commitment(BytesOrZeros(roll->check_in().secret()))), bob.commitment());
+  EXPECT_THAT(EventsOf(v1::Event::kSecretReplaced), SizeIs(2));
+}
+
+TEST_F(RecoveryTest, OnlyAGapLongerThanOutageAfterVoidsRunningMatches) {
+  first_.AwaitSeat("ann");
+  first_.AwaitSeat("bob");
+  for (const int gap : {60, 61}) {
+    StopReplicas();
+    Pass(gap);
+    StartReplica().Poll();
+    EXPECT_THAT(EventsOf(v1::Event::kMatchVoided), SizeIs(gap - 60));
+  }
+  EXPECT_THAT(store_->ListLeases().value(), IsEmpty());
 }
 
 TEST_F(RecoveryTest, AChangedByteInTheLogIsReported) {
@@ -89,7 +177,8 @@ TEST_F(RecoveryTest, ARewindReplacesTheSecretsThatPlayersMayHaveSeen) {
   const std::string revealed = CALL(first_, CheckIn, "nonce: 0", "ann")->check_in().secret();
   SwitchTo(std::move(earlier));
 
-  const auto again = CALL(first_, CheckIn, "nonce: 0", "ann");
+  EXPECT_THAT(CALL(first_, CheckIn, "nonce: 0", "ann"), IsRefusal("wrong_nonce"));
+  const auto again = CALL(first_, CheckIn, "nonce: 1", "ann");
   ASSERT_THAT(again, IsOk());
   EXPECT_NE(again->check_in().secret(), revealed);
   ASSERT_THAT(EventsOf(v1::Event::kRestored), SizeIs(1));

@@ -51,10 +51,40 @@ TEST_F(TimeTest, AReadThatComesBeforeTheFirstPollSeesTheCredit) {
   EXPECT_EQ(StartReplica().Show("ann").deadline(), kStart + 170);
 }
 
-TEST_F(TimeTest, AShortAbsenceIsNoOutage) {
+TEST_F(TimeTest, AnAbsenceIsAnOutageOnceItTakesHalfOfGrace) {
+  for (const int gap : {4, 5}) {
+    StopReplicas();
+    Pass(gap);
+    EXPECT_EQ(StartReplica().Show("ann").deadline(), kStart + (gap == 4 ? 100 : 105));
+  }
+}
+
+TEST_F(TimeTest, WithALongGraceOutageAfterDecides) {
+  ASSERT_THAT(CALL(first_, UpdateSeason, "changes { check_in { grace_seconds: 3600 } }"), IsOk());
   StopReplicas();
   Pass(60);
   EXPECT_EQ(StartReplica().Show("ann").deadline(), kStart + 100);
+}
+
+TEST_F(TimeTest, TheTimeBetweenNotesIsNoOutageHoweverShortTheGrace) {
+  ASSERT_THAT(CALL(first_, UpdateSeason, "changes { check_in { grace_seconds: 1 } }"), IsOk());
+  for (int poll = 0; poll < 20; ++poll) {
+    clock_ += absl::Milliseconds(250);
+    first_.Poll();
+  }
+  EXPECT_THAT(EventsOf(v1::Event::kOutage), IsEmpty());
+}
+
+TEST_F(TimeTest, TimeInWhichOnlyTheNoteCouldBeWrittenIsAnOutageOnEveryReplica) {
+  TestReplica& second = StartReplica();
+  Pass(90);
+  const std::string check_in = absl::StrCat("nonce: ", first_.Show("ann").nonce());
+  first_.store.commits = second.store.commits = FaultyStore::Commits::kFailWithEvents;
+  Pass(41, [&] { EXPECT_FALSE(CALL(first_, CheckIn, check_in, "ann").ok()); });
+  second.store.commits = FaultyStore::Commits::kSucceed;
+  EXPECT_EQ(second.Show("ann").deadline(), kStart + 100 + 41);
+  Pass(8);
+  EXPECT_THAT(EventsOf(v1::Event::kOutage), SizeIs(1));
 }
 
 TEST_F(TimeTest, TimeInWhichNothingCouldBeWrittenIsAnOutage) {

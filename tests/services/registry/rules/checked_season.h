@@ -1,14 +1,30 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "clients/audit/auditor.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "services/registry/rules/snapshot.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/test_season.h"
 
 namespace darkforest::registry {
+
+// The parts of a whole snapshot, and then its summary.
+inline std::vector<std::string> SnapshotOf(Season season) {
+  Snapshot snapshot(season, {});
+  std::vector<std::string> stored;
+  while (snapshot.has_parts_to_take()) stored.push_back(snapshot.TakePart(season));
+  stored.push_back(snapshot.Summary());
+  return stored;
+}
+
+inline absl::StatusOr<Season> LoadSnapshot(const std::vector<std::string>& stored) {
+  DF_ASSIGN_OR_RETURN(const Snapshot snapshot, Snapshot::FromSummary(stored.back()));
+  return snapshot.Load([&](uint32_t part) { return absl::StatusOr<std::string>(stored.at(part)); });
+}
 
 // A TestSeason that, whatever a test does to it, must end in a state that a replica reaches from
 // the log, that survives a snapshot, and that an audit accepts.
@@ -24,10 +40,9 @@ class CheckedSeason : public TestSeason {
       EXPECT_THAT(audited, IsOk());
       EXPECT_THAT(replica.Apply(entry.event, entry.secrets), IsOk());
       if (!audited.ok()) return;
-      if (entry.event.number() % 16 == 3)
-        replica = Season::FromSnapshot(replica.ToSnapshot()).value();
+      if (entry.event.number() % 16 == 3) replica = LoadSnapshot(SnapshotOf(replica)).value();
     }
-    EXPECT_TRUE(replica.ToSnapshot() == season().ToSnapshot());
+    EXPECT_TRUE(SnapshotOf(replica) == SnapshotOf(season()));
   }
 };
 

@@ -102,7 +102,7 @@ TEST(Outage, SettlesUpToTheLastNoteAndThenMovesEveryDeadline) {
 }
 
 TEST(Outage, CountsOnlyALongGapInAStartedSeason) {
-  CheckedSeason game;
+  CheckedSeason game("check_in { grace_seconds: 200 }");
   game.Enter({"alice"});
   game.At(1060).CreditOutage(absl::FromUnixSeconds(2));
   EXPECT_FALSE(game.last().has_outage());

@@ -113,6 +113,10 @@ void MakeRandomCall(TestSeason& game, int64_t& now, Random& random) {
   } else if (action < 97) {
     game.At(now).Settle();
     game.At(now).RecordRestore(/*rewound=*/false);
+    game.At(now).RecordRestart(/*voids_matches=*/false);
+  } else if (action < 98) {
+    game.At(now).Settle();
+    game.At(now).RecordRestart(/*voids_matches=*/true);
   } else {
     now += gap;
   }
@@ -122,9 +126,12 @@ void MakeRandomCall(TestSeason& game, int64_t& now, Random& random) {
 // How a season with a sequencer, outages, restores and matches turns out for its players.
 std::vector<std::string> PlayOut(uint64_t seed, bool with_heartbeats) {
   Random random(SeedFromNumber(seed));
-  CheckedSeason game(DrawSettings(random));
+  const uint32_t version = 1 + seed % kRulesVersion;
+  CheckedSeason game(DrawSettings(random), version);
   game.Enter({"p1", "p2", "p3", "p4", "p5", "p6"});
-  EXPECT_THAT(game.Update(2, kSequenced), IsOk());
+  const char* const sequenced =
+      version == 1 ? kSequenced : "check_in { sequencer: true grace_seconds: 10 }";
+  EXPECT_THAT(game.Update(2, sequenced), IsOk());
   int64_t now = 2;
   for (int step = 0; step < 150; ++step) {
     now += random.Below(2);

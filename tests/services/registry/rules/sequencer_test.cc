@@ -6,6 +6,9 @@
 namespace darkforest::registry {
 namespace {
 
+// With so long a grace, only a silence of over a minute is an outage.
+constexpr char kPatient[] = "check_in { sequencer: true grace_seconds: 200 }";
+
 TEST(Sequencer, ACheckInWaitsForTheFirstValuePublishedAfterItArrived) {
   CheckedSeason game(kSequenced);
   game.Enter({"alice"});
@@ -42,7 +45,7 @@ TEST(Sequencer, ReleasedCheckInsRunInArrivalOrder) {
 }
 
 TEST(Sequencer, TheValuesMomentDecidesRefusalsToo) {
-  CheckedSeason game(kSequenced);
+  CheckedSeason game(kPatient);
   game.Enter({"alice", "bob"});
   ASSERT_THAT(game.Send(997, "alice", game.Loaded("alice", 1, SeedFromNumber(1000))), IsOk());
   EXPECT_EQ(game.Speak(1000).value(), 1);
@@ -85,7 +88,7 @@ TEST(Sequencer, RefusesABadValue) {
 }
 
 TEST(Silence, PutsNobodyOutAndIsCreditedWhenItEnds) {
-  CheckedSeason game(kSequenced);
+  CheckedSeason game(kPatient);
   game.Enter({"alice"});
   ASSERT_THAT(game.Speak(1050), IsOk());
   ASSERT_THAT(game.Send(1105, "alice", game.Loaded("alice", 1)), IsOk());
@@ -103,7 +106,7 @@ TEST(Silence, IsCreditedWhenTheAdminDoesWithoutTheSequencer) {
 }
 
 TEST(Silence, DuringAnOutageOfTheRegistryIsCreditedOnce) {
-  CheckedSeason game(kSequenced);
+  CheckedSeason game(kPatient);
   game.Enter({"alice"});
   ASSERT_THAT(game.Speak(1050), IsOk());
   game.At(1552).CreditOutage(absl::FromUnixSeconds(1052));

@@ -15,7 +15,7 @@ TEST(Snapshot, CarriesWhatIsNotPublic) {
   ASSERT_THAT(OpenRound(game.At(1000), {{2}}), IsOk());
   ASSERT_THAT(game.Send(1001, "bob", game.Loaded("bob", 1)), IsOk());
 
-  const Season loaded = Season::FromSnapshot(game.season().ToSnapshot()).value();
+  const Season loaded = LoadSnapshot(SnapshotOf(game.season())).value();
   EXPECT_EQ(FindToken(loaded, *HashToken(TestSeason::TokenOf("bob"))).player, 2);
   EXPECT_EQ(loaded.roster()[2].secret, game.season().roster()[2].secret);
   EXPECT_EQ(loaded.roster().FirstDeadline()->time, 1100);
@@ -27,13 +27,40 @@ TEST(Snapshot, CarriesWhatIsNotPublic) {
 TEST(Snapshot, IsRefusedIfCutOrAlteredAnywhere) {
   CheckedSeason game;
   game.Enter({"alice"});
-  const std::string whole = game.season().ToSnapshot();
-  for (size_t at = 0; at < whole.size(); ++at) {
-    std::string altered = whole;
-    altered[at] ^= 1;
-    ASSERT_THAT(Season::FromSnapshot(altered), IsRefusal("damaged_snapshot")) << at;
-    ASSERT_THAT(Season::FromSnapshot(whole.substr(0, at)), IsRefusal("damaged_snapshot")) << at;
+  const std::vector<std::string> whole = SnapshotOf(game.season());
+  for (size_t piece = 0; piece < whole.size(); ++piece) {
+    for (size_t at = 0; at < whole[piece].size(); ++at) {
+      std::vector<std::string> altered = whole;
+      altered[piece][at] ^= 1;
+      ASSERT_FALSE(LoadSnapshot(altered).ok()) << at;
+      altered[piece].resize(at);
+      ASSERT_FALSE(LoadSnapshot(altered).ok()) << at;
+    }
   }
+}
+
+TEST(Snapshot, HoldsTheSeasonAsItWasHoweverItChangesBetweenParts) {
+  TestSeason game;
+  const uint32_t players = Snapshot::kPlayersPerPart + 3;
+  for (uint32_t i = 1; i <= players; ++i) game.Enter({absl::StrCat(i)});
+  Season season = game.season();
+  const std::vector<std::string> expected = SnapshotOf(season);
+
+  Snapshot snapshot(season, {});
+  std::vector<std::string> stored = {snapshot.TakePart(season)};
+  game.Rolls(1095, "1", 3);
+  game.Rolls(1095, absl::StrCat(players), 3);
+  ASSERT_THAT(game.Extend(1096, 50), IsOk());
+  ASSERT_THAT(game.Ban(1096, absl::StrCat(players - 1)), IsOk());
+  ASSERT_THAT(game.Join(1096, "late"), IsOk());
+  for (size_t i = season.last_event(); i < game.log().size(); ++i) {
+    ASSERT_THAT(season.Apply(game.log()[i].event, game.log()[i].secrets), IsOk());
+  }
+  stored.push_back(snapshot.TakePart(season));
+  EXPECT_FALSE(snapshot.has_parts_to_take());
+  stored.push_back(snapshot.Summary());
+  EXPECT_TRUE(stored == expected);
+  EXPECT_EQ(LoadSnapshot(stored)->roster().WithName(absl::StrCat(players)), players);
 }
 
 TEST(Apply, RefusesAnEventThatCannotFollowAndChangesNothing) {
@@ -55,7 +82,7 @@ TEST(Apply, RefusesAnEventThatCannotFollowAndChangesNothing) {
        }) {
     EXPECT_THAT(season.Apply(TextProto<v1::Event>(event), {}), IsRefusal("damaged_log")) << event;
   }
-  EXPECT_TRUE(season.ToSnapshot() == game.season().ToSnapshot());
+  EXPECT_TRUE(SnapshotOf(season) == SnapshotOf(game.season()));
 }
 
 }  // namespace

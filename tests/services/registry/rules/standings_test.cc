@@ -74,8 +74,7 @@ TEST(Standings, EveryPageAndSearchAgreesWithASort) {
   ASSERT_THAT(EndSeason(game.At(now)), IsOk());
   ASSERT_NE(game.season().facts().winner(), 0);
 
-  for (const Season& season :
-       {game.season(), Season::FromSnapshot(game.season().ToSnapshot()).value()}) {
+  for (const Season& season : {game.season(), LoadSnapshot(SnapshotOf(game.season())).value()}) {
     for (const v1::Ranking ranking : {v1::RANKING_POINTS, v1::RANKING_SURVIVAL}) {
       EXPECT_EQ(RanksOf(ReadTable(season, now, ranking, 37)), SortedRanks(season, now, ranking));
       EXPECT_EQ(RanksOf(ReadTable(season, now, ranking, 400, "P1")),
@@ -146,9 +145,7 @@ TEST(Standings, AWalkIsToldWhenItsTableCannotBeShown) {
   request.set_page_size(1);
   request.set_ranking(v1::RANKING_SURVIVAL);
   request.set_page_token(ListStandings(game.season(), request, {})->next_page_token());
-  const auto restarted = [&game] {
-    return Season::FromSnapshot(game.season().ToSnapshot()).value();
-  };
+  const auto restarted = [&game] { return LoadSnapshot(SnapshotOf(game.season())).value(); };
 
   EXPECT_THAT(ListStandings(restarted(), request, {}), IsOk());
   game.Play(1002, {3}, {2});

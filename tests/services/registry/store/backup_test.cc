@@ -37,14 +37,14 @@ TEST_P(BackupTest, HoldsOneMomentOfABusyDatabaseAndRestoresToEitherKind) {
   });
   const uint64_t events = WriteBackup(location_, file_).value().events();
   writer = {};
-  EXPECT_FALSE(store_->ListSeasons().value()[0].from_backup);
+  EXPECT_FALSE(store_->ListSeasons(absl::InfinitePast()).value()[0].from_backup);
   EXPECT_EQ(std::filesystem::status(file_).permissions(), std::filesystem::perms{0600});
 
   for (const Kind kind : {Kind::kSqlite, Kind::kPostgres}) {
     const Restored restored = RestoreBackup(file_, NewLocation(kind)).value();
     const std::unique_ptr<Store> store = restored.database->Connect();
-    EXPECT_TRUE(store->ListSeasons().value()[0].from_backup);
-    EXPECT_EQ(store->ListSeasons().value()[0].last_event, events);
+    EXPECT_TRUE(store->ListSeasons(absl::InfinitePast()).value()[0].from_backup);
+    EXPECT_EQ(store->ListSeasons(absl::InfinitePast()).value()[0].last_event, events);
     EXPECT_EQ(store->ReadBatches(1, 0, 1 << 30).value().size(), events);
     EXPECT_EQ(store->ReadPart({1, 1}, MatchPart::kReplay, 0, 99).value().bytes,
               absl::StrCat(events));
@@ -65,7 +65,8 @@ TEST_P(BackupTest, ACutOrMissingFileRestoresNothing) {
   ASSERT_THAT(WriteBackup(location_, file_), IsOk());
   std::filesystem::resize_file(file_, std::filesystem::file_size(file_) / 2);
   EXPECT_THAT(RestoreBackup(file_, target), IsRefusal("database_damaged", file_));
-  EXPECT_THAT(Database::Open(target).value()->Connect()->ListSeasons().value(), testing::IsEmpty());
+  EXPECT_THAT(Database::Open(target).value()->Connect()->ListSeasons(absl::InfinitePast()).value(),
+              testing::IsEmpty());
 }
 
 }  // namespace

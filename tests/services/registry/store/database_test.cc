@@ -41,7 +41,8 @@ TEST_P(SchemaTest, ABackupKnowsEveryTable) {
                               {}, [&](SqlRow row) { tables.emplace_back(BytesOf(row[0])); }),
       IsOk());
   std::erase(tables, "darkforest_migrations");
-  EXPECT_THAT(tables, testing::UnorderedElementsAreArray(kTables));
+  for (const DataTable& table : kTables) EXPECT_EQ(std::erase(tables, table.name), 1) << table.name;
+  EXPECT_THAT(tables, testing::IsEmpty());
 }
 
 class SqliteTest : public Databases {
@@ -88,7 +89,7 @@ TEST_F(SqliteTest, AFullDiskRefusesWritesSaysSoAndRecovers) {
   const auto database = Database::Open(path_).value();
   const auto store = database->Connect();
   const auto write = [&] {
-    store->PutSnapshot(1, std::string(4 << 20, 's'));
+    store->PutSnapshot(1, 1, std::string(4 << 20, 's'));
     store->PutSeason({.id = 1});
   };
   rlimit roomy;
@@ -97,7 +98,7 @@ TEST_F(SqliteTest, AFullDiskRefusesWritesSaysSoAndRecovers) {
   std::signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &full);
   const absl::Status refused = Transact(*store, write);
-  const auto seasons = store->ListSeasons();
+  const auto seasons = store->ListSeasons(absl::InfinitePast());
   setrlimit(RLIMIT_FSIZE, &roomy);
 
   EXPECT_THAT(refused, IsRefusal("storage_full"));
@@ -135,9 +136,9 @@ TEST_F(PostgresTest, ReplicasThatStartTogetherMigrateOnce) {
 TEST_F(PostgresTest, AConnectionLostWhileIdleCostsNothing) {
   const auto database = Database::Open(url_).value();
   const auto store = database->Connect();
-  ASSERT_THAT(store->ListSeasons(), IsOk());
+  ASSERT_THAT(store->ListSeasons(absl::InfinitePast()), IsOk());
   EndEverySession();
-  EXPECT_THAT(store->ListSeasons(), IsOk());
+  EXPECT_THAT(store->ListSeasons(absl::InfinitePast()), IsOk());
 }
 
 TEST_F(PostgresTest, NoPartOfATransactionSurvivesItsConnection) {
@@ -151,7 +152,7 @@ TEST_F(PostgresTest, NoPartOfATransactionSurvivesItsConnection) {
                          store->PutSeason({.id = 2});
                        }),
               IsRefusal("database_unavailable"));
-  EXPECT_THAT(store->ListSeasons().value(), testing::IsEmpty());
+  EXPECT_THAT(store->ListSeasons(absl::InfinitePast()).value(), testing::IsEmpty());
 }
 
 TEST_F(PostgresTest, HoldersFrozenIdleOrInMidPipelineLoseTheirLocks) {
@@ -174,7 +175,7 @@ TEST_F(PostgresTest, HoldersFrozenIdleOrInMidPipelineLoseTheirLocks) {
               IsOk());
   EXPECT_THAT(idle->Commit(), IsRefusal("database_unavailable"));
   EXPECT_THAT(sending->Commit(), IsRefusal("database_unavailable"));
-  EXPECT_THAT(idle->ListSeasons().value(), testing::IsEmpty());
+  EXPECT_THAT(idle->ListSeasons(absl::InfinitePast()).value(), testing::IsEmpty());
 }
 
 TEST_F(PostgresTest, CommitsReachTheStandbysDiskWhateverTheServersDefault) {

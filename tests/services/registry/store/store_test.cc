@@ -28,19 +28,20 @@ INSTANTIATE_TEST_SUITE_P(, StoreTest,
                          testing::Values(Kind::kSqlite, Kind::kPostgres, Kind::kMemory), KindName);
 
 TEST_P(StoreTest, KeepsSeasonsExactly) {
-  const Bytes32 head = {1, 0, 255};
+  const SeasonRow first = {1, uint64_t{1} << 40, {}, kSomeTime, {}, kSomeTime, true, kSomeTime, 9};
+  const SeasonRow second = {2, 7, {1, 0, 255}, kSomeTime + absl::Seconds(1), absl::Microseconds(5)};
   Commit([&] {
     EXPECT_EQ(store_->LockSeason(2).value().id, 2);
-    store_->PutSeason({.id = 2, .break_began_at = kSomeTime});
-    store_->PutSeason({2, 7, head, kSomeTime, absl::Microseconds(5), std::nullopt, false});
-    store_->PutSeason({1, uint64_t{1} << 40, {}, kSomeTime, {}, kSomeTime, true});
+    store_->PutSeason({.id = 2, .break_began_at = kSomeTime, .failing_since = kSomeTime});
+    store_->PutSeason(second);
+    store_->PutSeason(first);
     EXPECT_EQ(store_->LockSeason(2).value().last_event, 7);
   });
-  EXPECT_THAT(
-      database_->Connect()->ListSeasons().value(),
-      ElementsAre(FieldsAre(1, uint64_t{1} << 40, Bytes32{}, kSomeTime, absl::ZeroDuration(),
-                            kSomeTime, true),
-                  FieldsAre(2, 7, head, kSomeTime, absl::Microseconds(5), std::nullopt, false)));
+  EXPECT_THAT(database_->Connect()->ListSeasons(absl::InfinitePast()).value(),
+              ElementsAre(first, second));
+  EXPECT_THAT(store_->ListSeasons(second.noted_at).value(), ElementsAre(second));
+  EXPECT_EQ(store_->ReadSeason(1).value(), first);
+  EXPECT_EQ(store_->ReadSeason(3).value(), SeasonRow{.id = 3});
 }
 
 TEST_P(StoreTest, ReadsBatchesFromTheOneThatHoldsAnEvent) {
@@ -59,9 +60,27 @@ TEST_P(StoreTest, ReadsBatchesFromTheOneThatHoldsAnEvent) {
 TEST_P(StoreTest, ReplacesALargeSnapshot) {
   EXPECT_EQ(store_->ReadSnapshot(1).value(), "");
   const std::string large = std::string(10 << 20, 's') + kAwkwardBytes;
-  Commit([&] { store_->PutSnapshot(1, "old"); });
-  Commit([&] { store_->PutSnapshot(1, large); });
+  Commit([&] { store_->PutSnapshot(1, 1, "old"); });
+  Commit([&] { store_->PutSnapshot(1, 2, large); });
   EXPECT_TRUE(store_->ReadSnapshot(1).value() == large);
+}
+
+TEST_P(StoreTest, KeepsASnapshotsPartsUntilALaterOneIsWhole) {
+  const auto part = [](uint64_t event) { return SnapshotPartId{1, 0, event}; };
+  Commit([&] {
+    store_->PutSnapshotPart(part(10), "first");
+    store_->PutSnapshot(1, 10, "summary");
+    store_->PutSnapshotPart(part(20), "second");
+    store_->PutSnapshotPart(part(30), kAwkwardBytes);
+  });
+  EXPECT_EQ(store_->ReadSnapshotPart(part(10)).value(), "first");
+  Commit([&] {
+    store_->PutSnapshot(1, 30, "summary");
+    store_->PutSnapshotPart(part(40), "fourth");
+  });
+  EXPECT_EQ(store_->ReadSnapshotPart(part(10)).value(), "");
+  EXPECT_EQ(store_->ReadSnapshotPart(part(20)).value(), "");
+  EXPECT_EQ(store_->ReadSnapshotPart(part(30)).value(), kAwkwardBytes);
 }
 
 TEST_P(StoreTest, ListsThoseSeenWaitingSinceAMoment) {
@@ -136,7 +155,7 @@ TEST_P(StoreTest, RollbackUndoesEverything) {
   store_->PutSeason({.id = 1});
   store_->Rollback();
   store_->Rollback();
-  EXPECT_THAT(store_->ListSeasons().value(), IsEmpty());
+  EXPECT_THAT(store_->ListSeasons(absl::InfinitePast()).value(), IsEmpty());
 }
 
 TEST_P(StoreTest, OneFailedWriteFailsItsWholeTransactionAndNoOther) {
@@ -144,11 +163,11 @@ TEST_P(StoreTest, OneFailedWriteFailsItsWholeTransactionAndNoOther) {
                        [&] {
                          store_->AppendTick({1, 1}, 0, "first");
                          store_->AppendTick({1, 1}, 0, "again");
-                         EXPECT_FALSE(store_->ListSeasons().ok());
+                         EXPECT_FALSE(store_->ListSeasons(absl::InfinitePast()).ok());
                          store_->PutSeason({.id = 1});
                        }),
               IsRefusal("database_unavailable"));
-  EXPECT_THAT(store_->ListSeasons().value(), IsEmpty());
+  EXPECT_THAT(store_->ListSeasons(absl::InfinitePast()).value(), IsEmpty());
   Commit([&] { store_->AppendTick({1, 1}, 0, "afresh"); });
 }
 
@@ -180,7 +199,7 @@ TEST_P(StoreTest, LocksOrderConcurrentWritersEvenOfANewSeason) {
     const std::jthread writers[] = {std::jthread(count_up), std::jthread(count_up),
                                     std::jthread(count_up)};
   }
-  EXPECT_EQ(store_->ListSeasons().value()[0].last_event, 60);
+  EXPECT_EQ(store_->ListSeasons(absl::InfinitePast()).value()[0].last_event, 60);
   EXPECT_EQ(store_->ListLeases().value()[0].fence, 60);
 }
 
