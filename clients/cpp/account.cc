@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
@@ -15,17 +16,6 @@
 
 namespace darkforest {
 namespace {
-
-// As much of the name as every file system can hold, and a digest that tells requests apart.
-std::string TokenFileName(const v1::RegisterRequest& request) {
-  std::string slug;
-  std::ranges::copy_if(request.name(), std::back_inserter(slug),
-                       [](char c) { return absl::ascii_isalnum(c); });
-  const Bytes32 digest =
-      Sha256({request.name(), "\n", request.invite(), "\n", request.ctfd_token()});
-  return absl::StrCat(slug.empty() ? "player" : slug.substr(0, 32), "-",
-                      ToHex(AsView(digest).substr(0, 4)), ".token");
-}
 
 // The saved players that the registry knows, by name.
 absl::StatusOr<std::map<std::string, RegistryClient>> SavedPlayers(const RegistryClient& registry,
@@ -45,17 +35,10 @@ absl::StatusOr<std::map<std::string, RegistryClient>> SavedPlayers(const Registr
   return players;
 }
 
-}  // namespace
-
-absl::StatusOr<Enrolment> RegisterAndSave(const RegistryClient& registry,
-                                          v1::RegisterRequest request) {
-  if (registry.options().home.empty()) {
-    return absl::FailedPreconditionError(
-        "there is nowhere to save a token; set HOME or XDG_CONFIG_HOME");
-  }
-  DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse joined, registry.GetSeason());
-  request.set_season(joined.season().id());
-  const auto folder = SeasonFolder(registry.options().home, registry.address(), request.season());
+absl::StatusOr<Enrolment> RegisterIn(uint32_t season, const RegistryClient& registry,
+                                     v1::RegisterRequest request) {
+  request.set_season(season);
+  const auto folder = SeasonFolder(registry.options().home, registry.address(), season);
   const std::filesystem::path file = folder / TokenFileName(request);
   DF_RETURN_IF_ERROR(CreateFolder(folder));
   std::error_code harmless;
@@ -66,6 +49,81 @@ absl::StatusOr<Enrolment> RegisterAndSave(const RegistryClient& registry,
   if (response.ok()) return Enrolment{*std::move(response), file};
   if (first_try && IsFinalRefusal(response.status())) std::filesystem::remove(file, harmless);
   return response.status();
+}
+
+// Asks each open season in turn, newest first, so that the token is always in the right folder
+// before it is sent.
+absl::StatusOr<Enrolment> RegisterWhereInvited(const RegistryClient& registry,
+                                               const v1::RegisterRequest& request) {
+  DF_ASSIGN_OR_RETURN(v1::ListSeasonsResponse all, registry.AllSeasons());
+  std::reverse(all.mutable_seasons()->begin(), all.mutable_seasons()->end());
+  for (const v1::Season& season : all.seasons()) {
+    if (season.state() == v1::SEASON_STATE_ENDED ||
+        season.settings().registration() == v1::REGISTRATION_CTFD) {
+      continue;
+    }
+    absl::StatusOr<Enrolment> joined = RegisterIn(season.id(), registry, request);
+    const absl::string_view reason = ReasonOf(joined.status());
+    if (reason != "invalid_invite" && reason != "registration_closed") return joined;
+  }
+  return Refusal(absl::StatusCode::kInvalidArgument, "invalid_invite",
+                 "no season that is open for registration has that invite; check the code");
+}
+
+}  // namespace
+
+std::string TokenFileName(const v1::RegisterRequest& request) {
+  std::string slug;
+  std::ranges::copy_if(request.name(), std::back_inserter(slug),
+                       [](char c) { return absl::ascii_isalnum(c); });
+  const Bytes32 digest =
+      Sha256({request.name(), "\n", request.invite(), "\n", request.ctfd_token()});
+  return absl::StrCat(slug.empty() ? "player" : slug.substr(0, 32), "-",
+                      ToHex(AsView(digest).substr(0, 4)), ".token");
+}
+
+absl::StatusOr<Enrolment> RegisterAndSave(const RegistryClient& registry,
+                                          const v1::RegisterRequest& request) {
+  if (registry.options().home.empty()) {
+    return absl::FailedPreconditionError(
+        "there is nowhere to save a token; set HOME or XDG_CONFIG_HOME");
+  }
+  const absl::StatusOr<v1::GetSeasonResponse> chosen = registry.GetSeason();
+  if (chosen.ok()) return RegisterIn(chosen->season().id(), registry, request);
+  if (request.invite().empty() || ReasonOf(chosen.status()) != "ambiguous_season") {
+    return chosen.status();
+  }
+  return RegisterWhereInvited(registry, request);
+}
+
+uint32_t SeasonOfSaved(std::vector<SavedPlayer> players, absl::string_view name) {
+  const auto drop_unless_all = [&](const auto& is_unlikely) {
+    if (!std::ranges::all_of(players, is_unlikely)) std::erase_if(players, is_unlikely);
+  };
+  drop_unless_all([&](const SavedPlayer& player) { return NameKey(player.name) != NameKey(name); });
+  drop_unless_all([](const SavedPlayer& player) { return player.season_ended; });
+  std::set<uint32_t> seasons;
+  for (const SavedPlayer& player : players) seasons.insert(player.season);
+  return seasons.size() == 1 ? *seasons.begin() : 0;
+}
+
+absl::StatusOr<RegistryClient> InSavedSeason(const RegistryClient& registry,
+                                             absl::string_view name) {
+  const std::vector<uint32_t> seasons = SavedSeasons(registry.options().home, registry.address());
+  if (registry.options().season != 0 || seasons.empty()) return registry;
+  absl::Status unaided = registry.GetSeason().status();
+  if (IsTransient(unaided)) return unaided;
+  if (ReasonOf(unaided) != "ambiguous_season") return registry;
+
+  std::vector<SavedPlayer> saved;
+  for (const uint32_t season : seasons) {
+    DF_ASSIGN_OR_RETURN(const auto players, SavedPlayers(registry, season));
+    for (const auto& [saved_name, player] : players) {
+      DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse theirs, player.GetSeason());
+      saved.push_back({saved_name, season, theirs.season().state() == v1::SEASON_STATE_ENDED});
+    }
+  }
+  return WithToken(registry, SeasonOfSaved(std::move(saved), name), registry.options().token);
 }
 
 absl::StatusOr<RegistryClient> AsSavedPlayer(const RegistryClient& registry,

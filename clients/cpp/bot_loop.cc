@@ -1,7 +1,6 @@
 #include "clients/cpp/bot_loop.h"
 
 #include <algorithm>
-#include <optional>
 #include <stop_token>
 #include <thread>
 
@@ -68,7 +67,7 @@ absl::StatusOr<BotEnd> KeepCheckingIn(const RegistryClient& registry, const BotO
 absl::Status KeepPlaying(const RegistryClient& registry, Bot& bot, const BotOptions& options) {
   Backoff backoff(registry, options);
   v1::AwaitSeatRequest request;
-  std::optional<SeatPlayer> player;
+  SeatPlayer player(bot, options);
   std::string awaited;
   const auto on_waiting = [&](const v1::Waiting& waiting) {
     if (waiting.reason() != awaited) options.on_news(waiting, Printable(waiting.reason()));
@@ -76,15 +75,16 @@ absl::Status KeepPlaying(const RegistryClient& registry, Bot& bot, const BotOpti
   };
   while (!registry.options().stop.stop_requested()) {
     const absl::StatusOr<v1::Assignment> seat = registry.AwaitSeat(request, on_waiting);
+    // Any failure may hide a restore, after which the number of a finished match means another.
+    request.clear_after_match();
     if (!seat.ok()) {
       if (IsFinalRefusal(seat.status())) return seat.status();
       backoff.After(seat.status());
       continue;
     }
-    if (!player || player->match() != seat->match()) player.emplace(bot, options, *seat);
     DF_ASSIGN_OR_RETURN(const auto host, MatchClient::Connect(seat->address(), registry.options()));
-    const absl::Status status = player->Play(*host.Play());
-    if (player->done()) {
+    const absl::Status status = player.Play(*seat, *host.Play());
+    if (player.done()) {
       request.set_after_match(seat->match());
       backoff.Reset();
     } else if (ReasonOf(status) == "replaced") {

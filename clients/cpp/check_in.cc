@@ -11,6 +11,8 @@ namespace {
 
 // Long enough for the sequencer's longest wait, and a retry.
 constexpr absl::Duration kMarginWithoutGrace = absl::Seconds(15);
+// Each try shows the registry a roll that it could refuse, so there are few.
+constexpr int kMostCheckInTries = 3;
 
 }  // namespace
 
@@ -46,15 +48,41 @@ absl::Status VerifyCheckIn(const v1::CheckInRequest& request, const v1::CheckedI
   return VerifyRoll(roll, before.commitment(), *address, settings.check_in());
 }
 
+absl::Status CheckMayTryAgain(const Situation& before, const v1::GetPlayerResponse& fresh) {
+  if (!fresh.check_ins().empty() &&
+      fresh.check_ins(0).checked_in().nonce() >= before.player.nonce()) {
+    return Refusal(absl::StatusCode::kFailedPrecondition, "wrong_nonce",
+                   "another check-in of yours came first, so this one rolled nothing; `darkforest "
+                   "status` shows your deadline");
+  }
+  if (!before.IsEarly() && fresh.now_ms() / 1000 < fresh.player().grace_opens_at()) {
+    return Refusal(absl::StatusCode::kFailedPrecondition, "too_early",
+                   "your deadline has just moved, so nothing was rolled; `darkforest status` shows "
+                   "when grace opens");
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<v1::CheckInResponse> CheckInAndVerify(const RegistryClient& registry,
-                                                     const Situation& before) {
-  v1::CheckInRequest request;
-  request.set_nonce(before.player.nonce());
-  request.set_entropy(AsString(SystemSeed()));
-  DF_ASSIGN_OR_RETURN(v1::CheckInResponse response, registry.CheckIn(request));
-  DF_RETURN_IF_ERROR(
-      VerifyCheckIn(request, response.check_in(), before.player, before.season.settings()));
-  return response;
+                                                     Situation before) {
+  for (int tries = 1;; ++tries) {
+    v1::CheckInRequest request;
+    request.set_nonce(before.player.nonce());
+    request.set_entropy(AsString(SystemSeed()));
+    absl::StatusOr<v1::CheckInResponse> response = registry.CheckIn(request);
+    if (response.ok()) {
+      DF_RETURN_IF_ERROR(
+          VerifyCheckIn(request, response->check_in(), before.player, before.season.settings()));
+    }
+    if (ReasonOf(response.status()) != "wrong_nonce" || tries == kMostCheckInTries) return response;
+
+    v1::GetPlayerRequest with_latest_roll;
+    with_latest_roll.set_check_ins(1);
+    DF_ASSIGN_OR_RETURN(const v1::GetPlayerResponse fresh, registry.GetPlayer(with_latest_roll));
+    DF_RETURN_IF_ERROR(CheckMayTryAgain(before, fresh));
+    before.player = fresh.player();
+    before.now = absl::FromUnixMillis(fresh.now_ms());
+  }
 }
 
 }  // namespace darkforest

@@ -27,12 +27,17 @@ struct Situation {
 };
 
 // Fails with `bad_roll` unless `roll` follows from `request`, and from the address and commitment
-// that the player had before it.
+// that the player had before it. Where the season has a sequencer, its value is taken on trust.
 absl::Status VerifyCheckIn(const v1::CheckInRequest& request, const v1::CheckedIn& roll,
                            const v1::Player& before, const v1::SeasonSettings& settings);
 
-// Checks in with fresh entropy, and verifies the roll.
+// After a `wrong_nonce`, refuses unless a new check-in would stand in for the refused one: nobody
+// has rolled since `before`, and it has not become early. `fresh` must hold the latest check-in.
+absl::Status CheckMayTryAgain(const Situation& before, const v1::GetPlayerResponse& fresh);
+
+// Checks in with fresh entropy, and verifies the roll. If the registry has replaced the player's
+// secret since `before`, as it does after a restart, this starts again with other entropy.
 absl::StatusOr<v1::CheckInResponse> CheckInAndVerify(const RegistryClient& registry,
-                                                     const Situation& before);
+                                                     Situation before);
 
 }  // namespace darkforest

@@ -6,7 +6,9 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "clients/cpp/client_options.h"
 #include "common/core/json.h"
 #include "common/core/text.h"
@@ -28,6 +30,18 @@ fs::path SeasonFolder(const fs::path& home, absl::string_view registry, uint32_t
   std::ranges::replace_if(
       folder, [](char c) { return !absl::ascii_isalnum(c) && c != '.' && c != '-'; }, '_');
   return home / folder / absl::StrCat("season-", season);
+}
+
+std::vector<uint32_t> SavedSeasons(const fs::path& home, absl::string_view registry) {
+  std::vector<uint32_t> seasons;
+  std::error_code missing;
+  for (const fs::directory_entry& entry :
+       fs::directory_iterator(SeasonFolder(home, registry, 0).parent_path(), missing)) {
+    const std::string name = entry.path().filename().string();
+    uint32_t season = 0;
+    if (absl::SimpleAtoi(absl::StripPrefix(name, "season-"), &season)) seasons.push_back(season);
+  }
+  return seasons;
 }
 
 std::vector<fs::path> TokenFiles(const fs::path& season_folder) {

@@ -8,8 +8,8 @@
 
 // What a client keeps on disk, in a layout that the Python package shares:
 //
-//   HOME/127.0.0.1_7410/season-1/alice-5f3a9c01.token   a player's token, readable by its owner
-//   only HOME/127.0.0.1_7410/season-1/receipts.jsonl         a Receipt a line, as Protobuf JSON
+//   HOME/127.0.0.1_7410/season-1/alice-5f3a9c01.token   a token, readable only by its owner
+//   HOME/127.0.0.1_7410/season-1/receipts.jsonl         a Receipt a line, as Protobuf JSON
 //
 // Each registry has its own folder, so that a token is only ever sent to the one that knows it.
 namespace darkforest {
@@ -19,6 +19,9 @@ std::filesystem::path DefaultHome();
 
 std::filesystem::path SeasonFolder(const std::filesystem::path& home, absl::string_view registry,
                                    uint32_t season);
+
+// The seasons of a registry that have a folder.
+std::vector<uint32_t> SavedSeasons(const std::filesystem::path& home, absl::string_view registry);
 
 // The token files in a season's folder, by name.
 std::vector<std::filesystem::path> TokenFiles(const std::filesystem::path& season_folder);

@@ -7,48 +7,51 @@
 
 namespace darkforest {
 
-SeatPlayer::SeatPlayer(Bot& bot, const BotOptions& options, const v1::Assignment& seat)
-    : bot_(bot), options_(options) {
-  join_.mutable_join()->set_season(seat.season());
-  join_.mutable_join()->set_match(seat.match());
-  join_.mutable_join()->set_resend_history(true);
-}
+absl::Status SeatPlayer::Play(const v1::Assignment& seat, PlayStream& stream) {
+  // After a restore, a new match can have the number of an old one.
+  if (seat.match() != seat_.match() || seat.seed_hash() != seat_.seed_hash()) progress_ = {};
+  seat_ = seat;
+  done_ = false;
 
-absl::Status SeatPlayer::Play(PlayStream& stream) {
+  v1::PlayRequest request;
+  v1::Join& join = *request.mutable_join();
+  join.set_season(seat.season());
+  join.set_match(seat.match());
+  join.set_resend_history(true);
+  join.set_history_from_tick(progress_.next_tick);
   // A write that fails ends the reads too, and Finish says why.
-  stream.Write(join_);
+  stream.Write(request);
   v1::PlayResponse message;
   while (stream.Read(message)) DF_RETURN_IF_ERROR(Handle(message, stream));
   absl::Status status = stream.Finish();
   if (ReasonOf(status) == "match_voided") {
     done_ = true;
     v1::MatchVoided voided;
-    voided.set_match(match());
-    options_.on_news(voided, absl::StrCat("match ", match(), ": voided, so nobody scores"));
+    voided.set_match(seat_.match());
+    options_.on_news(voided, absl::StrCat("match ", seat_.match(), ": voided, so nobody scores"));
   }
   return status;
 }
 
 absl::Status SeatPlayer::Handle(const v1::PlayResponse& message, PlayStream& stream) {
   const auto tell = [&](const auto&... words) {
-    options_.on_news(message, absl::StrCat("match ", match(), ": ", words...));
+    options_.on_news(message, absl::StrCat("match ", seat_.match(), ": ", words...));
   };
   switch (message.kind_case()) {
     case v1::PlayResponse::kSeated:
-      tell(begun_ ? "back in the seat" : "seated", ", one of ", message.seated().seats());
-      if (!begun_) DF_RETURN_IF_ERROR(bot_.BeginMatch(message.seated()));
-      begun_ = true;
+      tell(progress_.begun ? "back in the seat" : "seated", ", one of ", message.seated().seats());
+      if (!progress_.begun) DF_RETURN_IF_ERROR(bot_.BeginMatch(message.seated()));
+      progress_.begun = true;
       break;
     case v1::PlayResponse::kHistory:
       for (const v1::View& view : message.history().views()) {
-        if (view.tick() < next_tick_) continue;
+        if (view.tick() < progress_.next_tick) continue;
         bot_.CatchUp(view);
-        next_tick_ = view.tick() + 1;
+        progress_.next_tick = view.tick() + 1;
       }
       break;
     case v1::PlayResponse::kView:
-      AnswerView(message.view(), stream);
-      break;
+      return AnswerView(message.view(), stream);
     case v1::PlayResponse::kRefused:
       tell("the chain for tick ", message.refused().tick(),
            " was refused: ", Printable(message.refused().reason()));
@@ -69,14 +72,20 @@ absl::Status SeatPlayer::Handle(const v1::PlayResponse& message, PlayStream& str
   return absl::OkStatus();
 }
 
-void SeatPlayer::AnswerView(const v1::View& view, PlayStream& stream) {
-  v1::Chain& chain = *answer_.mutable_chain();
-  if (view.tick() >= next_tick_) {
+absl::Status SeatPlayer::AnswerView(const v1::View& view, PlayStream& stream) {
+  if (view.tick() + 1 < progress_.next_tick) {
+    progress_ = {};
+    return Refusal(absl::StatusCode::kUnavailable, "match_rewound", "match ", seat_.match(),
+                   " has gone back to tick ", view.tick(), ", so the bot starts it again");
+  }
+  v1::Chain& chain = *progress_.answer.mutable_chain();
+  if (view.tick() >= progress_.next_tick) {
     chain.set_tick(view.tick());
     chain.set_text(bot_.Answer(view));
-    next_tick_ = view.tick() + 1;
+    progress_.next_tick = view.tick() + 1;
   }
-  if (chain.tick() == view.tick() && !chain.text().empty()) stream.Write(answer_);
+  if (chain.tick() == view.tick() && !chain.text().empty()) stream.Write(progress_.answer);
+  return absl::OkStatus();
 }
 
 }  // namespace darkforest

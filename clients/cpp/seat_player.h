@@ -9,31 +9,34 @@
 
 namespace darkforest {
 
-// Carries one bot through one match, over as many Play streams as that takes.
+// Carries one bot through match after match, each over as many Play streams as that takes.
 class SeatPlayer {
  public:
-  SeatPlayer(Bot& bot, const BotOptions& options, const v1::Assignment& seat);
+  SeatPlayer(Bot& bot, const BotOptions& options) : bot_(bot), options_(options) {}
 
-  uint32_t match() const { return join_.join().match(); }
-
-  // Whether the player has died or finished, or the match was voided.
+  // Whether the last stream told that the player has died or finished, or the match was voided.
   bool done() const { return done_; }
 
-  // Joins on `stream` and plays until it ends.
-  absl::Status Play(PlayStream& stream);
+  // Takes `seat` on `stream`, and plays until the stream ends.
+  absl::Status Play(const v1::Assignment& seat, PlayStream& stream);
 
  private:
+  // How far the bot has come in one match.
+  struct Progress {
+    bool begun = false;
+    // The first tick that the bot has not seen, and its last answer.
+    uint32_t next_tick = 0;
+    v1::PlayRequest answer;
+  };
+
   absl::Status Handle(const v1::PlayResponse& message, PlayStream& stream);
-  void AnswerView(const v1::View& view, PlayStream& stream);
+  absl::Status AnswerView(const v1::View& view, PlayStream& stream);
 
   Bot& bot_;
   const BotOptions& options_;
-  v1::PlayRequest join_;
-  bool begun_ = false;
+  v1::Assignment seat_;
+  Progress progress_;
   bool done_ = false;
-  // The first tick that the bot has not seen, and its answer to the one before.
-  uint32_t next_tick_ = 0;
-  v1::PlayRequest answer_;
 };
 
 }  // namespace darkforest

@@ -20,7 +20,8 @@ namespace {
 std::vector<std::string> EnvironmentFor(const RegistryClient& registry, const std::string& token) {
   std::vector<std::string> environment = {
       "DARKFOREST_REGISTRY=" + registry.address(),
-      absl::StrCat("DARKFOREST_SEASON=", registry.options().season), "DARKFOREST_TOKEN=" + token};
+      absl::StrCat("DARKFOREST_SEASON=", registry.options().season), "DARKFOREST_TOKEN=" + token,
+      "DARKFOREST_TRIAL=1"};
   for (char** entry = environ; *entry != nullptr; ++entry) {
     if (!absl::StartsWith(*entry, "DARKFOREST_")) environment.emplace_back(*entry);
   }

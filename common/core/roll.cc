@@ -49,6 +49,9 @@ absl::Status VerifyRoll(const v1::CheckedIn& check_in, absl::string_view commitm
   if (!secret || !entropy || !sequencer_value) {
     return BadRoll("the secret, the entropy and the sequencer's value must have 32 bytes each");
   }
+  if (!settings.sequencer() && *sequencer_value != Bytes32{}) {
+    return BadRoll("the roll has a sequencer's value, but this season has no sequencer");
+  }
   if (AsView(Commitment(*secret)) != commitment) {
     return BadRoll("the revealed secret is not the one that the registry committed to");
   }

@@ -87,6 +87,36 @@ def test_an_invite_can_fix_the_name(user_cli, registry):
     assert "Welcome, Team One" in user_cli("register", "--invite", code)
 
 
+def test_an_invite_and_then_its_saved_token_settle_the_season(
+    user_cli, admin_cli, registry, tmp_path
+):
+    code = "7KQM-X2WD-9HFC-T4RB"
+    for _ in range(3):
+        registry.create_season(matches={"enabled": False})
+    registry.admin.CreateInvites(season=2, invites=[{"code": code}])
+    assert "ambiguous_season" in user_cli.fails("register", "Heron")
+    assert "invalid_invite" in user_cli.fails("register", "Heron", "--invite", code[::-1])
+    assert "Welcome, Heron" in user_cli("register", "Heron", "--invite", code)
+    assert user_cli.json("register", "Heron", "--invite", code)["repeat"]
+    assert [token.parent.name for token in saved(tmp_path, "*.token")] == ["season-2"]
+
+    assert user_cli.json("status")["season"] == admin_cli.json("status")["season"] == 2
+    assert user_cli.json("status", "heron")["season"] == 2
+    assert "Heron" in user_cli("standings")
+    assert "checked in" in user_cli("check-in", "--early")
+
+    user_cli("register", "Ibis", "--season", 1)
+    assert "ambiguous_season" in user_cli.fails("status")
+    assert user_cli.json("status", "--player", "heron")["season"] == 2
+
+
+def test_a_bot_plays_the_season_of_its_saved_token(user_cli, registry):
+    registry.create_season()
+    user_cli("register", "alice")
+    registry.create_season()
+    user_cli.start("bot", "idle").wait_for("a round needs")
+
+
 def test_a_missing_cut_or_unknown_token_is_named(user_cli, registry):
     registry.create_season()
     assert "run `darkforest register NAME`" in user_cli.fails("status")

@@ -38,6 +38,12 @@ absl::StatusOr<RegistryClient> Context::Registry() const {
   return ConnectWith(std::move(token));
 }
 
+absl::StatusOr<RegistryClient> Context::Viewer() const {
+  DF_ASSIGN_OR_RETURN(std::string token, options_.player.empty() ? GivenToken() : std::string());
+  DF_ASSIGN_OR_RETURN(const RegistryClient registry, ConnectWith(std::move(token)));
+  return InSavedSeason(registry, OrEnvironment(options_.player, "DARKFOREST_PLAYER"));
+}
+
 absl::StatusOr<RegistryClient> Context::Admin() const {
   DF_ASSIGN_OR_RETURN(std::string token, TokenInVariable("DARKFOREST_ADMIN_TOKEN"));
   if (token.empty() || !options_.token_file.empty()) {
@@ -55,7 +61,7 @@ absl::StatusOr<RegistryClient> Context::Player() const {
   if (!options_.player.empty() && !options_.token_file.empty()) {
     return absl::InvalidArgumentError("--player and --token-file both say who you are; give one");
   }
-  DF_ASSIGN_OR_RETURN(RegistryClient registry, options_.player.empty() ? Registry() : Stranger());
+  DF_ASSIGN_OR_RETURN(RegistryClient registry, Viewer());
   if (!registry.options().token.empty()) {
     // An organiser who also plays is likely to have the admin's token in the environment.
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse season, registry.GetSeason());

@@ -39,6 +39,8 @@ class Context {
   absl::StatusOr<RegistryClient> Stranger() const;
   // the one given, if any;
   absl::StatusOr<RegistryClient> Registry() const;
+  // the same, but among several open seasons it is in the one that was joined from here;
+  absl::StatusOr<RegistryClient> Viewer() const;
   // DARKFOREST_ADMIN_TOKEN or the one given, with a refusal that says where to find it otherwise;
   absl::StatusOr<RegistryClient> Admin() const;
   // and the one given, unless that is the admin's, or else one that `register` saved.

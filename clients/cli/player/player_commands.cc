@@ -12,6 +12,7 @@
 #include "clients/text/wording.h"
 #include "common/core/bytes.h"
 #include "common/core/names.h"
+#include "common/core/roll.h"
 #include "common/core/status.h"
 #include "common/core/text.h"
 
@@ -61,18 +62,21 @@ class RegisterCommand : public Command {
 
   absl::Status Run(Context& context) override {
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Stranger());
-    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse before, registry.GetSeason());
+    const absl::StatusOr<v1::GetSeasonResponse> before = registry.GetSeason();
+    // An invite may yet settle which season is meant.
+    if (ReasonOf(before.status()) != "ambiguous_season") DF_RETURN_IF_ERROR(before.status());
     v1::RegisterRequest request;
     // Bytes that are not UTF-8 cannot be sent, so the name is checked here too.
     if (!name_.empty()) DF_RETURN_IF_ERROR(CleanName(name_).status());
     request.set_name(name_);
     request.set_invite(Printable(invite_));
-    if (before.season().settings().registration() == v1::REGISTRATION_CTFD) {
+    if (before.ok() && before->season().settings().registration() == v1::REGISTRATION_CTFD) {
       DF_ASSIGN_OR_RETURN(*request.mutable_ctfd_token(),
-                          FindCtfdToken(ctfd_token_file_, before.season().settings()));
+                          FindCtfdToken(ctfd_token_file_, before->season().settings()));
     }
     DF_ASSIGN_OR_RETURN(const Enrolment joined, RegisterAndSave(registry, request));
-    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse after, registry.GetSeason());
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse after,
+                        WithToken(registry, joined.response.season(), "").GetSeason());
     context.Print(joined.response, Welcome(joined, after.season()));
     return absl::OkStatus();
   }
@@ -105,7 +109,8 @@ class CheckInCommand : public Command {
   Usage Describe() override {
     return {.summary = "Roll to move your deadline",
             .details =
-                "Checks the roll against the registry's commitment and your own entropy. "
+                "Checks the roll against the registry's commitment and your own entropy, but "
+                "does not check a sequencer's value. "
                 "Before grace opens a check-in is early: each early one in a row multiplies the "
                 "roll more, and bad luck can put you out, so this asks first.",
             .examples = {"darkforest check-in", "darkforest check-in --early"},
@@ -148,8 +153,14 @@ class CheckInCommand : public Command {
       fields.emplace_back("Grace opens", DescribeTime(roll.deadline() - grace, rolled.time()));
       fields.emplace_back("Deadline", DescribeTime(roll.deadline(), rolled.time()));
     }
-    fields.emplace_back("Proof",
-                        "verified against commitment " + ToHex(before.player.commitment()));
+    const std::string commitment = AsString(Commitment(*FromBytes(roll.secret())));
+    if (commitment != before.player.commitment()) {
+      fields.emplace_back("Note", "the registry replaced your secret, so fresh entropy was sent");
+    }
+    fields.emplace_back("Proof", before.season.settings().check_in().sequencer()
+                                     ? absl::StrCat("matches commitment ", ToHex(commitment),
+                                                    ", but the sequencer's value was not checked")
+                                     : "verified against commitment " + ToHex(commitment));
     return absl::StrCat(Printable(roll.name()), " ", DescribeCheckIn(roll, rolled.time()), ".\n\n",
                         FormatFields(fields));
   }
@@ -167,7 +178,7 @@ class StatusCommand : public Command {
 
   absl::Status Run(Context& context) override {
     DF_ASSIGN_OR_RETURN(const RegistryClient registry,
-                        name_.empty() ? context.Player() : context.Registry());
+                        name_.empty() ? context.Player() : context.Viewer());
     v1::GetPlayerRequest request;
     request.set_player(Printable(name_));
     DF_ASSIGN_OR_RETURN(const v1::GetPlayerResponse found, registry.GetPlayer(request));

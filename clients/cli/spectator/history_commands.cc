@@ -25,7 +25,7 @@ class EventsCommand : public Command {
   }
 
   absl::Status Run(Context& context) override {
-    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Registry());
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Viewer());
     v1::WatchEventsRequest request;
     request.set_after_event(after_);
     request.set_follow(follow_);
@@ -60,7 +60,7 @@ class MatchesCommand : public Command {
   }
 
   absl::Status Run(Context& context) override {
-    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Registry());
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Viewer());
     DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse list, registry.AllMatches({}, limit_));
     Table table({">Match", ">Round", "Opened", ">Seats", "State", "Result"});
     for (const v1::Match& match : list.matches()) {

@@ -26,7 +26,7 @@ class ReplayGetCommand : public Command {
       return Refusal(absl::StatusCode::kInvalidArgument, "unknown_match", "\"", Printable(match_),
                      "\" is no match; give `latest`, or a number from `darkforest matches`");
     }
-    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Registry());
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Viewer());
     DF_ASSIGN_OR_RETURN(const ReplayFile replay, registry.WholeReplay(number));
     DF_RETURN_IF_ERROR(WriteFile(output_, replay.bytes));
     if (output_ == "/dev/stdout") return absl::OkStatus();

@@ -48,7 +48,7 @@ class StandingsCommand : public Command {
     if (!by_.empty())
       request.set_ranking(by_ == "points" ? v1::RANKING_POINTS : v1::RANKING_SURVIVAL);
     request.set_search(Printable(search_));
-    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Registry());
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Viewer());
     DF_ASSIGN_OR_RETURN(const auto standings, registry.AllStandings(request, limit_));
     if (format_ == "ctftime") {
       PrintLines(CtftimeFeed(standings));

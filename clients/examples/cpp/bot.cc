@@ -45,6 +45,8 @@ std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
   options.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   options.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
   options.SetInt("grpc.http2.ping_timeout_ms", 10'000);
+  // With gRPC's own retries, a stream can hang for good when its server shuts down.
+  options.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, loopback ? 0 : 1);
   const std::string ca_file = Environment("DARKFOREST_CA_FILE");
   if (ca_file.empty() && (loopback || Environment("DARKFOREST_PLAINTEXT") == "1")) {
@@ -135,6 +137,7 @@ int main() {
       played = seat.match();
       continue;
     }
+    played = 0;  // The registry may have been restored, and may use that match's number again.
     std::cerr << status.error_message() << '\n';
     const std::string reason = status.error_message().substr(0, status.error_message().find(':'));
     // The other thread is still using the registry, so leave without destructors.

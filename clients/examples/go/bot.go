@@ -160,6 +160,7 @@ func main() {
 			played = seat.Match
 			continue
 		}
+		played = 0 // The registry may have been restored, and may use that match's number again.
 		refusal := status.Convert(err)
 		log.Print(refusal.Message())
 		reason, _, _ := strings.Cut(refusal.Message(), ":")

@@ -87,6 +87,7 @@ for (let played = 0; ; ) {
     }
   } catch (error) {
     if (error.details === undefined) throw error;
+    played = 0; // The registry may have been restored, and may use that match's number again.
     console.error(error.details);
     if (/^(ended|not_active|replaced):/.test(error.details)) process.exit(0);
     const { UNAUTHENTICATED, PERMISSION_DENIED } = grpc.status;

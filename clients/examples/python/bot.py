@@ -35,6 +35,8 @@ def choose(view: game_pb2.View) -> str:
 def connect(address):
     options = [("grpc.max_reconnect_backoff_ms", 1000), ("grpc.keepalive_time_ms", 10_000)]
     options += [("grpc.http2.ping_timeout_ms", 10_000), ("grpc.http2.bdp_probe", 0)]
+    # With gRPC's own retries, a stream can hang for good when its server shuts down.
+    options.append(("grpc.enable_retries", 0))
     loopback = re.fullmatch(r"(localhost|127(\.\d+){3}|\[::1\]):\d+", address)
     options.append(("grpc.enable_http_proxy", int(not loopback)))
     ca_file = os.environ.get("DARKFOREST_CA_FILE")
@@ -101,6 +103,8 @@ def main():
                     play(news.seat, auth)
                     played = news.seat.match
         except grpc.RpcError as error:
+            # The registry may have been restored, and may use that match's number again.
+            played = 0
             print(error.details(), file=sys.stderr)
             if error.details().startswith(("ended:", "not_active:", "replaced:")):
                 return

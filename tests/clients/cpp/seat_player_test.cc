@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_join.h"
 #include "gmock/gmock.h"
+#include "tests/clients/cpp/shared_cases.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/text_proto.h"
 
@@ -16,9 +18,11 @@ using ::testing::ElementsAre;
 // Sends the messages it was given, notes the chains it gets, and then breaks.
 class ScriptedStream : public PlayStream {
  public:
-  ScriptedStream(std::initializer_list<std::string> script) : script_(script) {}
+  explicit ScriptedStream(const std::vector<std::string>& script)
+      : script_(script.begin(), script.end()) {}
 
   bool Write(const v1::PlayRequest& request) override {
+    if (request.has_join()) join = request.join();
     if (request.has_chain()) {
       chains.push_back(absl::StrCat(request.chain().tick(), ":", request.chain().text()));
     }
@@ -34,6 +38,7 @@ class ScriptedStream : public PlayStream {
 
   absl::Status Finish() override { return absl::UnavailableError("broken: the line went dead"); }
 
+  v1::Join join;
   std::vector<std::string> chains;
 
  private:
@@ -63,15 +68,15 @@ class CountingBot : public Bot {
 
 class SeatPlayerTest : public testing::Test {
  protected:
-  std::vector<std::string> Play(std::initializer_list<std::string> script) {
+  std::vector<std::string> Play(const std::vector<std::string>& script) {
     ScriptedStream stream(script);
-    EXPECT_THAT(player_.Play(stream), IsRefusal("broken"));
+    EXPECT_THAT(player_.Play(v1::Assignment(), stream), IsRefusal("broken"));
     return stream.chains;
   }
 
   CountingBot bot_;
   BotOptions options_;
-  SeatPlayer player_{bot_, options_, v1::Assignment()};
+  SeatPlayer player_{bot_, options_};
 };
 
 TEST_F(SeatPlayerTest, ARepeatedTickGetsTheSameChainWithoutAskingTheBot) {
@@ -83,18 +88,30 @@ TEST_F(SeatPlayerTest, ARepeatedTickGetsTheSameChainWithoutAskingTheBot) {
   EXPECT_THAT(bot_.calls, ElementsAre("begin", "answer 0", "answer 1", "answer 2"));
 }
 
-TEST_F(SeatPlayerTest, HistoryFillsInOnlyTheTicksThatWereMissed) {
-  Play({"seated {}", "view { tick: 0 }"});
-  Play({"seated {}", "history { views { tick: 0 } views { tick: 1 } }",
-        "history { views { tick: 2 } }", "view { tick: 3 }"});
-  EXPECT_THAT(bot_.calls, ElementsAre("begin", "answer 0", "missed 1", "missed 2", "answer 3"));
-}
-
 TEST_F(SeatPlayerTest, ADeathEndsTheMatchEvenIfTheStreamThenBreaks) {
   Play({"seated {}", "view { tick: 0 }"});
   EXPECT_FALSE(player_.done());
   Play({"seated {}", "died { cause: DEATH_CAUSE_WATER }"});
   EXPECT_TRUE(player_.done());
+}
+
+TEST(SharedCases, WhenASeatIsNew) {
+  for (const SharedCase& story : SharedCase::All("seats")) {
+    SCOPED_TRACE(story.Text("why"));
+    CountingBot bot;
+    const BotOptions options;
+    SeatPlayer player(bot, options);
+    for (const SharedCase& connection : story.Cases("connections")) {
+      ScriptedStream stream(connection.Texts("messages"));
+      bot.calls.clear();
+      EXPECT_THAT(player.Play(connection.Proto<v1::Assignment>("seat"), stream),
+                  IsRefusal(connection.Text("ends")));
+      EXPECT_TRUE(stream.join.resend_history());
+      EXPECT_EQ(stream.join.history_from_tick(), connection.Number("history_from_tick"));
+      std::erase(bot.calls, "begin");
+      EXPECT_EQ(absl::StrJoin(bot.calls, ", "), connection.Text("bot_is_given"));
+    }
+  }
 }
 
 }  // namespace

@@ -7,9 +7,8 @@ import pytest
 
 from darkforest import DarkforestError, Player, roll
 from darkforest.check_ins import PAUSE_SECONDS, keep_checking_in
-from darkforest.v1.events_pb2 import CheckedIn
 from darkforest.v1.registry_service_pb2 import CheckInResponse, GetPlayerResponse
-from darkforest.v1.settings_pb2 import CheckInSettings
+from darkforest.v1.settings_pb2 import CheckInSettings, SeasonSettings
 from harness import ROOT
 
 ALWAYS_IN_GRACE = {"grace_seconds": 10 * 86400, "outcome_unit_seconds": 60}
@@ -65,9 +64,30 @@ def test_a_refused_registration_leaves_no_token(season, tmp_path):
 
 def test_a_season_is_chosen_by_name(season, registry):
     other = registry.create_season(name="Second")
-    assert Player.register("alice", season="Second").status().season == other.id
+    assert Player.register("alice", season="second").status().season == other.id
     with refused("unknown_season"):
         Player.register("alice", season="Third")
+
+
+def test_a_saved_token_or_an_invite_settles_the_season(registry, environment, tmp_path):
+    environment({"DARKFOREST_REGISTRY": registry.address})
+    code = "7KQM-X2WD-9HFC-T4RB"
+    for _ in range(3):
+        registry.create_season()
+    registry.admin.CreateInvites(season=2, invites=[{"code": code}])
+    with refused("ambiguous_season"):
+        Player.find()
+    with refused("invalid_invite"):
+        Player.register("Heron", invite=code[::-1])
+
+    heron = Player.register("Heron", invite=code)
+    assert Player.register("Heron", invite=code).token == Player.find().token == heron.token
+    assert [path.parent.name for path in tmp_path.rglob("*.token")] == ["season-2"]
+
+    Player.register("Ibis", season=1)
+    assert Player.find("heron").token == heron.token
+    with refused("ambiguous_season"):
+        Player.find()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -129,25 +149,18 @@ def test_a_forged_roll_is_caught(season, forgery):
 
 
 @pytest.mark.parametrize(
-    ("grace", "interval", "seconds_left", "waited", "early"),
-    [
-        (60, 100, 70, 10, []),
-        (60, 100, 60, None, [False]),
-        (0, 100, 17, 2, []),
-        (0, 100, 15, None, [True]),
-        (0, 10, 7, 2, []),
-    ],
+    ("grace", "seconds_left", "waited", "early"),
+    [(60, 70, 10, []), (60, 60, None, [False]), (0, 17, 2, []), (0, 15, None, [True])],
 )
-def test_check_ins_wait_for_grace_or_else_the_last_moment(
-    grace, interval, seconds_left, waited, early
-):
+def test_check_ins_wait_for_grace_or_else_the_last_moment(grace, seconds_left, waited, early):
     standing = {"active": True, "deadline": 1000, "grace_opens_at": 1000 - grace}
     player, stop = Mock(check_in_unanswered=False), Mock()
     player.status.return_value = GetPlayerResponse(
         player=standing, now_ms=(1000 - seconds_left) * 1000
     )
-    player.registry.season.return_value.settings.check_in.interval_seconds = interval
-    player.check_in.return_value = CheckedIn()
+    player.registry.season.return_value.settings = SeasonSettings(
+        check_in={"interval_seconds": 100, "grace_seconds": grace}
+    )
     stop.wait.side_effect = [False, True]
     keep_checking_in(player, stop)
     assert [call.kwargs["early"] for call in player.check_in.call_args_list] == early

@@ -117,11 +117,54 @@ def test_a_mistake_costs_one_tick_of_a_contest(season, start_bot, mistake, compl
     assert complaint in bot.stderr
 
 
-def test_a_mistake_stops_a_trial(registry, match_service, start_bot):
-    season = registry.create_season(mode="MODE_ARENA_ONLY", matches={"min_players": 1})
-    bot = start_bot(season.register("alice").env, extra="1 / 0")
-    assert bot.wait() == 1
+def test_a_mistake_costs_one_tick_of_a_lockstep_arena(registry, match_service, start_bot):
+    season = registry.create_season(mode="MODE_ARENA_ONLY", matches=MEADOW | {"min_players": 1})
+    bot = start_bot(season.register("alice").env, extra="1 / (view.tick - 3)")
+    bot.wait_for("match 1: survived")
     assert "ZeroDivisionError" in bot.stderr
+
+
+def test_a_mistake_stops_a_trial(cli, tmp_path):
+    (tmp_path / "bot.py").write_text(BOT.format(extra="1 / 0"))
+    cli = cli.using(PYTHONPATH=ROOT / "clients/python/src")
+    report = cli.fails("sim", "--bot", f"exec:{sys.executable} bot.py", "--bot-timeout", "90s")
+    assert "exited with status 1" in report
+    assert "ZeroDivisionError" in report
+
+
+def test_a_bot_that_falls_behind_is_told_so_and_catches_up(season, start_bot, tmp_path):
+    season.update(matches={"lockstep": False, "tick_ms": 200, "ticks": 1000})
+    alice, pacer = season.register("alice"), season.register("pacer")
+    think = """import os, time
+    while not os.path.exists("go"): time.sleep(0.01)
+    time.sleep(view.seconds / 2)"""
+    bot = start_bot(alice.env, extra=think)
+    pacer.play_until(12)
+    (tmp_path / "go").touch()
+    wait_until(lambda: any(last_chain for _, _, last_chain, _ in views_given(bot)))
+    assert [closed for *_, closed in views_given(bot)[1:6]] == [True] * 5
+    count, last = bot.wait_for(r"match 1: missed (\d+) ticks, up to tick (\d+)").groups()
+    assert int(count) == int(last) + 1 >= 12
+
+
+def test_a_name_finds_its_saved_player_in_any_case_and_an_invite_its_season(
+    season, registry, start_bot
+):
+    env, code = {"DARKFOREST_REGISTRY": registry.address}, "7KQM-X2WD-9HFC-T4RB"
+
+    def start_and_stop(*arguments):
+        bot = start_bot(env, *arguments)
+        bot.wait_for("waiting: ")
+        bot.stop()
+
+    start_and_stop("--name", "Heron")
+    second = registry.create_season()
+    start_and_stop("--name", "heron")
+    assert (season.show().players, second.show().players) == (1, 0)
+
+    registry.admin.CreateInvites(season=second.id, invites=[{"code": code}])
+    start_and_stop("--name", "Heron", "--invite", code)
+    assert (season.show().players, second.show().players) == (1, 1)
 
 
 def test_it_checks_in_where_there_are_no_matches(season, start_bot):

@@ -5,6 +5,8 @@ import threading
 
 from darkforest.errors import DarkforestError
 from darkforest.player import Player
+from darkforest.v1.registry_service_pb2 import GetPlayerResponse
+from darkforest.v1.settings_pb2 import SeasonSettings
 
 log = logging.getLogger("darkforest")
 
@@ -27,22 +29,24 @@ def keep_checking_in(player: Player, stop: threading.Event) -> None:
             wait = PAUSE_SECONDS
 
 
+def until_check_in(status: GetPlayerResponse, settings: SeasonSettings) -> float:
+    """The seconds until grace opens or, where there is none, until just before the deadline."""
+    due: float = status.player.grace_opens_at
+    if not settings.check_in.grace_seconds:
+        due -= min(MARGIN_WITHOUT_GRACE_SECONDS, settings.check_in.interval_seconds / 2)
+    return max(due, settings.start) - status.now_ms / 1000
+
+
 def _check_in_if_due(player: Player) -> float | None:
     """Returns how long to wait before looking again."""
     no_grace = False
     if not player.check_in_unanswered:
         status = player.status()
-        me = status.player
-        if not me.active or not me.deadline:
+        if not status.player.active or not status.player.deadline:
             return None
-        no_grace = me.grace_opens_at == me.deadline
-        due: float = me.grace_opens_at
-        if no_grace:
-            rules = player.registry.season(status.season, player.token).settings.check_in
-            due -= min(MARGIN_WITHOUT_GRACE_SECONDS, rules.interval_seconds / 2)
-        if (wait := due - status.now_ms / 1000) > 0:
+        settings = player.registry.season(status.season, player.token).settings
+        if (wait := until_check_in(status, settings)) > 0:
             return min(wait, LONGEST_WAIT_SECONDS)
-    check_in = player.check_in(early=no_grace)
-    result = "out" if check_in.out_cause else f"deadline moved {check_in.shift_seconds:+} s"
-    log.info("checked in: outcome %d, verified; %s", check_in.outcome, result)
+        no_grace = not settings.check_in.grace_seconds
+    player.check_in(early=no_grace)
     return PAUSE_SECONDS

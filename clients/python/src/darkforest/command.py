@@ -6,13 +6,15 @@ import os
 import re
 import statistics
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from darkforest.connection import from_environment
+from darkforest.connection import default_registry, from_environment
 from darkforest.errors import DarkforestError
 from darkforest.player import Player
 from darkforest.playing import play
 from darkforest.practice import NINE_WANDERERS, as_settings, practise
+from darkforest.registry import Registry
 from darkforest.replay import replay_views
 from darkforest.view import Bot, ask
 
@@ -73,13 +75,34 @@ def _chosen_player(options: argparse.Namespace) -> Player | None:
     ctfd_token = from_environment("CTFD_TOKEN")
     if not (options.name or options.invite or ctfd_token):
         return None
-    if options.name:
-        try:
-            return Player.find(options.name)
-        except DarkforestError as error:
-            if error.reason != "no_token":
-                raise
-    return Player.register(options.name, invite=options.invite, ctfd_token=ctfd_token)
+    register = partial(Player.register, options.name, invite=options.invite, ctfd_token=ctfd_token)
+    if not options.name:
+        return register()
+    find = partial(Player.find, options.name)
+    if options.invite and _season_is_in_doubt():
+        # The invite says which season is meant, and a saved namesake may be in another.
+        return _either(register, find, after="already_registered")
+    return _either(find, register, after="no_token")
+
+
+def _season_is_in_doubt() -> bool:
+    try:
+        Registry(default_registry()).find_season(from_environment("SEASON"))
+    except DarkforestError as error:
+        if error.reason != "ambiguous_season":
+            raise
+        return True
+    return False
+
+
+def _either(first: Callable[[], Player], second: Callable[[], Player], after: str) -> Player:
+    """Tries `second` only if `first` is refused for the reason `after`."""
+    try:
+        return first()
+    except DarkforestError as error:
+        if error.reason != after:
+            raise
+    return second()
 
 
 def _play(bot: Bot, options: argparse.Namespace) -> None:

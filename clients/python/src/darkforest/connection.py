@@ -54,6 +54,8 @@ def open_channel(address: str) -> grpc.Channel:
         ("grpc.http2.max_pings_without_data", 0),
         # Probing the bandwidth would cost the server a ping and its answer for most views.
         ("grpc.http2.bdp_probe", 0),
+        # With gRPC's own retries, a stream can hang for good when its server shuts down.
+        ("grpc.enable_retries", 0),
         ("grpc.max_receive_message_length", 64 << 20),
     ]
     ca_file = from_environment("CA_FILE")

@@ -17,9 +17,7 @@ class SeasonFolder:
     """One season of one registry, so that a token is only sent to the registry that knows it."""
 
     def __init__(self, registry: str, season: int) -> None:
-        config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
-        server = re.sub("[^A-Za-z0-9.-]", "_", registry)
-        self.path = config / "darkforest" / server / f"season-{season}"
+        self.path = _registry_folder(registry) / f"season-{season}"
 
     def tokens(self) -> list[str]:
         return [read_token(path) for path in sorted(self.path.glob("*.token"))]
@@ -33,6 +31,12 @@ class SeasonFolder:
     def keep_receipt(self, receipt: Receipt) -> None:
         line = json.dumps(MessageToDict(receipt, preserving_proto_field_name=True))
         _write(self.path / "receipts.jsonl", line, os.O_APPEND)
+
+
+def saved_seasons(registry: str) -> list[int]:
+    """The seasons of a registry that have a folder."""
+    names = (path.name for path in _registry_folder(registry).glob("season-*"))
+    return [int(found[1]) for name in names if (found := re.fullmatch("season-([0-9]{1,9})", name))]
 
 
 def read_token(path: Path) -> str:
@@ -49,6 +53,11 @@ def draw_token_into(path: Path) -> bool:
     except FileExistsError:
         return False
     return True
+
+
+def _registry_folder(registry: str) -> Path:
+    config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    return config / "darkforest" / re.sub("[^A-Za-z0-9.-]", "_", registry)
 
 
 def _write(path: Path, line: str, flag: int) -> None:

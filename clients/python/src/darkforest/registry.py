@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from darkforest.connection import bearer, calling, open_channel
 from darkforest.errors import DarkforestError
+from darkforest.names import name_key
 from darkforest.v1 import registry_service_pb2 as api
 from darkforest.v1.registry_service_pb2_grpc import RegistryServiceStub
 
@@ -50,13 +51,14 @@ class Registry:
         """The season with this number or name. Given neither, the registry chooses."""
         if not text or (text.isdecimal() and len(text) < 10):
             return self.season(int(text or 0)).id
-        named = [season.id for season in self._seasons() if season.settings.name == text]
+        key = name_key(text)
+        named = [season.id for season in self.seasons() if name_key(season.settings.name) == key]
         if len(named) != 1:
             sentence = f'{len(named)} seasons are named "{text}"; give the number of one'
             raise DarkforestError("unknown_season", sentence)
         return named[0]
 
-    def _seasons(self) -> Iterator[api.Season]:
+    def seasons(self) -> Iterator[api.Season]:
         request = api.ListSeasonsRequest()
         while True:
             page = self.call(request, api.ListSeasonsResponse)

@@ -77,7 +77,7 @@ class View:
     last_chain: str = ""
     """The chain that counted in the tick before; empty if none did."""
     seconds: float | None = None
-    """How long you have to answer. None is no limit, and 0 a tick that has already closed."""
+    """The time left to answer, as the bot is called. None is no limit, and 0 a closed tick."""
     _settings: MatchSettings | None = field(default=None, repr=False, compare=False)
 
     @property

@@ -15,7 +15,7 @@
  * @typedef {{
  *   interval_seconds: string, grace_seconds: string, early_cap_seconds: string,
  *   outcome_unit_seconds: string, outcome_range: number, disqualification_chance: number,
- *   precision: number,
+ *   precision: number, sequencer: boolean,
  * }} CheckInSettings
  * @typedef {{
  *   name: string, start: string, end?: string, mode: string, registration: string,

@@ -1,8 +1,9 @@
-import { ask, isRefusal } from "../lib/api.js";
+import { ApiError, ask, isRefusal } from "../lib/api.js";
+import { now } from "../lib/clock.js";
 import { Kept } from "../lib/kept.js";
 import { drawBytes, toHex } from "../lib/tokens.js";
 
-/** @import {CheckedIn, Player, Receipt} from "../lib/types.js" */
+/** @import {CheckedIn, CheckInSettings, Player, PlayerReply, Receipt} from "../lib/types.js" */
 
 /**
  * @typedef {{nonce: string, entropy: string, commitment: string, address: string}} Pending
@@ -10,7 +11,11 @@ import { drawBytes, toHex } from "../lib/tokens.js";
  * @property {string} commitment As it was before the roll.
  * @property {Receipt} receipt
  * @property {string} fault What did not add up; empty if all did.
+ * @property {boolean} [sequenced] Whether the season had a sequencer, whose value goes unchecked.
  */
+
+// Each try shows the registry a roll that it could refuse, so there are few.
+const MOST_TRIES = 3;
 
 /**
  * One player of one season, as this browser knows them. Whatever a write depends on is saved before
@@ -81,7 +86,8 @@ export class Account {
   }
 
   /**
-   * Whether a check-in has been rolled whose reply never came. Asking again then only fetches it.
+   * Whether the nonce has moved on from a check-in whose reply never came. Sending that again
+   * cannot roll: it fetches the reply, or is refused.
    * @param {Player} player
    */
   missedReply(player) {
@@ -90,18 +96,49 @@ export class Account {
   }
 
   /**
-   * Checks in, or repeats the check-in that has not been answered.
-   * @param {Player} player
+   * Checks in. If the registry has replaced the player's secret, as it does after a restart, this
+   * starts again with fresh entropy, unless another check-in came first or it would now be early.
+   * @param {Player} player As they were shown when the button was pressed.
+   * @param {CheckInSettings} settings
    * @returns {Promise<CheckedIn>}
    */
-  async checkIn({ nonce, commitment, address }) {
+  async checkIn(player, settings) {
+    const wasEarly = now() < Number(player.grace_opens_at);
+    for (let tries = 1; ; tries++) {
+      const { nonce } = this.#pending.get() ?? player;
+      try {
+        return await this.sendCheckIn(player, settings);
+      } catch (error) {
+        if (!isRefusal(error) || error.reason !== "wrong_nonce" || tries === MOST_TRIES)
+          throw error;
+      }
+      /** @type {PlayerReply} */
+      const fresh = await ask(`${this.#path}/player`, { token: this.token });
+      if (fresh.check_ins.some((roll) => Number(roll.checked_in.nonce) >= Number(nonce))) {
+        const words = "another check-in of yours came first, so this one rolled nothing";
+        throw new ApiError(409, "wrong_nonce", words);
+      }
+      if (!wasEarly && Number(fresh.now_ms) / 1000 < Number(fresh.player.grace_opens_at)) {
+        throw new ApiError(409, "too_early", "your deadline has just moved, so nothing was rolled");
+      }
+      player = fresh.player;
+    }
+  }
+
+  /**
+   * Sends the check-in that has not been answered, or else a new one, once.
+   * @param {Player} player
+   * @param {CheckInSettings} settings
+   * @returns {Promise<CheckedIn>}
+   */
+  async sendCheckIn({ nonce, commitment, address }, { sequencer }) {
     const pending = this.#pending.get() ?? { nonce, commitment, address, entropy: drawBytes() };
     this.#pending.set(pending);
     try {
       const call = { token: this.token, body: pending };
       const { response, fault } = await ask(`${this.#path}/check-in`, call);
       const { check_in: roll, receipt } = response;
-      const proof = { commitment: pending.commitment, receipt, fault };
+      const proof = { commitment: pending.commitment, receipt, fault, sequenced: sequencer };
       this.#proofs.set({ ...this.#proofs.get(), [roll.secret]: proof });
       this.#keep(receipt);
       this.#pending.forget();

@@ -39,7 +39,7 @@ export class CheckIn {
    */
   update(season, player) {
     this.#known = { season, player };
-    if (this.#account.missedReply(player)) void this.#send(player);
+    if (this.#account.missedReply(player)) void this.#send(this.#known, { pressed: false });
     this.show();
   }
 
@@ -63,18 +63,25 @@ export class CheckIn {
   /** @param {Event} event */
   #press(event) {
     const laterClick = event instanceof MouseEvent && event.detail > 1;
-    if (this.#known && !laterClick) void this.#send(this.#known.player);
+    if (this.#known && !laterClick) void this.#send(this.#known, { pressed: true });
   }
 
-  /** @param {Player} player */
-  async #send(player) {
+  /**
+   * Without a press, this only asks what became of an earlier one, and never rolls.
+   * @param {{season: Season, player: Player}} known
+   * @param {{pressed: boolean}} cause
+   */
+  async #send({ season, player }, { pressed }) {
     if (this.#sending) return;
     this.#sending = true;
     this.#problem.textContent = "";
     this.show();
     try {
-      const roll = await this.#account.checkIn(player);
-      const words = html("p", {}, effectOf(roll), verdictOf(this.#account.proofOf(roll)));
+      const settings = season.settings.check_in;
+      const roll = await (pressed
+        ? this.#account.checkIn(player, settings)
+        : this.#account.sendCheckIn(player, settings));
+      const words = html("p", {}, effectOf(roll), verdictOf(roll, this.#account.proofOf(roll)));
       fill(
         this.#outcome,
         die(roll),
@@ -83,7 +90,10 @@ export class CheckIn {
       );
     } catch (error) {
       const retry = " It is safe to press again: this check-in cannot roll twice.";
-      this.#problem.textContent = sentence(error) + (isRefusal(error) ? "" : retry);
+      const lapsed = !pressed && isRefusal(error) && error.reason === "wrong_nonce";
+      this.#problem.textContent = lapsed
+        ? "Your last press was not answered. Look at your rolls and deadline before you press again."
+        : sentence(error) + (isRefusal(error) ? "" : retry);
     }
     await this.#reload();
     this.#sending = false;

@@ -21,10 +21,15 @@ export function effectOf({ out_cause: cause, shift_seconds: shift, early_streak:
   return `Your deadline moved ${span(shift, 4)} ${Number(shift) < 0 ? "sooner" : "later"}.${early}`;
 }
 
-/** @param {Proof | undefined} proof */
-export function verdictOf(proof) {
+/**
+ * @param {CheckedIn} roll
+ * @param {Proof | undefined} proof
+ */
+export function verdictOf(roll, proof) {
   if (!proof) return badge("plain", "made elsewhere");
-  return proof.fault ? badge("bad", "✕ fails its proof") : badge("good", "✓ verified");
+  if (proof.fault) return badge("bad", "✕ fails its proof");
+  const unchecked = proof.sequenced || /[^0]/.test(toHex(roll.sequencer_value));
+  return unchecked ? badge("plain", "sequencer's value not checked") : badge("good", "✓ verified");
 }
 
 /**
@@ -46,7 +51,7 @@ export function rollEntry(player, { time, checked_in: roll }, proof) {
   return html(
     "details",
     { class: "roll" },
-    html("summary", {}, die(roll), words, verdictOf(proof)),
+    html("summary", {}, die(roll), words, verdictOf(roll, proof)),
     proof?.fault && html("p", { class: "problem" }, sentence(proof.fault)),
     html("dl", { class: "proof" }, inputs),
   );
@@ -71,7 +76,8 @@ export function howToCheck() {
     html(
       "p",
       {},
-      "This page's server checks each roll made here. To trust nobody, save your receipts and run ",
+      "This page's server checks each roll made here, except for a sequencer's value. ",
+      "To check the rolls yourself, save your receipts and run ",
       [html("code", {}, "darkforest audit"), "."],
     ),
   );
