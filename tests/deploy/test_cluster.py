@@ -103,7 +103,7 @@ class Databases:
             self.primary.configure(setting, value)
         self.standbys = [start(primary=self.primary, name=name) for name in ("db2", "db3")]
         hosts = ",".join(f"127.0.0.1:{server.port}" for server in (self.primary, *self.standbys))
-        self.url = f"postgresql://darkforest:{password}@{hosts}/darkforest"
+        self.url = f"postgresql://darkforest:{password}@{hosts}/darkforest?sslmode=disable"
 
     def crash_and_restart(self):
         self.primary.stop("immediate")

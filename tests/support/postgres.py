@@ -37,6 +37,7 @@ class Postgres:
         if self._as_owner:
             shutil.chown(self._folder, "postgres")
         self.url = f"postgresql://postgres@{quote(str(self._folder), safe='')}:{self.port}"
+        self.socket = self._folder / f".s.PGSQL.{self.port}"
         if self._primary:
             self._run("pg_basebackup", "-Ddata", "-cfast", "--no-sync", "-d", self._primary.url)
             (self._folder / "data/standby.signal").touch()

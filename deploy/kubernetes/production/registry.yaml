@@ -27,9 +27,16 @@ spec:
               exec: {command: [sleep, "20"]}
           volumeMounts:
             - {name: tls, mountPath: /tls, readOnly: true}
+            - {name: database, mountPath: /database, readOnly: true}
       volumes:
         - name: tls
           secret: {secretName: tls}
+        # The authority of PostgreSQL's certificate, if that is a private one.
+        - name: database
+          secret:
+            secretName: database
+            optional: true
+            items: [{key: ca.pem, path: ca.pem}]
 ---
 apiVersion: v1
 kind: Service

@@ -1,1 +1,2 @@
-darkforest_library(store system PkgConfig::pq PkgConfig::sqlite)
+find_package(OpenSSL REQUIRED)
+darkforest_library(store system OpenSSL::SSL PkgConfig::pq PkgConfig::sqlite)

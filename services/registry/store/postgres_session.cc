@@ -2,14 +2,13 @@
 
 #include <poll.h>
 
-#include <optional>
 #include <vector>
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
-#include "common/system/ip_address.h"
 #include "services/registry/store/failures.h"
+#include "services/registry/store/postgres_tls.h"
 
 namespace darkforest::registry {
 namespace {
@@ -37,6 +36,24 @@ constexpr char kEvictFrozen[] =
     "             WHERE datname = current_database() AND application_name = 'darkforest'"
     "             AND wait_event_type = 'Lock')";
 
+using PostgresOptions = std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)>;
+
+absl::string_view ValueOf(const PostgresOptions& options, absl::string_view keyword) {
+  for (const auto* option = options.get(); option && option->keyword; ++option) {
+    if (option->keyword == keyword) return absl::NullSafeStringView(option->val);
+  }
+  return "";
+}
+
+// Whether to trust DefaultAuthorities. Only a name makes a public authority's word worth anything,
+// and libpq would also check against them under sslmode=require.
+bool NeedsDefaultAuthorities(const std::string& url) {
+  const PostgresOptions given(PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
+  const absl::string_view mode = ValueOf(given, "sslmode");
+  return (mode.empty() || mode == "verify-full") &&
+         ValueOf({PQconndefaults(), PQconninfoFree}, "sslrootcert").empty();
+}
+
 // To the first of the URL's servers that takes writes, or else to the one that `beside` is on. Null
 // only when out of memory, which libpq's calls take as a failed connection.
 PGconn* ConnectTo(const std::string& url, const PGconn* beside = nullptr) {
@@ -51,6 +68,11 @@ PGconn* ConnectTo(const std::string& url, const PGconn* beside = nullptr) {
   set("keepalives_idle", "5");
   set("tcp_user_timeout", "15000");
   set("target_session_attrs", "read-write");
+  // On loopback too, where any user can take the port while the server is down. libpq ignores it on
+  // a Unix socket.
+  set("sslmode", "verify-full");
+  const std::string authorities = DefaultAuthorities();
+  if (NeedsDefaultAuthorities(url)) set("sslrootcert", authorities.c_str());
   set("dbname", url.c_str());
   set("application_name", "darkforest");
   set("host", PQhost(beside));
@@ -60,28 +82,6 @@ PGconn* ConnectTo(const std::string& url, const PGconn* beside = nullptr) {
   PGconn* connection = PQconnectdbParams(keywords.data(), values.data(), /*expand_dbname=*/1);
   PQsetNoticeProcessor(connection, [](void*, const char*) {}, nullptr);
   return connection;
-}
-
-using PostgresOptions = std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)>;
-
-absl::string_view ValueOf(const PostgresOptions& options, absl::string_view keyword) {
-  for (const auto* option = options.get(); option && option->keyword; ++option) {
-    if (option->keyword == keyword) return absl::NullSafeStringView(option->val);
-  }
-  return "";
-}
-
-// libpq's default is to go on in the clear, without a word, if the server offers no TLS.
-absl::Status CheckEncryption(PGconn* connection) {
-  // A Unix socket has no address.
-  const std::optional<IpAddress> server = IpAddress::Parse(PQhostaddr(connection));
-  if (!server || server->IsLoopback() || PQsslInUse(connection) || PQgssEncInUse(connection) ||
-      ValueOf({PQconninfo(connection), PQconninfoFree}, "sslmode") == "disable") {
-    return absl::OkStatus();
-  }
-  return DatabaseUnavailable(
-      "its server offers no TLS, so others could read the secrets of coming rolls; turn TLS on "
-      "there, or add sslmode=disable to the URL if you trust the network");
 }
 
 std::string OnOneLine(absl::string_view message) {
@@ -121,7 +121,6 @@ absl::Status CheckPostgresUrl(const std::string& url) {
 absl::StatusOr<std::unique_ptr<PostgresSession>> PostgresSession::Open(const std::string& url) {
   std::unique_ptr<PostgresSession> session(new PostgresSession(url, ConnectTo(url)));
   DF_RETURN_IF_ERROR(session->RunBriefly(kSessionSettings));
-  DF_RETURN_IF_ERROR(CheckEncryption(session->get()));
   if (PQenterPipelineMode(session->get()) != 1) return session->LastFailure();
   return session;
 }
@@ -158,8 +157,10 @@ absl::StatusOr<PostgresResult> PostgresSession::AwaitResult(
 
     pollfd socket = {.fd = PQsocket(get()), .events = POLLIN};
     if (unsent > 0) socket.events |= POLLOUT;
-    for (const absl::Time since = absl::Now(); poll(&socket, 1, 1000) == 0; after_each_second()) {
+    const absl::Time since = absl::Now();
+    while (!HasDecryptedBytes(get()) && poll(&socket, 1, 1000) == 0) {
       if (absl::Now() - since > silence) return Silent(silence);
+      after_each_second();
     }
     if (PQconsumeInput(get()) == 0) return LastFailure();
   }
@@ -168,7 +169,8 @@ absl::StatusOr<PostgresResult> PostgresSession::AwaitResult(
 }
 
 absl::Status PostgresSession::LastFailure() const {
-  return DatabaseUnavailable(OnOneLine(PQerrorMessage(get())));
+  const std::string message = OnOneLine(PQerrorMessage(get()));
+  return DatabaseUnavailable(absl::StrCat(message, AdviceOnTls(message)));
 }
 
 absl::Status FailureOf(const PGresult& result) {

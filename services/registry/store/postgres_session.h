@@ -20,7 +20,8 @@ absl::Status CheckPostgresUrl(const std::string& url);
 // One session on a PostgreSQL server, in libpq's pipeline mode. No call waits for ever.
 class PostgresSession {
  public:
-  // Beyond loopback it must be encrypted, unless sslmode=disable.
+  // Over TCP nothing is sent until the server's certificate and name are verified, unless the URL
+  // has an sslmode of its own.
   static absl::StatusOr<std::unique_ptr<PostgresSession>> Open(const std::string& url);
 
   PGconn* get() const { return connection_.get(); }
