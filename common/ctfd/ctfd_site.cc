@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "common/core/json.h"
 #include "common/core/limits.h"
@@ -29,17 +30,46 @@ absl::Status BadCtfdToken(absl::string_view cause) {
 
 bool IsRedirect(const HttpReply& reply) { return reply.status / 100 == 3; }
 
+absl::Status BarredByCtfd() {
+  return Refusal(absl::StatusCode::kPermissionDenied, "invalid_ctfd_token",
+                 "CTFd has banned you or your team, or wants a new password; log in there");
+}
+
+// A proxy or a firewall also answers 401, 403 and 404, and those say nothing about the account.
+absl::Status CheckRefusalIsCtfds(const HttpReply& reply) {
+  if (reply.status != 401 && reply.status != 403 && reply.status != 404) return absl::OkStatus();
+  const auto is_ctfds = [](const auto& member) {
+    return member.first == "message" || member.first == "success" || member.first == "errors";
+  };
+  google::protobuf::Struct json;
+  if (FromJson(reply.body, json).ok() &&
+      std::all_of(json.fields().begin(), json.fields().end(), is_ctfds)) {
+    return absl::OkStatus();
+  }
+  // A ban is the one refusal that CTFd's API gives as a page.
+  if (absl::StrContains(reply.body, "banned from this CTF")) return BarredByCtfd();
+  return CtfdUnavailable("something other than CTFd's API answered with HTTP status ", reply.status,
+                         reply.route);
+}
+
 // What a successful reply carries.
 absl::StatusOr<Value> DataOf(const HttpReply& reply) {
-  if (reply.status == 401) return BadCtfdToken("CTFd says that the token is wrong or has expired");
-  if (reply.status == 403) return BadCtfdToken("CTFd does not allow this to the token's owner");
-  if (IsRedirect(reply)) {
-    return CtfdUnavailable("CTFd redirects, as it does before its setup and from http to https");
+  if (reply.status == 401) {
+    return BadCtfdToken("CTFd says that the token is wrong or has expired" + reply.route);
   }
-  if (reply.status != 200) return CtfdUnavailable("CTFd answered with HTTP status ", reply.status);
+  if (reply.status == 403) {
+    return BadCtfdToken("CTFd does not allow this to the token's owner" + reply.route);
+  }
+  if (IsRedirect(reply)) {
+    return CtfdUnavailable("the answer is a redirect", reply.route,
+                           ", as CTFd's is before its setup and from http to https");
+  }
+  if (reply.status != 200) {
+    return CtfdUnavailable("the answer has HTTP status ", reply.status, reply.route);
+  }
   Value json;
   if (!FromJson(reply.body, json).ok() || !Member(json, "success").bool_value()) {
-    return CtfdUnavailable("the answer is not that of CTFd's API");
+    return CtfdUnavailable("the answer is not that of CTFd's API", reply.route);
   }
   return Member(json, "data");
 }
@@ -72,11 +102,7 @@ absl::StatusOr<CtfdIdentity> CtfdSite::Identify() const {
   // CTFd looks for a ban before it reads the token, so it finds one only by the session's cookie.
   DF_ASSIGN_OR_RETURN(const HttpReply team_reply,
                       Call({.url = "teams/me", .headers = {"Cookie: " + user_reply.cookies}}));
-  // It then answers with a page, where the API itself would answer with JSON.
-  if (IsRedirect(team_reply) || (team_reply.status == 403 && !team_reply.body.starts_with('{'))) {
-    return Refusal(absl::StatusCode::kPermissionDenied, "invalid_ctfd_token",
-                   "CTFd has banned you or your team, or wants a new password; log in there");
-  }
+  if (IsRedirect(team_reply)) return BarredByCtfd();
   const bool site_has_no_teams = team_reply.status == 404;
   if (site_has_no_teams) return identity;
   if (team_reply.status == 403) {
@@ -150,6 +176,7 @@ absl::StatusOr<HttpReply> CtfdSite::Call(HttpRequest request) const {
   request.stop = stop_;
   absl::StatusOr<HttpReply> reply = Fetch(request);
   if (!reply.ok()) return CtfdUnavailable(reply.status().message());
+  DF_RETURN_IF_ERROR(CheckRefusalIsCtfds(*reply));
   return reply;
 }
 

@@ -7,9 +7,11 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "common/core/check.h"
 #include "common/core/status.h"
 #include "common/core/text.h"
+#include "common/system/proxy.h"
 
 namespace darkforest {
 namespace {
@@ -37,6 +39,21 @@ std::string CookiesSetIn(CURL* curl) {
   return absl::StrJoin(cookies, "; ");
 }
 
+std::optional<Proxy> ProxyTo(const std::string& url) {
+  const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed(curl_url(), curl_url_cleanup);
+  if (curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), CURLU_GUESS_SCHEME) != CURLUE_OK) {
+    return std::nullopt;
+  }
+  const auto part = [&parsed](CURLUPart which) {
+    char* text = nullptr;
+    curl_url_get(parsed.get(), which, &text, 0);
+    const absl::Cleanup free_text = [text] { curl_free(text); };
+    return std::string(absl::NullSafeStringView(text));
+  };
+  return Proxy::For(part(CURLUPART_SCHEME),
+                    absl::StripSuffix(absl::StripPrefix(part(CURLUPART_HOST), "["), "]"));
+}
+
 }  // namespace
 
 absl::StatusOr<HttpReply> Fetch(const HttpRequest& request) {
@@ -52,6 +69,11 @@ absl::StatusOr<HttpReply> Fetch(const HttpRequest& request) {
   const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
   DF_CHECK(curl != nullptr);
   HttpReply reply;
+  // curl would choose a proxy by itself, but cannot say whether it did.
+  const std::optional<Proxy> proxy = ProxyTo(request.url);
+  if (proxy) reply.route = absl::StrCat(" (through ", proxy->Describe(), ")");
+  curl_easy_setopt(curl.get(), CURLOPT_PROXY, proxy ? proxy->url.c_str() : "");
+  curl_easy_setopt(curl.get(), CURLOPT_NOPROXY, "");
   curl_easy_setopt(curl.get(), CURLOPT_URL, request.url.c_str());
   curl_easy_setopt(curl.get(), CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl.get(), CURLOPT_HTTPHEADER, headers);
@@ -67,7 +89,7 @@ absl::StatusOr<HttpReply> Fetch(const HttpRequest& request) {
 
   if (const CURLcode error = curl_easy_perform(curl.get()); error != CURLE_OK) {
     return absl::UnavailableError(absl::StrCat(
-        "no reply from ", Printable(request.url), ": ",
+        "no reply from ", Printable(request.url), reply.route, ": ",
         error == CURLE_WRITE_ERROR ? absl::StrCat("it is over ", kMostReplyBytes >> 20, " MiB")
                                    : curl_easy_strerror(error)));
   }

@@ -26,10 +26,13 @@ struct HttpReply {
   // Those that it set, as the value of a Cookie header.
   std::string cookies;
   std::string body;
+  // For a message about the reply: empty, or " (through the proxy ...)".
+  std::string route;
 };
 
 // Makes one request and waits for its reply, from any thread. It follows no redirect, so a token in
 // a header goes only where it was meant to. Any status is a reply; having none is kUnavailable.
+// It goes through the proxy that Proxy::For gives.
 absl::StatusOr<HttpReply> Fetch(const HttpRequest& request);
 
 }  // namespace darkforest

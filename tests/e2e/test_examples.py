@@ -14,6 +14,7 @@ from harness.examples import EXAMPLES, start_example_bot
 from harness.meddler import Meddler
 from harness.seasons import MEADOW
 from harness.services import MatchService, Registry
+from harness.stand_ins import Obstacle
 from harness.time_limit import restart_clock
 from harness.waiting import wait_until
 
@@ -161,6 +162,14 @@ def test_it_exits_when_replaced_or_given_a_wrong_token(
     stranger = start_bot(programs, season.env | {"DARKFOREST_TOKEN": "0" * 64})
     assert stranger.wait() == 1
     assert "unknown_token" in stranger.stderr
+
+
+def test_it_reaches_loopback_without_the_proxy(start_bot, registry, match_service, programs):
+    season = registry.create_season(matches=MEADOW | {"min_players": 1})
+    with Obstacle() as proxy:
+        start_bot(programs, season.register("alice").env | proxy.as_proxy)
+        season.await_scored()
+    assert proxy.asked == []
 
 
 def test_it_plays_over_tls(start_bot, programs, cli, tmp_path):

@@ -40,7 +40,9 @@ std::string Environment(const char* name, const char* otherwise = "") {
 
 std::shared_ptr<grpc::Channel> Connect(const std::string& address) {
   const std::string host = address.substr(0, address.rfind(':'));
-  const bool loopback = host == "127.0.0.1" || host == "localhost" || host == "[::1]";
+  const bool loopback =
+      host == "localhost" || host == "[::1]" ||
+      (host.starts_with("127.") && host.find_first_not_of("0123456789.") == std::string::npos);
   grpc::ChannelArguments options;
   options.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   options.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);

@@ -104,7 +104,7 @@ class Programs:
         self.cleanup = cleanup
         self._started = 0
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("DARKFOREST_")}
-        self._environment = inherited | {
+        self.environment = inherited | {
             "XDG_CONFIG_HOME": str(folder / "config"),
             "XDG_DATA_HOME": str(folder / "share"),
             "XDG_STATE_HOME": str(folder / "state"),
@@ -113,7 +113,7 @@ class Programs:
     def start(self, *command, env=None, stdin=""):
         """`env` adds to an environment that has no DARKFOREST_ variable."""
         self._started += 1
-        environment = self._environment | {k: str(v) for k, v in (env or {}).items()}
+        environment = self.environment | {k: str(v) for k, v in (env or {}).items()}
         process = Process(command, environment, self.folder, self._logs / str(self._started), stdin)
         self.cleanup.callback(process.close)
         return process
