@@ -1,1 +1,1 @@
-darkforest_library(audit client replay season_rules text)
+darkforest_library(audit client organiser replay season_rules text)

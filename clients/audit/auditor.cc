@@ -48,6 +48,7 @@ absl::Status Auditor::CheckEvent(absl::string_view stored,
   const bool has_replay = event.has_match_scored() && replay.has_value();
   absl::Status status = CheckAgainstRules(event, stored);
   if (status.ok() && has_replay) status = Rerun(event.match_scored(), *replay);
+  if (status.ok()) sequencer_sources_.Observe(season_, event);
   if (status.ok()) status = season_.Apply(event, v1::EventSecrets::default_instance());
   if (!status.ok()) {
     return WrongEvent(number, "(", DescribeEvent(event), ") is wrong: ", status.message());
@@ -113,6 +114,10 @@ void Auditor::Count(const v1::Event& event, bool has_replay) {
     report_.set_matches_rerun(report_.matches_rerun() + 1);
   } else if (event.has_match_scored()) {
     matches_without_replay_.push_back(event.match_scored().match());
+  } else if (event.has_restarted()) {
+    report_.set_restarts(report_.restarts() + 1);
+  } else if (event.has_secret_replaced()) {
+    report_.set_secrets_replaced(report_.secrets_replaced() + 1);
   } else if (event.has_outage() || event.has_restored() || event.has_match_voided() ||
              event.has_replays_pruned()) {
     *report_.add_unproved() = event;
@@ -148,6 +153,7 @@ absl::StatusOr<v1::AuditReport> Auditor::Finish() const {
   v1::AuditReport report = report_;
   DF_RETURN_IF_ERROR(receipts_.Finish(season_.facts(), report));
   report.set_matches_pruned(matches_without_replay_.size());
+  sequencer_sources_.AddTo(report);
 
   const absl::Time then = absl::FromUnixSeconds(season_.facts().last_time());
   v1::Season& season = *report.mutable_season() = registry::DescribeSeason(season_, then);

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "clients/audit/receipts.h"
+#include "clients/audit/sequencer_sources.h"
 #include "common/core/bytes.h"
 #include "darkforest/v1/audit.pb.h"
 #include "services/registry/rules/season.h"
@@ -44,6 +45,7 @@ class Auditor {
   registry::Season season_;
   Bytes32 head_{};
   ReceiptCheck receipts_;
+  SequencerSources sequencer_sources_;
   v1::AuditReport report_;
   std::vector<uint32_t> matches_without_replay_;
   absl::flat_hash_map<v1::Ranking, std::string> next_page_tokens_;

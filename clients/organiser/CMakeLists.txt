@@ -1,1 +1,1 @@
-darkforest_library(organiser client ctfd tomlplusplus::tomlplusplus)
+darkforest_library(organiser client ctfd season_rules tomlplusplus::tomlplusplus)

@@ -1,95 +1,92 @@
 #include "clients/organiser/beacon.h"
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "common/core/hash.h"
+#include "common/core/bytes.h"
 #include "common/core/json.h"
 #include "common/core/status.h"
 #include "common/core/text.h"
-#include "common/core/time_text.h"
 #include "common/system/entropy.h"
 #include "common/system/http_client.h"
 #include "common/system/json_value.h"
+#include "services/registry/rules/drand.h"
 
 namespace darkforest {
 namespace {
 
 constexpr int64_t kQuicknetGenesis = 1'692'803'367;
-constexpr absl::Duration kQuicknetPeriod = absl::Seconds(3);
+constexpr uint32_t kQuicknetPeriodSeconds = 3;
 
-// A check-in waits 10 s, of which the relay and the registry need a part.
-constexpr absl::Duration kLongestPeriod = absl::Seconds(7);
-
-absl::Status BadRelay(const std::string& url, absl::string_view fault) {
-  return Refusal(absl::StatusCode::kUnavailable, "bad_relay", Printable(url), " ", fault);
-}
-
-absl::StatusOr<google::protobuf::Value> AskRelay(const std::string& url) {
-  DF_ASSIGN_OR_RETURN(const HttpReply reply, Fetch({.url = url, .timeout = absl::Seconds(5)}));
-  if (reply.status != 200)
-    return BadRelay(url, absl::StrCat("answered with HTTP status ", reply.status));
-  google::protobuf::Value json;
-  if (!FromJson(reply.body, json).ok())
-    return BadRelay(url, "did not answer as a drand relay does");
-  return json;
-}
-
-absl::StatusOr<Bytes32> FetchDrandRound(const std::string& chain_url, uint64_t round) {
-  const std::string url = absl::StrCat(chain_url, "/public/", round);
-  DF_ASSIGN_OR_RETURN(const google::protobuf::Value json, AskRelay(url));
-  const std::string signature = FromHex(Member(json, "signature").string_value()).value_or("");
-  if (WholeNumber(Member(json, "round")) != static_cast<int64_t>(round) || signature.empty()) {
-    return BadRelay(url, "did not give that round's signature");
+// A relay's answer, and where it came from.
+struct RelayAnswer {
+  std::string Bytes(const std::string& key) const {
+    return FromHex(Member(json, key).string_value()).value_or("");
   }
-  // This is the round's "randomness", a field that drand has deprecated.
-  return Sha256({signature});
+
+  template <typename... Pieces>
+  absl::Status Bad(const Pieces&... fault) const {
+    return Refusal(absl::StatusCode::kUnavailable, "bad_relay", origin, " ", fault...);
+  }
+
+  std::string origin;
+  google::protobuf::Value json;
+};
+
+absl::StatusOr<RelayAnswer> AskRelay(const std::string& url) {
+  DF_ASSIGN_OR_RETURN(const HttpReply reply, Fetch({.url = url, .timeout = absl::Seconds(5)}));
+  RelayAnswer answer{.origin = Printable(url) + reply.route};
+  if (reply.status != 200) return answer.Bad("answered with HTTP status ", reply.status);
+  if (!FromJson(reply.body, answer.json).ok()) {
+    return answer.Bad("did not answer as a drand relay does");
+  }
+  return answer;
 }
 
 }  // namespace
 
-Beacon::Beacon(std::string source, absl::Time genesis, absl::Duration period, ValueOfRound value_of)
-    : source_(std::move(source)),
-      genesis_(genesis),
-      period_(period),
-      value_of_(std::move(value_of)) {}
-
 Beacon Beacon::OfSystem() {
-  return {"system", absl::FromUnixSeconds(kQuicknetGenesis), kQuicknetPeriod,
-          [](uint64_t /*round*/) { return SystemSeed(); }};
+  v1::DrandChain schedule;
+  schedule.set_genesis_time(kQuicknetGenesis);
+  schedule.set_period_seconds(kQuicknetPeriodSeconds);
+  return {std::move(schedule), ""};
 }
 
-absl::StatusOr<Beacon> Beacon::OfDrand(absl::string_view relay_url, absl::string_view chain) {
-  const std::string chain_url = absl::StrCat(absl::StripSuffix(relay_url, "/"), "/", chain);
-  DF_ASSIGN_OR_RETURN(const google::protobuf::Value info, AskRelay(chain_url + "/info"));
-  const absl::Duration period = absl::Seconds(WholeNumber(Member(info, "period")));
-  if (Member(info, "hash").string_value() != chain || period <= absl::ZeroDuration()) {
-    return BadRelay(chain_url, "did not describe that chain");
+absl::StatusOr<Beacon> Beacon::OfDrand(absl::string_view relay_url, absl::string_view hash) {
+  std::string url = absl::StrCat(absl::StripSuffix(relay_url, "/"), "/", hash);
+  DF_ASSIGN_OR_RETURN(const RelayAnswer info, AskRelay(url + "/info"));
+  v1::DrandChain chain;
+  chain.set_genesis_time(WholeNumber(Member(info.json, "genesis_time")));
+  chain.set_period_seconds(static_cast<uint32_t>(WholeNumber(Member(info.json, "period"))));
+  chain.set_public_key(info.Bytes("public_key"));
+  chain.set_group_hash(info.Bytes("groupHash"));
+  chain.set_beacon_id(Member(Member(info.json, "metadata"), "beaconID").string_value());
+  if (registry::DrandChainHash(chain) != hash || chain.period_seconds() == 0) {
+    return info.Bad("gave a schedule and key that do not have that hash; use another relay");
   }
-  if (period > kLongestPeriod) {
-    return Refusal(absl::StatusCode::kFailedPrecondition, "beacon_too_slow",
-                   "this chain has a round every ", FormatSpan(period),
-                   " and a check-in waits only 10s; use one of at most ",
-                   FormatSpan(kLongestPeriod), ", such as quicknet");
-  }
-  return Beacon(absl::StrCat("drand:", chain),
-                absl::FromUnixSeconds(WholeNumber(Member(info, "genesis_time"))), period,
-                std::bind_front(FetchDrandRound, chain_url));
+  return Beacon(std::move(chain), std::move(url));
 }
 
 uint64_t Beacon::RoundAt(absl::Time now) const {
-  return now < genesis_ ? 0 : (now - genesis_) / period_ + 1;
+  return now < TimeOf(1) ? 0 : (now - TimeOf(1)) / period() + 1;
 }
 
-absl::Time Beacon::TimeOf(uint64_t round) const {
-  return genesis_ + period_ * (static_cast<int64_t>(round) - 1);
-}
+absl::Time Beacon::TimeOf(uint64_t round) const { return registry::DrandRoundTime(chain_, round); }
 
 absl::StatusOr<v1::RandomSet> Beacon::Draw(uint64_t round) const {
-  DF_ASSIGN_OR_RETURN(const Bytes32 value, value_of_(round));
   v1::RandomSet random;
-  random.set_value(AsString(value));
-  random.set_round(round);
-  random.set_published_at_ms(absl::ToUnixMillis(TimeOf(round)));
-  random.set_source(source_);
+  if (url_.empty()) {
+    random.set_value(AsString(SystemSeed()));
+    random.set_round(round);
+    random.set_published_at_ms(absl::ToUnixMillis(TimeOf(round)));
+    random.set_source("system");
+    return random;
+  }
+  DF_ASSIGN_OR_RETURN(const RelayAnswer answer, AskRelay(absl::StrCat(url_, "/public/", round)));
+  random = registry::DrandValue(chain_, round, answer.Bytes("signature"));
+  if (WholeNumber(Member(answer.json, "round")) != static_cast<int64_t>(round) ||
+      !registry::CheckDrandValue(random).ok()) {
+    return answer.Bad("did not give a signature for that round");
+  }
   return random;
 }
 

@@ -2,9 +2,13 @@
 
 #include "absl/time/clock.h"
 #include "common/core/status.h"
+#include "common/core/time_text.h"
 
 namespace darkforest {
 namespace {
+
+// A check-in waits 10 s, of which the relay and the registry need a part.
+constexpr absl::Duration kLongestPeriod = absl::Seconds(7);
 
 // A relay has a round a moment after its time, so ask until the next is due.
 absl::StatusOr<v1::RandomSet> AwaitRound(const Beacon& beacon, uint64_t round,
@@ -37,6 +41,12 @@ bool MayPassByItself(const absl::Status& status) {
 
 absl::Status RunSequencer(const Beacon& beacon, const RegistryClient& registry,
                           const SequencerObserver& observer) {
+  if (beacon.period() > kLongestPeriod) {
+    return Refusal(absl::StatusCode::kFailedPrecondition, "beacon_too_slow",
+                   "this chain has a round every ", FormatSpan(beacon.period()),
+                   " and a check-in waits only 10s; use one of at most ",
+                   FormatSpan(kLongestPeriod), ", such as quicknet");
+  }
   uint64_t round = 0;
   do {
     round = std::max(round + 1, beacon.RoundAt(absl::Now()));

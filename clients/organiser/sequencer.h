@@ -15,7 +15,8 @@ struct SequencerObserver {
 };
 
 // Gives the registry each round of `beacon` as it comes out, until the season ends or the client is
-// stopped. It outlasts an absent relay or registry, and fails on any other refusal.
+// stopped. It outlasts an absent relay or registry, and fails on any other refusal. Refuses a
+// beacon whose rounds are too far apart for a check-in to wait for one, with `beacon_too_slow`.
 absl::Status RunSequencer(const Beacon& beacon, const RegistryClient& registry,
                           const SequencerObserver& observer);
 

@@ -81,3 +81,14 @@ def test_an_export_in_the_first_format_still_passes(cli):
     report = cli.json("audit", ROOT / "tests/fixtures/format-1.export")
     assert report["season"]["head"]["event"] == "21"
     assert report["season"]["matches"] == 2
+
+
+def test_restarts_and_replaced_secrets_are_listed_as_not_proved(registry, cli):
+    season = registry.create_season()
+    ash = season.register("ash")
+    registry.stop()
+    registry.start()
+    ash.check_in()
+    cli.using(season.env)("export", "season", "-o", "export")
+    unproved = cli("audit", "export").partition("Not proved")[2]
+    assert "1 restart of the registry, and 1 secret replaced" in unproved

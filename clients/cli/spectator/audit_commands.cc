@@ -4,16 +4,19 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "clients/audit/drand_comparison.h"
 #include "clients/audit/export_file.h"
 #include "clients/audit/export_season.h"
 #include "clients/audit/receipts.h"
 #include "clients/cli/frame/context.h"
 #include "clients/cli/frame/output.h"
+#include "clients/cli/frame/progress_bar.h"
 #include "clients/cli/frame/standings_table.h"
 #include "clients/cli/spectator/commands.h"
 #include "clients/text/wording.h"
 #include "common/core/status.h"
 #include "common/core/text.h"
+#include "services/registry/rules/drand.h"
 
 namespace darkforest::cli {
 namespace {
@@ -40,10 +43,47 @@ class ExportSeasonCommand : public Command {
   std::string file_;
 };
 
+std::string DescribeUnprovedValues(const v1::SequencerSource& source) {
+  std::string text;
+  const std::string name = source.source().empty() ? "no named source" : Printable(source.source());
+  if (!source.unproved_values().empty()) {
+    absl::StrAppend(&text, "  ", Counted(source.unproved_values_size(), "beacon value"), " behind ",
+                    Counted(source.rolls(), "roll"), ", said to be from ", name,
+                    registry::DrandChainIn(source.source())
+                        ? "; compare them with a relay by --drand URL\n"
+                        : "; the sequencer could have chosen them\n");
+  }
+  if (source.rolls_past_a_round() > 0) {
+    absl::StrAppend(&text, "  ", Counted(source.rolls_past_a_round(), "roll"),
+                    " passed over a round of ", name,
+                    ": the sequencer missed it, or held it back\n");
+  }
+  return text;
+}
+
+std::string DescribeComparedValues(const v1::AuditReport& report) {
+  std::string text;
+  for (const v1::SequencerSource& source : report.sequencer_sources()) {
+    if (source.values_compared() == 0) continue;
+    absl::StrAppend(&text, "The relay agrees with ", Counted(source.values_compared(), "value"),
+                    " of ", Printable(source.source()), ", behind ",
+                    Counted(source.rolls(), "roll"), ".\n");
+  }
+  return text.empty() ? "" : "\n" + text;
+}
+
 std::string DescribeUnproved(const v1::AuditReport& report) {
   std::string text;
   for (const v1::Event& event : report.unproved()) {
     absl::StrAppend(&text, "  event ", event.number(), ": ", DescribeEvent(event), "\n");
+  }
+  for (const v1::SequencerSource& source : report.sequencer_sources()) {
+    text += DescribeUnprovedValues(source);
+  }
+  if (report.restarts() > 0 || report.secrets_replaced() > 0) {
+    absl::StrAppend(&text, "  ", Counted(report.restarts(), "restart"), " of the registry, and ",
+                    Counted(report.secrets_replaced(), "secret"),
+                    " replaced without being revealed\n");
   }
   if (report.matches_pruned() > 0) {
     absl::StrAppend(&text, "  ", Counted(report.matches_pruned(), "match", "matches"),
@@ -80,21 +120,25 @@ std::string DescribeAudit(const v1::AuditReport& report) {
                     {"Receipts that fit", absl::StrCat(report.receipts_matched())},
                     {"Standings", report.standings_compared() ? "as the registry shows them"
                                                               : "worked out from the events"}}),
-      "\n", StandingsTable(leaders), DescribeUnproved(report));
+      "\n", StandingsTable(leaders), DescribeComparedValues(report), DescribeUnproved(report));
 }
 
 class AuditCommand : public Command {
   Usage Describe() override {
-    return {.summary = "Check offline that an exported season kept every rule",
-            .details =
-                "It decides every event again and plays every match again. It exits with 1, naming "
-                "the first event that is wrong, if there is one. Only receipts catch a history "
-                "that was forged consistently from the start.",
-            .examples = {"darkforest audit season.export",
-                         "darkforest audit season.export --receipts ~/.config/darkforest"},
-            .parameters = {{"FILE", &file_, "What `darkforest export season` wrote", kRequired},
-                           {"--receipts DIR", &receipts_,
-                            "Also check the receipts kept in and under this folder"}}};
+    return {
+        .summary = "Check offline that an exported season kept every rule",
+        .details =
+            "It decides every event again and plays every match again. It exits with 1, naming "
+            "the first event that is wrong, if there is one. Only receipts catch a history "
+            "that was forged consistently from the start. It goes online only with --drand.",
+        .examples = {"darkforest audit season.export",
+                     "darkforest audit season.export --receipts ~/.config/darkforest",
+                     "darkforest audit season.export --drand https://api.drand.sh"},
+        .parameters = {
+            {"FILE", &file_, "What `darkforest export season` wrote", kRequired},
+            {"--receipts DIR", &receipts_, "Also check the receipts kept in and under this folder"},
+            {"--drand URL", &relay_,
+             "Also compare the drand values that decided a roll with this relay's"}}};
   }
 
   absl::Status Run(Context& context) override {
@@ -104,14 +148,19 @@ class AuditCommand : public Command {
     if (!receipts_.empty()) {
       DF_ASSIGN_OR_RETURN(receipts, audit::ReadReceipts(receipts_));
     }
-    DF_ASSIGN_OR_RETURN(const v1::AuditReport report,
+    DF_ASSIGN_OR_RETURN(v1::AuditReport report,
                         At(file_, audit::AuditExport(in, std::move(receipts))));
+    if (!relay_.empty()) {
+      ProgressBar bar("values", audit::CountDrandValues(report));
+      DF_RETURN_IF_ERROR(audit::CompareWithDrand(relay_, report, [&bar] { bar.Advance(); }));
+    }
     context.Print(report, DescribeAudit(report));
     return absl::OkStatus();
   }
 
   std::string file_;
   std::string receipts_;
+  std::string relay_;
 };
 
 }  // namespace

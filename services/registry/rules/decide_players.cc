@@ -8,6 +8,7 @@
 #include "common/core/roll.h"
 #include "common/core/time_text.h"
 #include "services/registry/rules/decisions.h"
+#include "services/registry/rules/drand.h"
 #include "services/registry/rules/luck.h"
 #include "services/registry/rules/refusals.h"
 
@@ -194,6 +195,7 @@ Decision DecideRandom(const Season& season, int64_t now, const v1::RandomSet& ra
     return Invalid("invalid_random", "a value has 32 bytes, not ", random.value().size());
   }
   DF_RETURN_IF_ERROR(CheckLength("source", random.source()));
+  DF_RETURN_IF_ERROR(CheckDrandClaim(random, season.rules_version()));
   if (IsRepeatedRound(season, random)) {
     return Invalid("invalid_random", "round ", random.round(),
                    " does not follow the latest; send a later one");

@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import json
 import secrets
+import struct
 import threading
 import time
 from http.cookies import SimpleCookie
@@ -31,7 +32,7 @@ class StandIn:
                     is_page = isinstance(content, bytes)
                     self.wfile.write(content if is_page else json.dumps(content).encode())
 
-            do_POST = do_GET
+            do_POST = do_CONNECT = do_GET
 
             def log_message(self, *_):
                 pass
@@ -44,6 +45,25 @@ class StandIn:
     def __exit__(self, *_):
         self._server.shutdown()
         self._server.server_close()
+
+
+class Obstacle(StandIn):
+    """A proxy or a firewall that gives every request one reply, and notes what it was asked."""
+
+    def __init__(self, status=403, content=b"<h1>Access denied</h1>"):
+        self.reply = status, content
+        self.asked = []
+
+    def answer(self, request, _):
+        self.asked.append(request.path)
+        return self.reply
+
+    @property
+    def as_proxy(self):
+        """The variables that send everything to it."""
+        url = self.url.replace("//", "//ann:hunter2@")
+        proxies = dict.fromkeys(("http_proxy", "https_proxy", "grpc_proxy"), url)
+        return proxies | dict.fromkeys(("no_proxy", "NO_PROXY", "no_grpc_proxy"), "")
 
 
 class Ctfd(StandIn):
@@ -87,7 +107,7 @@ class Ctfd(StandIn):
         self.awake.wait()
         session = SimpleCookie(request.headers.get("Cookie")).get("session")
         if session and self.banned & {self._users[session.value][key] for key in ("name", "team")}:
-            return 403, b"<!DOCTYPE html>"
+            return 403, b"<!DOCTYPE html><h2>You have been banned from this CTF</h2>"
         if request.headers.get("Content-Type") != "application/json":
             return 302, "the token is ignored, so this leads to the login page"
         token = request.headers.get("Authorization", "").partition(" ")[2]
@@ -135,11 +155,21 @@ class Ctfd(StandIn):
 
 
 class Drand(StandIn):
+    """A relay of a chain of its own. Its signatures have the right length, and sign nothing."""
+
     QUICKNET = "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971"
 
     def __init__(self, period):
         self.period = period
-        self.genesis = int(time.time()) - 1000
+        self.genesis = 1_700_000_000
+        self._key, self._group = b"k" * 96, b"g" * 32
+        schedule = struct.pack(">Iq", period, self.genesis)
+        self.chain = hashlib.sha256(schedule + self._key + self._group + b"test").hexdigest()
+        self.rounds_asked = []
+
+    @property
+    def flags(self):
+        return "--drand", self.url, "--chain", self.chain
 
     def time_of(self, number):
         return self.genesis + (number - 1) * self.period
@@ -153,9 +183,11 @@ class Drand(StandIn):
 
     def answer(self, request, _):
         match request.path.split("/")[1:]:
-            case [self.QUICKNET, "info"]:
-                info = {"period": self.period, "genesis_time": self.genesis, "hash": self.QUICKNET}
-                return 200, info
-            case [self.QUICKNET, "public", number] if self.time_of(int(number)) <= time.time():
+            case [self.chain, "info"]:
+                info = {"period": self.period, "genesis_time": self.genesis, "hash": self.chain}
+                keys = {"public_key": self._key.hex(), "groupHash": self._group.hex()}
+                return 200, info | keys | {"metadata": {"beaconID": "test"}}
+            case [self.chain, "public", number] if self.time_of(int(number)) <= time.time():
+                self.rounds_asked.append(int(number))
                 return 200, {"round": int(number), "signature": self.signature(int(number)).hex()}
         return 404, {}
