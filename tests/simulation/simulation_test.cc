@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <iostream>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -67,9 +68,19 @@ TEST(SeedThatFailed, TheSimulatedOrganiserGaveUpOnACreationThatCameTooLate) {
 }
 
 TEST(Simulation, ReachesWhatItIsMeantToTry) {
-  Tally unmet = {{"check_in_dropped", 0}, {"checked_in", 0},   {"disqualified", 0},
-                 {"match_scored", 0},     {"match_voided", 0}, {"outage", 0},
-                 {"takeovers", 0},        {"token_reset", 0},  {"fenced writes", 0}};
+  std::set<std::string> unmet = {"check_in_dropped",
+                                 "checked_in",
+                                 "disqualified",
+                                 "match_scored",
+                                 "match_voided",
+                                 "outage",
+                                 "takeovers",
+                                 "token_reset",
+                                 "fenced writes",
+                                 "seats skipped",
+                                 "restores by command",
+                                 "restores by copying files",
+                                 "restores under running registries"};
   for (uint64_t seed = 1; seed <= kUsualSeeds && !unmet.empty(); ++seed) {
     for (const auto& [what, count] : Simulate(seed).tally) unmet.erase(what);
   }
@@ -91,6 +102,10 @@ TEST(Simulation, CatchesAReplySentBeforeItsCommit) {
 
 TEST(Simulation, CatchesAResultPostedTwice) {
   EXPECT_TRUE(IsCaught(Sabotage::kResultPostedTwice, "doubled_write"));
+}
+
+TEST(Simulation, CatchesARevealedSeedUsedAgain) {
+  EXPECT_TRUE(IsCaught(Sabotage::kHiddenRestore, "seed_reused"));
 }
 
 }  // namespace

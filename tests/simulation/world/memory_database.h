@@ -12,9 +12,25 @@
 
 namespace darkforest::simulation {
 
+// All that a backup copies.
+struct Tables {
+  std::map<uint32_t, registry::SeasonRow> seasons;
+  // By season and last event.
+  std::map<std::pair<uint32_t, uint64_t>, registry::StoredBatch> batches;
+  // Each season's, as its event and its summary.
+  std::map<uint32_t, std::pair<uint64_t, std::string>> snapshots;
+  std::map<registry::SnapshotPartId, std::string> snapshot_parts;
+  // By season and player.
+  std::map<std::pair<uint32_t, uint32_t>, absl::Time> waiting;
+  std::map<std::string, registry::HostRow> hosts;
+  std::map<registry::MatchId, registry::LeaseRow> leases;
+  std::map<registry::MatchId, std::map<uint32_t, std::string>> ticks;
+  std::map<std::pair<registry::MatchId, registry::MatchPart>, std::string> parts;
+};
+
 // A database that fails as the weather says. Transactions run one at a time, but between any two of
 // a connection's other statements, other connections may get a turn.
-struct MemoryDatabase {
+struct MemoryDatabase : Tables {
   explicit MemoryDatabase(World& world) : world(world) {}
 
   // `crash` ends the connection's process, once that has sent its replies.
@@ -29,19 +45,6 @@ struct MemoryDatabase {
   // On the timeline.
   absl::Time down_until = absl::InfinitePast();
   Task give_others_a_turn;
-
-  std::map<uint32_t, registry::SeasonRow> seasons;
-  // By season and last event.
-  std::map<std::pair<uint32_t, uint64_t>, registry::StoredBatch> batches;
-  // Each season's, as its event and its summary.
-  std::map<uint32_t, std::pair<uint64_t, std::string>> snapshots;
-  std::map<registry::SnapshotPartId, std::string> snapshot_parts;
-  // By season and player.
-  std::map<std::pair<uint32_t, uint32_t>, absl::Time> waiting;
-  std::map<std::string, registry::HostRow> hosts;
-  std::map<registry::MatchId, registry::LeaseRow> leases;
-  std::map<registry::MatchId, std::map<uint32_t, std::string>> ticks;
-  std::map<std::pair<registry::MatchId, registry::MatchPart>, std::string> parts;
 };
 
 }  // namespace darkforest::simulation

@@ -37,8 +37,8 @@ class Network {
   // `done` runs once, in `from`, if only for a timeout.
   template <typename Response, typename Request>
   void Call(Process& from, const Caller& caller, Request request, registry::Done<Response> done) {
-    const auto call = std::make_shared<Exchange<Request, Response>>(
-        Exchange<Request, Response>{from, caller, std::move(request), std::move(done)});
+    const auto call = std::make_shared<Exchange<Request, Response>>(Exchange<Request, Response>{
+        from, caller, std::move(request), std::move(done), world_.restored});
     from.After(absl::Seconds(3), [call] { call->Answer(absl::DeadlineExceededError("")); });
     if (!from.cut_off()) Carry(balancer_, [this, call] { Serve(call); });
   }
@@ -67,13 +67,20 @@ class Network {
     Caller caller;
     Request request;
     registry::Done<Response> done;
+    // A restore breaks every call that is under way.
+    bool made_after_restore;
   };
 
   template <typename Request, typename Response>
   void Serve(const std::shared_ptr<Exchange<Request, Response>>& call) {
-    const registry::Done<Response> reply = [this, call](absl::StatusOr<Response> answer) {
+    const auto is_broken = [this, call] { return call->made_after_restore != world_.restored; };
+    if (is_broken()) return;
+    const registry::Done<Response> reply = [=, this](absl::StatusOr<Response> answer) {
+      if (is_broken()) return;
       world_.witness.Hear(call->request, answer);
-      Carry(call->from, [call, answer = std::move(answer)] { call->Answer(answer); });
+      Carry(call->from, [call, is_broken, answer = std::move(answer)] {
+        if (!is_broken()) call->Answer(answer);
+      });
     };
     Replica* const replica = replicas_[world_.random.Below(replicas_.size())].get();
     if (replica == nullptr) return reply(absl::UnavailableError("connection refused"));

@@ -20,7 +20,6 @@ v1::SeasonSettings DrawSettings(World& world, absl::Time clock) {
       early_cap_seconds: 15
       outcome_unit_seconds: 1
       outcome_range: 3
-      outage_after_seconds: 5
     }
     matches {
       map: "TTTTTT\nTGGGGT\nTGGGGT\nTGGGGT\nTGGGGT\nTTTTTT"
@@ -39,11 +38,12 @@ v1::SeasonSettings DrawSettings(World& world, absl::Time clock) {
       }
     })pb"));
   v1::SeasonSettings settings = *tiny;
+  settings.mutable_check_in()->set_outage_after_seconds(absl::ToInt64Seconds(kOutageAfter));
   settings.set_mode(static_cast<v1::Mode>(1 + world.random.Below(3)));
   settings.set_start(absl::ToUnixSeconds(clock) +
                      (settings.mode() == v1::MODE_LAST_STANDING ? 4 : 1));
   if (settings.mode() == v1::MODE_ARENA_ONLY) {
-    settings.set_end(settings.start() + 20);
+    settings.set_end(settings.start() + (world.has_restore ? 50 : 20));
   } else {
     settings.mutable_check_in()->set_sequencer(world.Chance(300));
     settings.mutable_check_in()->set_outage_credit(world.Chance(800));
@@ -73,8 +73,9 @@ void Organiser::Create(const MemoryDatabase& database) {
     // Its start or end may have passed before the request got through.
     if (absl::IsInvalidArgument(created.status())) return Create(database);
     if (!created.ok()) return world_.witness.Object("no_season", created.status().message());
-    for (const char* name : {"ann", "bob", "cat", "dan"}) {
-      bots_.emplace_back(world_, network_, services_, name);
+    for (const std::string name : {"ann", "bob", "cat", "dan"}) {
+      bots_.emplace_back(world_, network_, services_, name,
+                         name == "bob" ? Bot::Kind::kPlain : Bot::Kind::kLikeOurClients);
     }
     Beat();
   });
@@ -88,7 +89,8 @@ void Organiser::Beat() {
             return world_.witness.Object("no_season", "a heartbeat did not find exactly one");
           }
           const v1::Season& season = beat->seasons(0).season();
-          if (season.state() == v1::SEASON_STATE_ENDED) return AwaitLastMatch();
+          if (season.state() == v1::SEASON_STATE_ENDED) return LookForLastMatch();
+          finished_ = false;
           Tend(season);
           Beat();
         });
@@ -137,12 +139,13 @@ void Organiser::Meddle(const v1::Season& season) {
   }
 }
 
-void Organiser::AwaitLastMatch() {
+// The heartbeats go on even so, since a restore can undo the end.
+void Organiser::LookForLastMatch() {
   v1::ListMatchesRequest request;
   request.set_state(v1::MATCH_STATE_RUNNING);
   network_.Insist<v1::ListMatchesResponse>(process_, {}, request, [this](const auto& running) {
     finished_ = running.ok() && running->matches().empty();
-    if (!finished_) process_.After(absl::Seconds(2), [this] { AwaitLastMatch(); });
+    Beat();
   });
 }
 

@@ -3,12 +3,16 @@
 #include <cstdint>
 #include <list>
 
+#include "absl/time/time.h"
 #include "darkforest/v1/registry_service.pb.h"
 #include "tests/simulation/world/bot.h"
 #include "tests/simulation/world/match_service.h"
 #include "tests/simulation/world/network.h"
 
 namespace darkforest::simulation {
+
+// Every season's `outage_after`.
+inline constexpr absl::Duration kOutageAfter = absl::Seconds(5);
 
 // Creates a season of a random kind, lets the bots in, and is its admin, heartbeat and sequencer.
 class Organiser {
@@ -24,7 +28,7 @@ class Organiser {
   void Beat();
   void Tend(const v1::Season& season);
   void Meddle(const v1::Season& season);
-  void AwaitLastMatch();
+  void LookForLastMatch();
 
   // For a call whose answer only the witness needs.
   template <typename Response, typename Request>

@@ -12,9 +12,7 @@ class SeatWait : public registry::SeatStream {
   SeatWait(const Process& process, registry::Done<v1::AwaitSeatResponse> done)
       : process_(process), leaves_at_(process.Now() + absl::Seconds(3)), done_(std::move(done)) {}
 
-  void Tell(absl::StatusOr<v1::AwaitSeatResponse> news) override {
-    if (!news.ok() || news->has_seat()) done_(std::move(news));
-  }
+  void Tell(absl::StatusOr<v1::AwaitSeatResponse> news) override { done_(std::move(news)); }
   bool gone() const override { return process_.Now() >= leaves_at_; }
 
  private:
@@ -38,6 +36,7 @@ Replica::Replica(World& world, MemoryDatabase& database, const Task& crash)
              .work = [this] { hosting_.Work(); },
              .poll = [this] { hosting_.Poll(); }},
       history_(database.Connect(crash)),
+      inspection_(database.Inspect()),
       ledger_(*log_.store, *this, DrawOptions()),
       hosting_(*ticks_.store, *this, Bytes32{}, [this](std::unique_ptr<registry::Call> call) {
         auto held = std::make_shared<decltype(call)>(std::move(call));
@@ -61,8 +60,12 @@ registry::LedgerOptions Replica::DrawOptions() {
 
 void Replica::Submit(const Caller& caller, const v1::AwaitSeatRequest& request,
                      const registry::Done<v1::AwaitSeatResponse>& done) {
+  const auto tell = [=, this](absl::StatusOr<v1::AwaitSeatResponse> news) {
+    if (!news.ok() || news->has_seat()) return done(std::move(news));
+    world_.witness.HearWait(*inspection_, *caller.token_hash, request, news->waiting());
+  };
   Post(log_, [=, this] {
-    ledger_.Submit(registry::MakeCall(caller, request, std::make_shared<SeatWait>(process_, done)));
+    ledger_.Submit(registry::MakeCall(caller, request, std::make_shared<SeatWait>(process_, tell)));
   });
 }
 
@@ -99,6 +102,8 @@ void Replica::KeepPolling(Thread& thread) {
   });
 }
 
-void Replica::Warn(absl::string_view sentence) { world_.witness.Object("false_alarm", sentence); }
+void Replica::Warn(absl::string_view sentence) {
+  if (!world_.rewound) world_.witness.Object("false_alarm", sentence);
+}
 
 }  // namespace darkforest::simulation

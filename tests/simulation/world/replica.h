@@ -31,7 +31,8 @@ class Replica : private registry::Observer {
     }
   }
 
-  // The stream's last message is the answer. Its caller leaves after a few seconds.
+  // The stream's last message is the answer, and the witness hears those before it. Its caller
+  // leaves after a few seconds.
   void Submit(const Caller& caller, const v1::AwaitSeatRequest& request,
               const registry::Done<v1::AwaitSeatResponse>& done);
 
@@ -57,7 +58,7 @@ class Replica : private registry::Observer {
   void Run(Thread& thread, bool polls);
   void KeepPolling(Thread& thread);
 
-  // Nothing here damages or rewinds the database, so any warning is a false alarm.
+  // Nothing here damages the database, so until it is rewound any warning is a false alarm.
   void Warn(absl::string_view sentence) override;
   void TookOver(registry::MatchId /*match*/) override { ++world_.witness.tally["takeovers"]; }
 
@@ -66,6 +67,7 @@ class Replica : private registry::Observer {
   Thread log_;
   Thread ticks_;
   std::unique_ptr<registry::Store> history_;
+  std::unique_ptr<registry::Store> inspection_;
   registry::Ledger ledger_;
   registry::Hosting hosting_;
 };

@@ -1,5 +1,6 @@
 #include "tests/simulation/world/simulation.h"
 
+#include <algorithm>
 #include <iterator>
 #include <memory>
 #include <string>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "services/registry/ledger/season_time.h"
 #include "tests/simulation/world/match_service.h"
 #include "tests/simulation/world/memory_database.h"
 #include "tests/simulation/world/network.h"
@@ -59,14 +61,60 @@ class Cluster {
                       .slow_message = rate(60),
                       .failed_commit = rate(100),
                       .failed_read = rate(10)};
-    const absl::Duration longest_lull = absl::Seconds(1) + world_.UpTo(absl::Seconds(8));
-    while (world_.timeline.Now() < absl::UnixEpoch() + kStorm) {
-      world_.timeline.RunFor(world_.UpTo(longest_lull));
-      Strike();
-    }
+    longest_lull_ = absl::Seconds(1) + world_.UpTo(absl::Seconds(8));
+    world_.has_restore ? StrikeAroundARestore() : StrikeFor(kStorm);
     world_.weather = {};
     world_.calm = true;
     database_.down_until = absl::InfinitePast();
+  }
+
+  void StrikeFor(absl::Duration span) {
+    const absl::Time end = world_.timeline.Now() + span;
+    while (world_.timeline.Now() < end) {
+      world_.timeline.RunFor(world_.UpTo(longest_lull_));
+      Strike();
+    }
+  }
+
+  void StrikeAroundARestore() {
+    world_.timeline.RunFor(world_.UpTo(absl::Seconds(12)));
+    if (database_.seasons.empty()) return StrikeFor(kStorm);
+    world_.witness.NoteBackup(*database_.Inspect());
+    const Tables backup = database_;
+    StrikeFor(world_.UpTo(absl::Seconds(20)));
+    Restore(backup);
+    StrikeFor(kStorm);
+  }
+
+  // Takes one of the ways back in time in which the registry promises to reuse nothing.
+  void Restore(Tables backup) {
+    registry::SeasonRow& row = backup.seasons.at(1);
+    if (world_.sabotage == Sabotage::kHiddenRestore) {
+      database_.clock_offset = row.noted_at - row.clock_lead - world_.timeline.Now();
+    } else if (world_.Chance(800) && AllReplicasHaveReadPast(row.last_event)) {
+      world_.rewound = true;
+      ++world_.witness.tally["restores under running registries"];
+    } else if (world_.Chance(500) &&
+               registry::SteadyTime(row, database_.Now()) - row.noted_at > kOutageAfter) {
+      ++world_.witness.tally["restores by copying files"];
+    } else {
+      row.from_backup = true;
+      backup.hosts.clear();
+      ++world_.witness.tally["restores by command"];
+    }
+    world_.witness.NoteRestore(*database_.Inspect());
+    static_cast<Tables&>(database_) = std::move(backup);
+    world_.restored = true;
+    for (size_t replica = 0; replica < replicas_.size() && !world_.rewound; ++replica) {
+      KillReplica(replica, world_.UpTo(absl::Seconds(1)));
+    }
+  }
+
+  bool AllReplicasHaveReadPast(uint64_t event) {
+    return database_.seasons.at(1).last_event > event &&
+           std::ranges::all_of(replicas_, [](const std::unique_ptr<Replica>& replica) {
+             return replica && replica->process().running() && replica->Standings().ok();
+           });
   }
 
   void Strike() {
@@ -75,7 +123,8 @@ class Cluster {
     auto& [address, service] = *std::next(services_.begin(), world_.random.Below(services_.size()));
     const Task end_service = [this, address = address, span] { KillService(address, span); };
     ++world_.witness.tally["strikes"];
-    switch (world_.random.Below(8)) {
+    // After a restore only hosts are struck, so that what shows it to the registries is not lost.
+    switch (world_.restored ? 2 + world_.random.Below(4) : world_.random.Below(8)) {
       case 0:
         return KillReplica(replica, span);
       case 1:
@@ -136,6 +185,7 @@ class Cluster {
   Replicas replicas_;
   Network network_{world_, database_, replicas_};
   MatchServices services_;
+  absl::Duration longest_lull_;
 };
 
 }  // namespace

@@ -19,6 +19,8 @@ enum class Sabotage {
   kReplyBeforeCommit,
   // A result that comes again is logged again.
   kResultPostedTwice,
+  // The clock goes back with the database, so that no registry can tell.
+  kHiddenRestore,
 };
 
 // How often each thing happened.
@@ -32,9 +34,10 @@ struct Outcome {
   Tally tally;
 };
 
-// Plays a short season on the real ledgers and hosts, while calls, commits and processes fail and
-// the clock jumps. Then the faults stop. The season must end, pass the audit, and agree with all
-// that anyone was told. The seed alone decides what happens.
+// Plays a short season on the real ledgers and hosts, while calls, commits and processes fail, the
+// clock jumps and, in every third seed, a backup is restored. Then the faults stop. The season must
+// end, pass the audit, and agree with all that anyone was told. The seed alone decides what
+// happens.
 Outcome Simulate(uint64_t seed, Sabotage sabotage = Sabotage::kNone);
 
 }  // namespace darkforest::simulation

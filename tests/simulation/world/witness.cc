@@ -2,12 +2,16 @@
 
 #include <sstream>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
 #include "clients/audit/export_file.h"
+#include "common/core/hash.h"
 #include "common/core/status.h"
 #include "services/match/engine/messages.h"
 #include "services/match/replay/recording.h"
 #include "services/registry/ledger/archive.h"
+#include "services/registry/ledger/match_parts.h"
 
 namespace darkforest::simulation {
 namespace {
@@ -23,6 +27,30 @@ bool Agrees(Map& first_seen, const typename Map::key_type& key,
             const google::protobuf::Message& message) {
   const std::string bytes = message.SerializeAsString();
   return first_seen.try_emplace(key, bytes).first->second == bytes;
+}
+
+struct Log {
+  std::vector<std::string> stored;
+  std::vector<v1::Event> events;
+};
+
+absl::StatusOr<Log> ReadLog(registry::Store& store) {
+  DF_ASSIGN_OR_RETURN(const std::vector<registry::SeasonRow> seasons,
+                      store.ListSeasons(absl::InfinitePast()));
+  if (seasons.size() != 1) return Broken("no_season", "one creation made ", seasons.size());
+
+  registry::Archive archive(store, 1);
+  Log log;
+  while (log.events.size() < seasons.front().last_event) {
+    DF_ASSIGN_OR_RETURN(const auto run, archive.EventsAfter(log.events.size(), /*as_stored=*/true));
+    for (const std::string& stored : run.stored()) {
+      log.stored.push_back(stored);
+      if (!log.events.emplace_back().ParseFromString(stored)) {
+        return Broken("lost_write", "an event cannot be read");
+      }
+    }
+  }
+  return log;
 }
 
 }  // namespace
@@ -96,7 +124,7 @@ void Witness::Note(const v1::VoidMatchRequest& request, const v1::VoidMatchRespo
 // A read, too, may show only what is committed.
 void Witness::Note(const v1::HeartbeatRequest&, const v1::HeartbeatResponse& response) {
   for (const v1::SeasonHeartbeat& beat : response.seasons()) {
-    receipts_.receipts.push_back(beat.season().head());
+    promises_.receipts.receipts.push_back(beat.season().head());
   }
 }
 
@@ -116,16 +144,49 @@ void Witness::Note(const v1::StoreTicksRequest& request, const v1::StoreTicksRes
 }
 
 void Witness::Stored(uint32_t match, const v1::StoredTick& tick) {
-  if (Agrees(ticks_, {match, tick.tick()}, tick)) return;
+  if (Agrees(promises_.ticks, {match, tick.tick()}, tick)) return;
   changed_tick_.Update(Broken("changed_tick", "tick ", tick.tick(), " of match ", match,
                               " was stored in two forms"));
 }
 
-void Witness::See(uint32_t match, const std::string& player, v1::View view) {
+void Witness::See(const std::string& seed_hash, const std::string& player, v1::View view) {
   view.clear_answer_within_ms();
-  if (Agrees(views_, {match, view.tick(), player}, view)) return;
-  changed_tick_.Update(
-      Broken("changed_tick", player, " had two views of tick ", view.tick(), " of match ", match));
+  if (Agrees(views_, {seed_hash, view.tick(), player}, view)) return;
+  changed_tick_.Update(Broken("changed_tick", player, " had two views of tick ", view.tick(),
+                              " of the match with seed hash ", ToHex(seed_hash)));
+}
+
+void Witness::HearWait(registry::Store& store, const Bytes32& token_hash,
+                       const v1::AwaitSeatRequest& request, const v1::Waiting& waiting) {
+  const Bytes32 no_admin = {};
+  const registry::MatchParts parts(store, no_admin);
+  const std::vector<registry::LeaseRow> leases = store.ListLeases().value();
+  for (const registry::LeaseRow& lease : leases) {
+    const v1::ClaimedMatch match = parts.Claimed(lease).value();
+    if (waiting.reason() != absl::StrCat("round ", match.round(), " is still being played") ||
+        !absl::c_linear_search(match.access().seat_token_hashes(), AsView(token_hash))) {
+      continue;
+    }
+    ++tally["seats skipped"];
+    if (request.after_match() == lease.id.match) continue;
+    Object("unseated", absl::StrCat("a player of match ", lease.id.match,
+                                    " was left waiting after match ", request.after_match()));
+  }
+}
+
+void Witness::NoteBackup(registry::Store& store) {
+  promises_at_backup_ = promises_;
+  events_at_backup_ = ReadLog(store).value().events.size();
+}
+
+void Witness::NoteRestore(registry::Store& store) {
+  promises_ = promises_at_backup_;
+  const Log log = ReadLog(store).value();
+  for (const v1::Event& event : absl::MakeSpan(log.events).subspan(events_at_backup_)) {
+    revealed_.insert(
+        {event.checked_in().secret(), event.match_scored().seed(), event.match_voided().seed()});
+  }
+  revealed_.erase("");
 }
 
 void Witness::Object(absl::string_view reason, absl::string_view sentence) {
@@ -134,36 +195,27 @@ void Witness::Object(absl::string_view reason, absl::string_view sentence) {
 
 absl::Status Witness::Judge(registry::Store& store,
                             const std::vector<v1::ListStandingsResponse>& standings) {
-  DF_ASSIGN_OR_RETURN(const std::vector<registry::SeasonRow> seasons,
-                      store.ListSeasons(absl::InfinitePast()));
-  if (seasons.size() != 1) return Broken("no_season", "one creation made ", seasons.size());
-
+  DF_ASSIGN_OR_RETURN(const Log log, ReadLog(store));
   std::stringstream file;
   audit::ExportWriter exported(file);
-  registry::Archive archive(store, 1);
-  std::vector<v1::Event> log;
-  while (log.size() < seasons.front().last_event) {
-    DF_ASSIGN_OR_RETURN(const auto run, archive.EventsAfter(log.size(), /*as_stored=*/true));
-    for (const std::string& stored : run.stored()) {
-      v1::Event& event = log.emplace_back();
-      if (!event.ParseFromString(stored)) return Broken("lost_write", "an event cannot be read");
-      std::optional<std::string> replay;
-      if (event.has_match_scored()) {
-        DF_ASSIGN_OR_RETURN(const registry::PartSlice part,
-                            store.ReadPart({1, event.match_scored().match()},
-                                           registry::MatchPart::kReplay, 0, kMostReplayBytes));
-        DF_RETURN_IF_ERROR(CheckReplay(part.bytes));
-        replay = part.bytes;
-      }
-      exported.AddEvent(stored, std::move(replay));
+  for (size_t i = 0; i < log.events.size(); ++i) {
+    std::optional<std::string> replay;
+    if (log.events[i].has_match_scored()) {
+      DF_ASSIGN_OR_RETURN(const registry::PartSlice part,
+                          store.ReadPart({1, log.events[i].match_scored().match()},
+                                         registry::MatchPart::kReplay, 0, kMostReplayBytes));
+      DF_RETURN_IF_ERROR(CheckReplay(part.bytes));
+      replay = part.bytes;
     }
+    exported.AddEvent(log.stored[i], std::move(replay));
   }
   for (const v1::ListStandingsResponse& shown : standings) exported.AddStandings(shown);
   exported.Finish();
 
-  DF_RETURN_IF_ERROR(CheckWrites(log));
+  DF_RETURN_IF_ERROR(CheckNothingIsReused(log.events));
+  DF_RETURN_IF_ERROR(CheckWrites(log.events));
   DF_RETURN_IF_ERROR(changed_tick_);
-  DF_RETURN_IF_ERROR(audit::AuditExport(file, {receipts_}).status());
+  DF_RETURN_IF_ERROR(audit::AuditExport(file, {promises_.receipts}).status());
   return objection_;
 }
 
@@ -176,9 +228,21 @@ absl::Status Witness::CheckWrites(const std::vector<v1::Event>& log) {
       return Broken("doubled_write", write->first, " is in the log twice");
     }
   }
-  for (const auto& [name, contents] : acknowledged_) {
+  for (const auto& [name, contents] : promises_.writes) {
     if (const auto found = logged.find(name); found == logged.end() || found->second != contents) {
       return Broken("lost_write", name, " is not in the log as it was acknowledged");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Witness::CheckNothingIsReused(const std::vector<v1::Event>& log) const {
+  for (const v1::Event& event : log) {
+    if (revealed_.contains(event.checked_in().secret())) {
+      return Broken("secret_reused", "event ", event.number(), " rolls with a revealed secret");
+    }
+    if (revealed_.contains(event.match_scored().seed())) {
+      return Broken("seed_reused", "event ", event.number(), " scores a match on a revealed seed");
     }
   }
   return absl::OkStatus();
@@ -189,13 +253,14 @@ absl::Status Witness::CheckReplay(absl::string_view file) {
   DF_ASSIGN_OR_RETURN(const Replay replay, DecodeReplay(file));
   DF_ASSIGN_OR_RETURN(Recording again, Recording::Start(replay.header));
   const uint32_t match = replay.header.match();
+  const std::string seed_hash = AsString(Sha256({replay.header.seed()}));
   TickLog::Cursor cursor;
   for (TickInput tick; !again.match().over() && replay.ticks.Read(cursor, tick);) {
     for (uint32_t seat = 0; seat < again.match().seats(); ++seat) {
       if (!again.match().alive(seat) || replay.header.seats(seat).player() == 0) continue;
       v1::View view;
       FillView(again.match().ViewOf(seat), view);
-      See(match, replay.header.seats(seat).name(), std::move(view));
+      See(seed_hash, replay.header.seats(seat).name(), std::move(view));
     }
     again.Play(tick);
     Stored(match, again.StoredTick());

@@ -26,7 +26,8 @@ struct Weather {
 // Draw at most once in an expression: compilers order arguments differently, and a seed must mean
 // the same on each.
 struct World {
-  World(uint64_t seed, Sabotage sabotage) : random(SeedFromNumber(seed)), sabotage(sabotage) {}
+  World(uint64_t seed, Sabotage sabotage)
+      : random(SeedFromNumber(seed)), sabotage(sabotage), has_restore(seed % 3 == 0) {}
 
   bool Chance(uint32_t thousandths) { return thousandths != 0 && random.Below(1000) < thousandths; }
   absl::Duration UpTo(absl::Duration most) {
@@ -39,6 +40,11 @@ struct World {
   FakeScheduler timeline;
   Random random;
   const Sabotage sabotage;
+  // Whether the database is to go back to a backup, whether it has, and whether the replicas stayed
+  // up through that.
+  const bool has_restore;
+  bool restored = false;
+  bool rewound = false;
   Weather weather;
   // Set once the faults have stopped.
   bool calm = false;
