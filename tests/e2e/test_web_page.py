@@ -104,6 +104,24 @@ def test_lost_replies_neither_lose_a_player_nor_roll_twice(registry, web, browse
     assert len(season.events("registered")) == len(season.events("checked_in")) == 1
 
 
+def test_a_press_that_was_lost_before_a_restart_does_not_roll_by_itself(registry, web, browser):
+    season = registry.create_season()
+    browser.open(web.port, "/season/1/player")
+    browser.submit(".paste", token=season.register("alice").token)
+    button = browser.find(".check-in")
+    browser.run("window.fetch = () => Promise.reject(new TypeError('the network is down'))")
+    button.click()
+    browser.find(".problem", "cannot roll twice")
+    registry.stop()
+    registry.start()
+
+    browser.driver.refresh()
+    browser.find(".problem", "was not answered")
+    assert not season.events("checked_in")
+    browser.find(".check-in:enabled").click()
+    browser.find(".rolled", "verified")
+
+
 def test_a_pasted_token_checks_in_within_grace(registry, web, browser):
     season = registry.create_season(check_in={"interval_seconds": 3600, "grace_seconds": 3600})
     alice = season.register("alice")
