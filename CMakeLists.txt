@@ -93,6 +93,7 @@ add_subdirectory(clients/web)
 
 install(DIRECTORY deploy/systemd/ DESTINATION lib/systemd/system)
 install(DIRECTORY docs/ DESTINATION share/doc/darkforest)
+install(FILES CHANGELOG.md DESTINATION share/doc/darkforest)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

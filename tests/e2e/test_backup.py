@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from darkforest.v1.registry_service_pb2 import MATCH_STATE_VOIDED
+from harness import BIN
 from harness.calls import refused
 from harness.seasons import MEADOW, Player, Season
-from harness.services import MatchService, Registry
+from harness.services import ADMIN_TOKEN, HOST_TOKEN, MatchService, Registry
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("registry-*.db.gz"))
 TOKENS = {"alice": "a" * 64, "bob": "b" * 64}
@@ -108,9 +109,6 @@ def test_bad_arguments_are_named_and_make_no_file(cli, tmp_path):
 
 def carries_on(programs, cli, file):
     """Opens a database that play_a_while left, and finishes its running match."""
-    with sqlite3.connect(programs.folder / file) as database:
-        # As if it had just been left, since a long gap voids the match.
-        database.execute("UPDATE seasons SET noted_at = ?", (time.time_ns() // 1000,))
     registry = Registry(programs, file)
     MatchService(programs, registry)
     season = Season(registry, 1)
@@ -130,6 +128,15 @@ def carries_on(programs, cli, file):
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda file: file.name)
 def test_a_database_of_an_earlier_build_carries_on(programs, cli, tmp_path, fixture):
     (tmp_path / "old.db").write_bytes(gzip.decompress(fixture.read_bytes()))
+    # A registry that finds its port taken has migrated the database, and done nothing else.
+    taken = Registry(programs, ":memory:").address
+    env = {"DARKFOREST_ADMIN_TOKEN": ADMIN_TOKEN, "DARKFOREST_HOST_TOKEN": HOST_TOKEN}
+    flags = ("--database", "old.db", "--listen", taken)
+    assert programs.start(BIN / "darkforest-registry", *flags, env=env).wait() == 1
+    # The time since is then an outage, but not a gap that voids the match.
+    with sqlite3.connect(tmp_path / "old.db") as database:
+        now = time.time_ns() // 1000
+        database.execute("UPDATE seasons SET failing_since = noted_at, noted_at = ?", (now,))
     carries_on(programs, cli, "old.db")
 
 

@@ -142,10 +142,13 @@ def test_no_acknowledged_check_in_is_lost_or_doubled_by_a_kill(registry, pool):
         nonce = 0
         while not stop.is_set():
             try:
+                nonce = player.show().nonce if nonce is None else nonce
                 acknowledged.append(player.CheckIn(nonce=nonce).check_in)
                 nonce += 1
             except grpc.RpcError as error:
-                if error.code() != grpc.StatusCode.UNAVAILABLE:
+                if error.details().startswith("wrong_nonce"):
+                    nonce = None
+                elif error.code() != grpc.StatusCode.UNAVAILABLE:
                     raise
 
     loads = [pool.submit(keep_checking_in, player) for player in players]

@@ -56,7 +56,7 @@ def test_files_copied_back_reuse_no_secret_and_no_seed(programs, cli, tmp_path):
     walk_in_circles(seats)
     season.await_scored(2)
     cli.using(season.env)("export", "season", "-o", "season.export")
-    cli("audit", "season.export")
+    assert cli.json("audit", "season.export")["restarts"] == 1
 
 
 def test_a_stall_of_half_of_a_presets_grace_is_credited(programs, cli, tmp_path):
