@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 
 #include "absl/status/status.h"
@@ -10,16 +9,15 @@
 
 namespace darkforest {
 
-// Who may call one RPC.
-struct AccessRule {
-  // Such as "RegistryService.CheckIn".
-  absl::string_view method;
-  // The role that it takes; unspecified if it is open to all.
-  v1::Role role = v1::ROLE_UNSPECIFIED;
-};
+// The role of an RPC that is open to all.
+inline constexpr v1::Role kAnyone = v1::ROLE_UNSPECIFIED;
 
-// The rule in the table in roles.cc. A method that has none is refused to everyone.
-std::optional<AccessRule> FindAccessRule(absl::string_view method);
+// Who may call one RPC. It is given where the RPC is registered with its server.
+struct AccessRule {
+  // As "Service.Method". The text lasts as long as the process.
+  absl::string_view method;
+  v1::Role role = kAnyone;
+};
 
 // Who made a call.
 //

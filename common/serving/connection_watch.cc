@@ -21,14 +21,14 @@
 namespace darkforest {
 namespace {
 
-// Listing costs far more than looking at memory, so unless that grows fast it is done every 2 s,
-// and more seldom the more sockets there are.
+// The process's memory is looked at often, which is cheap. Listing the sockets is not, so that is
+// done when memory has grown fast, and otherwise every 2 s plus 100 ms for each 40 sockets.
 constexpr std::chrono::milliseconds kLookEvery(100);
 constexpr size_t kLooksPerListing = 20;
 constexpr size_t kSocketsWorthALook = 40;
 constexpr int64_t kFastGrowth = 64 << 20;
 
-// An honest caller can be this far ahead, since flow control lets 64 KiB of a stream wait unread.
+// An honest caller can have this much, since flow control lets 64 KiB of a stream wait unread.
 constexpr int64_t kHarmlessHoard = 128 << 10;
 constexpr int64_t kPingBytesPerListing = 1024;
 
@@ -59,7 +59,7 @@ void ConnectionWatch::ListSockets(const std::stop_token& stop, uint16_t port) {
   size_t looks_left = kLooksPerListing;
   while (!stop.stop_requested()) {
     std::this_thread::sleep_for(kLookEvery);
-    // Otherwise the next hoard could refill the freed memory without any growth to show.
+    // Returns freed memory to the system, or the next hoard could reuse it and show no growth.
     if (has_cut_hoarders_.exchange(false)) malloc_trim(0);
     const int64_t resident = ResidentBytes(statm);
     least_resident = std::min(least_resident, resident);
@@ -85,7 +85,7 @@ void ConnectionWatch::FindIdlers(const Sockets& sockets, Sockets& found) const {
   absl::flat_hash_map<IpAddress, int> idlers;
   for (const AcceptedSocket& socket : sockets) {
     if (socket.is_from_this_machine || proxies_.Contains(socket.peer.address)) continue;
-    // One without an account is new, and has until the next listing to make its first call.
+    // A connection with no account is new, and has until the next listing to open a stream.
     const auto account = accounts_.find(socket.peer);
     if (account == accounts_.end()) continue;
     if (account->second->is_trusted || account->second->open_streams > 0) continue;
@@ -104,7 +104,8 @@ void ConnectionWatch::FindHoarders(const Sockets& sockets, Sockets& found) {
   int64_t total = 0;
   for (const AcceptedSocket& socket : sockets) {
     Account& account = *AccountOf(socket.peer);
-    // Allowances that were not used cannot be saved up to hide a hoard.
+    // The estimates of overhead are generous. Capping their sum at what was really received stops
+    // a caller from building up credit with small calls, and hiding unfinished requests behind it.
     account.explained = std::min(account.explained + kPingBytesPerListing, socket.bytes_received);
     const int64_t hoard = socket.bytes_received - account.explained + account.unsent;
     if (account.is_trusted || hoard <= kHarmlessHoard) continue;
@@ -126,7 +127,7 @@ void ConnectionWatch::ForgetClosed(const Sockets& sockets) {
   if (accounts_.size() == sockets.size()) return;
   absl::flat_hash_set<Endpoint> listed;
   for (const AcceptedSocket& socket : sockets) listed.insert(socket.peer);
-  // One that is in use may have been opened since the listing.
+  // An account that a call still holds may be for a connection opened since the listing.
   absl::erase_if(accounts_, [&listed](const auto& entry) {
     return !listed.contains(entry.first) && entry.second.use_count() == 1;
   });

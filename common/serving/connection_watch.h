@@ -15,20 +15,29 @@
 
 namespace darkforest {
 
-// Cuts off two kinds of connection that gRPC would keep until its memory ran out, when it ends
-// innocent streams too:
+// Closes two kinds of connection, which gRPC would keep until its memory ran out:
 //
-// - those that hoard, by sending messages that they never finish or asking for ones that they never
-//   read, once all hoards pass limits::kHoardedBytes;
+// - those with the largest hoards, once all hoards pass limits::kHoardedBytes. A hoard is what gRPC
+//   holds for a connection: requests that it never finishes, and replies that it never reads;
 // - an address's connections with no stream open, past limits::kIdleConnectionsPerPeer. The Gate
 //   bounds those with one.
+//
+// It works beneath gRPC, on the process's sockets, because gRPC 1.51 and 1.83 offer no other way:
+//
+// - ResourceQuota bounds memory, but once it is reached gRPC ends innocent callers' streams too.
+// - max_connection_idle_ms bounds time, not number. max_allowed_incoming_connections, which 1.51
+//   lacks, is one total that a single address can use up.
+// - No call tells how much of a message has arrived, or closes a connection.
+// - Accepting connections ourselves would replace only the listing: gRPC then owns each descriptor,
+//   and does not say when it closes one. Relaying the bytes would double the system calls.
 //
 // A thread of its own lists the sockets. Only the loop's thread may call.
 class ConnectionWatch {
  public:
   using Sockets = std::vector<AcceptedSocket>;
 
-  // What one connection's calls have done. The allowances are for HTTP/2's and TLS's own bytes.
+  // What one connection's calls have done. Bytes that its socket received, and that no call
+  // explains, are unfinished requests. The constants allow for HTTP/2's and TLS's own bytes.
   struct Account {
     void AddCall() { explained += 512; }
     void AddReceived(size_t bytes) { explained += bytes + bytes / 64 + 96; }
@@ -40,7 +49,7 @@ class ConnectionWatch {
 
     // How many of the bytes that it has sent became calls and messages.
     int64_t explained = 0;
-    // The bytes that gRPC holds for it.
+    // The bytes of replies that gRPC has yet to send.
     int64_t unsent = 0;
     int open_streams = 0;
     // The admin's and the hosts' connections are never cut.

@@ -34,7 +34,7 @@ Dispatcher::Dispatcher(EventLoop& loop, Gate gate, Metrics& metrics)
 }
 
 void Dispatcher::AwaitCall(Method& method) {
-  calls_.push_front(method.on_unary ? NewUnaryCall(*this, method) : NewStreamCall(*this, method));
+  calls_.push_front(method.streams() ? NewStreamCall(*this, method) : NewUnaryCall(*this, method));
   calls_.front()->entry_ = calls_.begin();
   calls_.front()->Accept();
 }
@@ -47,19 +47,16 @@ std::shared_ptr<ConnectionWatch::Account> Dispatcher::AccountFor(
   return account;
 }
 
-absl::StatusOr<Caller> Dispatcher::Admit(const Method& method, const grpc::ServerContext& context,
+absl::StatusOr<Caller> Dispatcher::Admit(Method& method, const grpc::ServerContext& context,
                                          Gate::StreamTicket* ticket) {
   if (draining_) return ShuttingDown();
-  if (!method.rule) {
-    return Refusal(absl::StatusCode::kPermissionDenied, "no_access_rule", "nobody may call ",
-                   method.name, " until it has a rule in the table of roles");
-  }
   const auto peer = [&context] { return Endpoint::FromGrpcPeer(context.peer()).address; };
   const Gate::Arrival arrival = {.authorization = MetadataValue(context, "authorization"),
                                  .forwarded_for = MetadataValue(context, "x-forwarded-for"),
                                  .peer = peer,
                                  .now = EventLoop::Now()};
-  DF_ASSIGN_OR_RETURN(Caller caller, gate_.Admit(*method.rule, arrival));
+  RateLimiter* const method_limit = method.peer_limit ? &*method.peer_limit : nullptr;
+  DF_ASSIGN_OR_RETURN(Caller caller, gate_.Admit(method.rule, arrival, method_limit));
   if (ticket != nullptr) DF_RETURN_IF_ERROR(gate_.OpenStream(caller, arrival, *ticket));
   return caller;
 }

@@ -14,7 +14,7 @@
 
 namespace darkforest {
 
-// A call from the moment it is asked of gRPC until its last operation completes.
+// One call, from when we ask gRPC for it until its last operation completes.
 class ServerCall {
  public:
   virtual ~ServerCall() = default;
@@ -22,7 +22,7 @@ class ServerCall {
   // Asks gRPC for the next call of its method.
   virtual void Accept() = 0;
 
-  // Ends it on the server's own account, unless it is ending already.
+  // Ends it without its handler, for a limit or a shutdown, unless it is ending already.
   virtual void Abort(const absl::Status& status) = 0;
 
   virtual void OnSecond() {}
@@ -37,14 +37,14 @@ class Dispatcher {
  public:
   Dispatcher(EventLoop& loop, Gate gate, Metrics& metrics);
 
-  // Readies a call to be the next of `method`.
+  // Asks gRPC for the next call of `method`.
   void AwaitCall(Method& method);
 
-  // Of the connection that a new call came by, with the call counted.
+  // Adds a new call to the account of its connection, and returns that account.
   std::shared_ptr<ConnectionWatch::Account> AccountFor(const grpc::ServerContext& context);
 
   // Who made the call, if it may go on. For a stream, also fills `ticket`.
-  absl::StatusOr<Caller> Admit(const Method& method, const grpc::ServerContext& context,
+  absl::StatusOr<Caller> Admit(Method& method, const grpc::ServerContext& context,
                                Gate::StreamTicket* ticket = nullptr);
 
   void Count(Method& method, absl::StatusCode code);

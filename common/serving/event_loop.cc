@@ -11,7 +11,8 @@
 namespace darkforest {
 namespace {
 
-// How long a due timer gives way to what has already arrived, such as a chain that was in time.
+// A due timer waits up to this long for messages that have already arrived, so that one which came
+// before a deadline is handled before that deadline's timer.
 constexpr absl::Duration kTimersYield = absl::Milliseconds(2);
 
 thread_local const EventLoop* current_loop = nullptr;
@@ -44,7 +45,7 @@ void EventLoop::Stop() {
     Post([this] { CloseQueue(); });
     thread_.join();
   } else if (open_) {
-    // It never started, so what its tasks were to act on may not exist.
+    // The loop never started, so its tasks are dropped: they may use objects that were never made.
     CloseQueue();
     posted_.clear();
     Run();

@@ -15,10 +15,10 @@ constexpr absl::string_view kBearer = "Bearer ";
 constexpr absl::string_view kProxyAdvice =
     ". If it is a proxy, the operator can name it with --trusted-proxy";
 
-absl::Status TooOften(absl::string_view reason, absl::string_view who, int burst, int rate,
-                      absl::string_view advice = "") {
-  return Refusal(absl::StatusCode::kResourceExhausted, reason, who, " may make ", burst,
-                 " at once and then ", rate, " a second; slow down and try again", advice);
+absl::Status TooOften(absl::string_view who, const CallRate& rate, absl::string_view advice = "") {
+  return Refusal(absl::StatusCode::kResourceExhausted, rate.reason, who, " may make ", rate.burst,
+                 " at once and then ", rate.per_second, " a second; slow down and try again",
+                 advice);
 }
 
 absl::Status TooManyStreams(absl::string_view who, int most, absl::string_view kind,
@@ -41,18 +41,18 @@ void Uncount(absl::flat_hash_map<Key, int>& counts, std::optional<Key>& key) {
 
 }  // namespace
 
-absl::StatusOr<Caller> Gate::Admit(const AccessRule& rule, const Arrival& arrival) {
+absl::StatusOr<Caller> Gate::Admit(const AccessRule& rule, const Arrival& arrival,
+                                   RateLimiter* method_limit) {
   DF_ASSIGN_OR_RETURN(Caller caller, Identify(rule, arrival.authorization));
   if (caller.role != v1::ROLE_UNSPECIFIED) {
     DF_RETURN_IF_ERROR(caller.Permit(caller.role));
-  } else if (rule.role == v1::ROLE_UNSPECIFIED) {
-    DF_RETURN_IF_ERROR(CountPublicCall(rule, arrival));
+  } else if (rule.role == kAnyone) {
+    DF_RETURN_IF_ERROR(CountPublicCall(arrival, method_limit));
   } else if (rule.role == v1::ROLE_ADMIN || rule.role == v1::ROLE_HOST) {
     return Refusal(absl::StatusCode::kPermissionDenied, "wrong_role", rule.method, " takes the ",
                    EnumWord(rule.role), "'s token, and this is not it; check which token you sent");
   } else if (!calls_by_token_.Admit(*caller.token_hash, arrival.now)) {
-    return TooOften("too_many_calls", "one token", limits::kCallBurstPerToken,
-                    limits::kCallRatePerToken);
+    return TooOften("one token", calls_by_token_.rate());
   }
   return caller;
 }
@@ -60,7 +60,7 @@ absl::StatusOr<Caller> Gate::Admit(const AccessRule& rule, const Arrival& arriva
 absl::StatusOr<Caller> Gate::Identify(const AccessRule& rule,
                                       absl::string_view authorization) const {
   Caller caller{.rule = rule};
-  if (authorization.empty() && rule.role == v1::ROLE_UNSPECIFIED) return caller;
+  if (authorization.empty() && rule.role == kAnyone) return caller;
   if (!absl::StartsWithIgnoreCase(authorization, kBearer)) {
     return Refusal(absl::StatusCode::kUnauthenticated, "missing_token", rule.method,
                    " got no token; send it as the metadata \"authorization: Bearer TOKEN\"");
@@ -72,16 +72,13 @@ absl::StatusOr<Caller> Gate::Identify(const AccessRule& rule,
   return caller;
 }
 
-absl::Status Gate::CountPublicCall(const AccessRule& rule, const Arrival& arrival) {
+absl::Status Gate::CountPublicCall(const Arrival& arrival, RateLimiter* method_limit) {
   const std::optional<IpAddress> peer = LimitedPeer(arrival);
   if (!peer) return absl::OkStatus();
-  if (!calls_by_peer_.Admit(*peer, arrival.now)) {
-    return TooOften("too_many_calls", "one address", limits::kCallBurstPerPeer,
-                    limits::kCallRatePerPeer, kProxyAdvice);
-  }
-  if (rule.method == "RegistryService.Register" && !registrations_.Admit(*peer, arrival.now)) {
-    return TooOften("too_many_registrations", "one address", limits::kRegistrationBurstPerPeer,
-                    limits::kRegistrationRatePerPeer, kProxyAdvice);
+  for (RateLimiter* limit : {&calls_by_peer_, method_limit}) {
+    if (limit != nullptr && !limit->Admit(*peer, arrival.now)) {
+      return TooOften("one address", limit->rate(), kProxyAdvice);
+    }
   }
   return absl::OkStatus();
 }
@@ -95,7 +92,7 @@ std::optional<IpAddress> Gate::LimitedPeer(const Arrival& arrival) const {
 absl::Status Gate::OpenStream(const Caller& caller, const Arrival& arrival, StreamTicket& ticket) {
   if (caller.role != v1::ROLE_UNSPECIFIED) return absl::OkStatus();
   const std::optional<IpAddress> peer = LimitedPeer(arrival);
-  if (caller.rule.role != v1::ROLE_UNSPECIFIED) {
+  if (caller.rule.role != kAnyone) {
     if (!CountUpTo(limits::kStreamsPerToken, streams_by_token_[*caller.token_hash])) {
       return TooManyStreams("one token", limits::kStreamsPerToken, "streams");
     }

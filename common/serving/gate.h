@@ -20,8 +20,8 @@ namespace darkforest {
 // Decides which calls reach a handler: by the method's rule, and by the limits on tokens and peers.
 //
 // A call that needs a token counts against that token, so that players behind one address do not
-// share a limit; a made-up token earns only a refusal. A call open to all counts against its peer.
-// The admin, the host and a trusted proxy's own calls have no limit. Not thread-safe.
+// share a limit. A call open to all counts against its peer, which is the address that it came
+// from. The admin, the host and a trusted proxy's own calls have no limit. Not thread-safe.
 class Gate {
  public:
   struct Options {
@@ -34,12 +34,12 @@ class Gate {
   struct Arrival {
     absl::string_view authorization;
     absl::string_view forwarded_for;
-    // Asked only when it matters, since gRPC gives it as text.
+    // A function, because gRPC gives the address as text, and most calls need not parse it.
     absl::FunctionRef<IpAddress()> peer;
     absl::Time now;
   };
 
-  // What an open stream is counted under. It must stay in place until CloseStream.
+  // Which limits an open stream counts against. It must not move until CloseStream.
   struct StreamTicket {
     // Ends the stream. Set by its owner.
     std::function<void(const absl::Status&)> turn_out;
@@ -51,13 +51,14 @@ class Gate {
 
   explicit Gate(Options options) : options_(std::move(options)) {}
 
-  // Refuses with `missing_token`, `invalid_token`, `wrong_role`, `too_many_calls` or
-  // `too_many_registrations`.
-  absl::StatusOr<Caller> Admit(const AccessRule& rule, const Arrival& arrival);
+  // Refuses with `missing_token`, `invalid_token`, `wrong_role` or `too_many_calls`. A method that
+  // is open to all may have a further limit on each peer, `method_limit`, with its own reason.
+  absl::StatusOr<Caller> Admit(const AccessRule& rule, const Arrival& arrival,
+                               RateLimiter* method_limit = nullptr);
 
-  // Counts a stream that Admit let in, as waiting. Refuses with `too_many_streams`. If too many of
-  // its peer's are waiting, the oldest is turned out instead, so that silent streams cannot keep
-  // out their neighbours'.
+  // Counts a stream that Admit let in. Refuses with `too_many_streams`. Until EndWait, the stream
+  // is waiting for its first message. If too many from its address are, the oldest is ended rather
+  // than this one refused, so that silent streams cannot lock out others at the same address.
   absl::Status OpenStream(const Caller& caller, const Arrival& arrival, StreamTicket& ticket);
   void EndWait(StreamTicket& ticket);
   void CloseStream(StreamTicket& ticket);
@@ -66,15 +67,16 @@ class Gate {
 
  private:
   absl::StatusOr<Caller> Identify(const AccessRule& rule, absl::string_view authorization) const;
-  absl::Status CountPublicCall(const AccessRule& rule, const Arrival& arrival);
+  absl::Status CountPublicCall(const Arrival& arrival, RateLimiter* method_limit);
   void BeginWait(const IpAddress& peer, StreamTicket& ticket);
-  // Nothing for a trusted proxy that speaks for itself.
+  // The address that a call counts against; nothing for a trusted proxy's own call.
   std::optional<IpAddress> LimitedPeer(const Arrival& arrival) const;
 
   Options options_;
-  RateLimiter calls_by_token_{limits::kCallBurstPerToken, limits::kCallRatePerToken};
-  RateLimiter calls_by_peer_{limits::kCallBurstPerPeer, limits::kCallRatePerPeer};
-  RateLimiter registrations_{limits::kRegistrationBurstPerPeer, limits::kRegistrationRatePerPeer};
+  RateLimiter calls_by_token_{
+      {"too_many_calls", limits::kCallBurstPerToken, limits::kCallRatePerToken}};
+  RateLimiter calls_by_peer_{
+      {"too_many_calls", limits::kCallBurstPerPeer, limits::kCallRatePerPeer}};
   absl::flat_hash_map<Bytes32, int> streams_by_token_;
   absl::flat_hash_map<IpAddress, int> public_streams_;
   absl::node_hash_map<IpAddress, std::list<StreamTicket*>> waiting_streams_;

@@ -25,12 +25,13 @@ HealthCheckResponse HealthOf(bool serving) {
 
 void HealthService::Offer(RpcServer& server) {
   server.OnUnary<HealthCheckRequest, HealthCheckResponse>(
-      [this](HealthCheckRequest& request, const Reply<HealthCheckResponse>& reply) {
+      kAnyone, [this](HealthCheckRequest& request, const Reply<HealthCheckResponse>& reply) {
         if (services_.contains(request.service())) return reply.Send(HealthOf(serving_));
         reply.Send(Refusal(absl::StatusCode::kNotFound, "unknown_service",
                            "name a service of this server, or none"));
       });
   server.OnStream<HealthCheckRequest>(
+      kAnyone,
       [this](HealthCheckRequest& request, const std::shared_ptr<Stream>& watcher) {
         if (!services_.contains(request.service())) {
           return watcher->Write(HealthOf(HealthCheckResponse::SERVICE_UNKNOWN));
@@ -38,7 +39,9 @@ void HealthService::Offer(RpcServer& server) {
         watchers_.insert(watcher);
         watcher->OnClosed([this, watcher] { watchers_.erase(watcher); });
         watcher->Write(HealthOf(serving_));
-      });
+      },
+      // An empty report would say "unknown".
+      {.keeps_alive = false});
 }
 
 void HealthService::SetServing(bool serving) {

@@ -6,10 +6,11 @@
 namespace darkforest {
 
 absl::Status Method::Parse(grpc::ByteBuffer& buffer) {
-  if (const size_t bytes = buffer.Length(); bytes > most_bytes) {
+  if (const size_t bytes = buffer.Length(); bytes > options.most_bytes) {
     buffer.Clear();
-    return Refusal(absl::StatusCode::kResourceExhausted, "message_too_large", "a message to ", name,
-                   " may have ", most_bytes, " bytes, and this one has ", bytes);
+    return Refusal(absl::StatusCode::kResourceExhausted, "message_too_large", "a message to ",
+                   rule.method, " may have ", options.most_bytes, " bytes, and this one has ",
+                   bytes);
   }
   if (ParseBuffer(buffer, *request)) return absl::OkStatus();
   return Refusal(absl::StatusCode::kInvalidArgument, "invalid_message", "this is not a ",
@@ -19,8 +20,9 @@ absl::Status Method::Parse(grpc::ByteBuffer& buffer) {
 prometheus::Counter& Method::CallsEndedWith(absl::StatusCode code, Metrics& metrics) {
   prometheus::Counter*& counter = calls_by_code.at(static_cast<size_t>(code));
   if (counter == nullptr) {
-    counter = &metrics.Counter("darkforest_rpcs_total", "Calls that have ended, by status code.",
-                               {{"method", name}, {"code", absl::StatusCodeToString(code)}});
+    counter = &metrics.Counter(
+        "darkforest_rpcs_total", "Calls that have ended, by status code.",
+        {{"method", std::string(rule.method)}, {"code", absl::StatusCodeToString(code)}});
   }
   return *counter;
 }
@@ -28,7 +30,7 @@ prometheus::Counter& Method::CallsEndedWith(absl::StatusCode code, Metrics& metr
 void RawService::Add(Method& method) {
   using grpc::internal::RpcMethod;
   // A server stream is a bidirectional one whose caller sends one message.
-  const auto type = method.on_unary ? RpcMethod::NORMAL_RPC : RpcMethod::BIDI_STREAMING;
+  const auto type = method.streams() ? RpcMethod::BIDI_STREAMING : RpcMethod::NORMAL_RPC;
   AddMethod(new grpc::internal::RpcServiceMethod(method.path.c_str(), type, nullptr));
   MarkMethodRaw(methods_);
   method.service = this;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "absl/status/status.h"
 #include "common/core/roles.h"
@@ -18,33 +19,33 @@ class RawService;
 
 // One RPC that a server offers. Only the loop's thread touches it.
 struct Method {
+  bool streams() const { return std::holds_alternative<RpcServer::StreamHandler>(handler); }
+
   // Parses `buffer` into `request`. Refuses with `message_too_large` or `invalid_message`.
   absl::Status Parse(grpc::ByteBuffer& buffer);
 
   prometheus::Counter& CallsEndedWith(absl::StatusCode code, Metrics& metrics);
 
-  // Such as "RegistryService.CheckIn".
-  std::string name;
+  AccessRule rule;
+  MethodOptions options;
   std::string path;
-  std::optional<AccessRule> rule;
-  size_t most_bytes = 0;
+  std::optional<RateLimiter> peer_limit;
   // Reused by every call, since handlers run one at a time.
   std::unique_ptr<google::protobuf::Message> request;
-  // Exactly one is set.
-  RpcServer::UnaryHandler on_unary;
-  RpcServer::StreamHandler on_stream;
-  // Whether an empty response means nothing, and so can keep a quiet stream open.
-  bool keeps_alive = true;
-  // Whether each message of a stream counts as a call, for a handler that does not pace them
-  // itself.
-  bool counts_messages = false;
+  RpcServer::Handler handler;
 
   RawService* service = nullptr;
   int index_in_service = 0;
   std::array<prometheus::Counter*, 17> calls_by_code = {};
 };
 
-// What generated code would register with gRPC, but over raw bytes, so that it is compiled once.
+// Registers methods with gRPC as generated code does, but over raw bytes, so that one unary call
+// and one stream serve every method.
+//
+// That takes two types from `grpc::internal`, which all generated code names too. Neither public
+// way fits. A generated service hides a server stream until its first message comes, so silent ones
+// could not be limited. AsyncGenericService has one queue of new calls for all methods, not one
+// each, so a match's ticks would wait behind a flood of public calls.
 class RawService : public grpc::Service {
  public:
   void Add(Method& method);

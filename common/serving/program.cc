@@ -18,7 +18,7 @@
 namespace darkforest {
 namespace {
 
-// Leaves a second of the 5 that we promise for the kernel to close the sockets.
+// A process must be gone within 5 s of a signal. This leaves the kernel 1 s to close its sockets.
 constexpr absl::Duration kStopWithin = absl::Seconds(4);
 
 absl::Notification& StopAsked() {
@@ -26,8 +26,8 @@ absl::Notification& StopAsked() {
   return *asked;
 }
 
-// It neither logs nor waits for another thread, so nothing can hold it up: not a silent database, a
-// start that is still under way or a full stderr.
+// Ends the process kStopWithin after a signal. It neither logs nor waits for another thread, so a
+// silent database, a start that is still under way or a full stderr cannot delay it.
 void KeepStopDeadline(sigset_t stop_signals) {
   int received = 0;
   sigwait(&stop_signals, &received);

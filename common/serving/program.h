@@ -26,7 +26,7 @@ struct Flag {
 // The flags that anything which serves takes: TLS, trusted proxies and the operations port.
 std::vector<Flag> ServingFlags(ListenOptions& options);
 
-// The one more that anything which serves gRPC takes.
+// The further flag that a gRPC server takes.
 Flag VulnerableGrpcFlag(ListenOptions& options);
 
 struct ServerProgram {

@@ -11,7 +11,7 @@
 namespace darkforest {
 namespace {
 
-// `file` first, and then all that it rests on.
+// `file` first, and then all that it imports, directly or not.
 std::vector<const google::protobuf::FileDescriptor*> WithImports(
     const google::protobuf::FileDescriptor* file) {
   std::vector files = {file};
@@ -45,7 +45,7 @@ void ReflectionService::AddService(const google::protobuf::ServiceDescriptor& se
 
 template <typename Request, typename Response>
 void ReflectionService::OfferVersion(RpcServer& server) {
-  server.OnStream<Request>([this](Request& first, const std::shared_ptr<Stream>& stream) {
+  const auto serve = [this](Request& first, const std::shared_ptr<Stream>& stream) {
     const auto answer = [this, stream](Request& request) {
       stream->Write(Answer<Response>(request));
     };
@@ -53,7 +53,8 @@ void ReflectionService::OfferVersion(RpcServer& server) {
     stream->OnDrained([stream] { stream->Read(); });
     stream->OnReadsDone([stream] { stream->Finish(absl::OkStatus()); });
     answer(first);
-  });
+  };
+  server.OnStream<Request>(kAnyone, serve, {.keeps_alive = false, .counts_messages = true});
 }
 
 template <typename Response, typename Request>

@@ -22,16 +22,8 @@
 namespace darkforest {
 namespace {
 
-// How long callers get to take their last status. An idle client always uses all of it.
+// How long a shutdown waits for clients to hang up. One that is idle never does so sooner.
 constexpr std::chrono::milliseconds kShutdownGrace(400);
-
-size_t MostRequestBytes(const AccessRule& rule) {
-  if (rule.method == "HostingService.StoreTicks") return limits::kHostingMessageBytes;
-  if (rule.role == v1::ROLE_ADMIN || rule.role == v1::ROLE_HOST) return limits::kRequestBytes;
-  // Parsing a large one would delay every live match, and a queue of them would fill the memory.
-  if (rule.method == "MatchService.Practice") return limits::kPracticeMessageBytes;
-  return limits::kPlayerMessageBytes;
-}
 
 class LoopServer final : public RpcServer {
  public:
@@ -42,11 +34,6 @@ class LoopServer final : public RpcServer {
         dispatcher_(loop_, std::move(gate), operations_.metrics()) {
     health_.Offer(*this);
     reflection_.Offer(*this);
-    // Neither standard knows our keep-alives: an empty health report would say "unknown".
-    for (Method& method : methods_) {
-      method.keeps_alive = false;
-      method.counts_messages = true;
-    }
   }
 
   ~LoopServer() override { Stop(); }
@@ -89,26 +76,22 @@ class LoopServer final : public RpcServer {
   }
 
  private:
-  void AddUnary(const google::protobuf::Message& request, UnaryHandler handler) override {
-    AddMethod(request, {.on_unary = std::move(handler)});
-  }
-
-  void AddStream(const google::protobuf::Message& request, StreamHandler handler) override {
-    AddMethod(request, {.on_stream = std::move(handler)});
-  }
-
-  void AddMethod(const google::protobuf::Message& request, Method handled) {
-    Method& method = methods_.emplace_back(std::move(handled));
-    const google::protobuf::MethodDescriptor& rpc = MethodOf(request, /*streams=*/!method.on_unary);
-    method.name = absl::StrCat(rpc.service()->name(), ".", rpc.name());
+  void AddMethod(const google::protobuf::Message& request, v1::Role role,
+                 const MethodOptions& options, Handler handler) override {
+    Method& method = methods_.emplace_back();
+    method.options = options;
+    method.handler = std::move(handler);
+    const auto& rpc = MethodOf(request, method.streams(), options.file);
+    const absl::string_view full_name = rpc.full_name();
+    method.rule = {full_name.substr(rpc.file()->package().size() + 1), role};
     method.path = PathOf(rpc);
     method.request.reset(request.New());
-    method.rule = FindAccessRule(method.name);
-    if (options_.players_need_no_token && method.rule && method.rule->role == v1::ROLE_PLAYER) {
-      method.rule->role = v1::ROLE_UNSPECIFIED;
+    if (options.rate_per_peer) method.peer_limit.emplace(*options.rate_per_peer);
+    if (options.most_bytes == 0) {
+      const bool is_trusted = role == v1::ROLE_ADMIN || role == v1::ROLE_HOST;
+      method.options.most_bytes = is_trusted ? limits::kRequestBytes : limits::kPlayerMessageBytes;
     }
-    method.most_bytes = MostRequestBytes(method.rule.value_or(AccessRule{}));
-    // A series that starts at 0 shows its first call as a rise.
+    // Prometheus sees the first call as an increase only if the counter was there at 0 before.
     method.CallsEndedWith(absl::StatusCode::kOk, metrics());
 
     const std::string service(rpc.service()->full_name());
@@ -118,9 +101,10 @@ class LoopServer final : public RpcServer {
   }
 
   absl::Status Listen() {
-    // gRPC's own refusal has no reason, so it is kept for messages that are far too large.
-    const size_t largest = std::ranges::max_element(methods_, {}, &Method::most_bytes)->most_bytes;
-    TuneServer(builder_, std::max(static_cast<int>(largest), limits::kRequestBytes));
+    // gRPC's own limit on size is set high, because its refusal has no stable reason.
+    size_t largest = limits::kRequestBytes;
+    for (const Method& method : methods_) largest = std::max(largest, method.options.most_bytes);
+    TuneServer(builder_, static_cast<int>(largest));
     for (auto& [name, service] : services_) builder_.RegisterService(&service);
     int port = 0;
     builder_.AddListeningPort(address(), ServerCredentialsOf(options_.listen), &port);
@@ -156,7 +140,7 @@ class LoopServer final : public RpcServer {
 
 absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Create(RpcServerOptions options) {
   DF_ASSIGN_OR_RETURN(HostPort address, CheckGrpcListen(options.listen));
-  // gRPC takes a name's other address without a word when one of them is in use.
+  // Given "localhost", gRPC would silently listen on only ::1 if the port on 127.0.0.1 is taken.
   if (address.IsLoopback() && !IpAddress::Parse(address.host)) address.host = "127.0.0.1";
   DF_ASSIGN_OR_RETURN(TrustedProxies proxies,
                       TrustedProxies::Parse(options.listen.trusted_proxies));

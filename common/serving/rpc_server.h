@@ -1,16 +1,19 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <utility>
+#include <variant>
 
 #include "absl/status/statusor.h"
 #include "common/core/bytes.h"
 #include "common/serving/calls.h"
 #include "common/serving/event_loop.h"
 #include "common/serving/listen_options.h"
+#include "common/serving/rate_limiter.h"
 
 namespace darkforest {
 
@@ -21,20 +24,33 @@ struct RpcServerOptions {
   // Of the two tokens that belong to no season, where this server knows them.
   std::optional<Bytes32> admin_token_hash;
   std::optional<Bytes32> host_token_hash;
-  // Drops the need for a player's token, for a server that has no registry to ask.
-  bool players_need_no_token = false;
   // Adds a plaintext port on loopback, for clients in the same process: see local_address().
   bool local_port = false;
+};
+
+// How one method differs from the usual.
+struct MethodOptions {
+  // The size of a request. 0 means limits::kRequestBytes for the admin or the host, and otherwise
+  // limits::kPlayerMessageBytes: large ones would delay the loop, and a queue of them fill memory.
+  size_t most_bytes = 0;
+  // For a method that is open to all: a limit of its own, besides that on all of a peer's calls.
+  std::optional<CallRate> rate_per_peer;
+  // Whether an empty response means nothing, and so can keep a quiet stream open.
+  bool keeps_alive = true;
+  // Whether each message of a stream counts as a call, for a handler that does not pace them.
+  bool counts_messages = false;
+  // The file that declares the method, if its request's type is in another.
+  const google::protobuf::FileDescriptor* file = nullptr;
 };
 
 // A gRPC server on one event loop, with TLS, roles, limits, health, reflection and the operations
 // port. A method is named by its request's type, so no generated gRPC code is needed:
 //
 //   DF_ASSIGN_OR_RETURN(std::unique_ptr<RpcServer> server, RpcServer::Create(options));
-//   server->OnUnary<v1::CheckInRequest, v1::CheckInResponse>(
-//       [](v1::CheckInRequest& request, Reply<v1::CheckInResponse> reply) { ... });
-//   server->OnStream<v1::PlayRequest>(
-//       [](v1::PlayRequest& first, std::shared_ptr<Stream> stream) { ... });
+//   server->OnUnary<FooRequest, FooResponse>(
+//       kAnyone, [](FooRequest& request, Reply<FooResponse> reply) { ... });
+//   server->OnStream<BarRequest>(
+//       v1::ROLE_PLAYER, [](BarRequest& first, std::shared_ptr<Stream> stream) { ... });
 //   DF_RETURN_IF_ERROR(server->Start());
 //
 // Handlers run on the loop, and may move from the request. To shut down, call Stop, then destroy
@@ -47,18 +63,20 @@ class RpcServer {
   virtual ~RpcServer() = default;
 
   template <typename Request, typename Response>
-  void OnUnary(std::function<void(Request&, Reply<Response>)> handler) {
-    AddUnary(Request::default_instance(),
-             [handler = std::move(handler)](google::protobuf::Message& request,
-                                            std::shared_ptr<UnaryCall> call) {
-               handler(static_cast<Request&>(request), Reply<Response>(std::move(call)));
-             });
+  void OnUnary(v1::Role role, std::function<void(Request&, Reply<Response>)> handler,
+               const MethodOptions& options = {}) {
+    AddMethod(Request::default_instance(), role, options,
+              [handler = std::move(handler)](google::protobuf::Message& request,
+                                             std::shared_ptr<UnaryCall> call) {
+                handler(static_cast<Request&>(request), Reply<Response>(std::move(call)));
+              });
   }
 
   // For both kinds of stream. The handler runs once the first message has come.
   template <typename Request>
-  void OnStream(std::function<void(Request&, std::shared_ptr<Stream>)> handler) {
-    AddStream(Request::default_instance(),
+  void OnStream(v1::Role role, std::function<void(Request&, std::shared_ptr<Stream>)> handler,
+                const MethodOptions& options = {}) {
+    AddMethod(Request::default_instance(), role, options,
               [handler = std::move(handler)](google::protobuf::Message& first,
                                              std::shared_ptr<Stream> stream) {
                 handler(static_cast<Request&>(first), std::move(stream));
@@ -87,10 +105,11 @@ class RpcServer {
 
   using UnaryHandler = std::function<void(google::protobuf::Message&, std::shared_ptr<UnaryCall>)>;
   using StreamHandler = std::function<void(google::protobuf::Message&, std::shared_ptr<Stream>)>;
+  using Handler = std::variant<UnaryHandler, StreamHandler>;
 
  private:
-  virtual void AddUnary(const google::protobuf::Message& request, UnaryHandler handler) = 0;
-  virtual void AddStream(const google::protobuf::Message& request, StreamHandler handler) = 0;
+  virtual void AddMethod(const google::protobuf::Message& request, v1::Role role,
+                         const MethodOptions& options, Handler handler) = 0;
 };
 
 }  // namespace darkforest

@@ -8,7 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "common/system/ip_address.h"
 
-// The TCP connections beneath gRPC, of which it tells nothing but a name.
+// The TCP connections beneath gRPC, of which gRPC tells only the peer's address, as text.
 namespace darkforest {
 
 struct Endpoint {

@@ -16,10 +16,10 @@ namespace {
 
 // Proxies close a stream that carries no message, whatever pings it carries.
 constexpr int kKeepAliveSeconds = 15;
-// How long a caller may take nothing of a stream that is ending, before it is cut off.
+// A stream that is ending is cancelled once its caller has read nothing for this long.
 constexpr int kEndingSeconds = 10;
 
-// Runs a callback that may replace itself.
+// Runs a callback, which may safely replace itself while it runs.
 template <typename... Parameters, typename... Arguments>
 void Invoke(std::function<void(Parameters...)>& slot, Arguments&&... arguments) {
   if (!slot) return;
@@ -53,7 +53,7 @@ class ServedStream final : public ServerCall,
       Abort(Refusal(absl::StatusCode::kDeadlineExceeded, "silent_stream",
                     "send a stream's first message within ", limits::kStreamWaitSeconds, " s"));
     } else if (state_ == State::kOpen && quiet_seconds_ >= kKeepAliveSeconds) {
-      if (method_.keeps_alive && !writing_) Queue(grpc::Slice());
+      if (method_.options.keeps_alive && !writing_) Queue(grpc::Slice());
     } else if (state_ == State::kEnding && quiet_seconds_ > kEndingSeconds) {
       rpc_->context.TryCancel();
     }
@@ -87,7 +87,7 @@ class ServedStream final : public ServerCall,
  private:
   enum class State { kUnused, kWaiting, kOpen, kEnding, kOver };
 
-  // gRPC's part, which goes when the call ends, however long the Stream is kept.
+  // gRPC's objects, which are freed when the call ends even if a handler keeps the Stream.
   struct Rpc {
     Rpc() : stream(&context) {}
 
@@ -100,7 +100,7 @@ class ServedStream final : public ServerCall,
     Keep(on_message_, callback);
   }
 
-  // A callback given too late would never be dropped, nor would what it captures.
+  // Ignores a callback set after the end. Nothing would clear it, so its captures would leak.
   template <typename Callback>
   void Keep(Callback& slot, Callback& callback) {
     if (state_ != State::kOver) slot = std::move(callback);
@@ -141,11 +141,11 @@ class ServedStream final : public ServerCall,
     if (open()) return PassOnMessage();
     state_ = State::kOpen;
     dispatcher_.gate().EndWait(ticket_);
-    method_.on_stream(*method_.request, shared_from_this());
+    std::get<RpcServer::StreamHandler>(method_.handler)(*method_.request, shared_from_this());
   }
 
   void PassOnMessage() {
-    if (method_.counts_messages) {
+    if (method_.options.counts_messages) {
       const absl::Status allowed = dispatcher_.Admit(method_, rpc_->context).status();
       if (!allowed.ok()) return Abort(allowed);
     }
@@ -163,7 +163,7 @@ class ServedStream final : public ServerCall,
     queue_.push_back(std::move(message));
   }
 
-  // Even an empty message takes room.
+  // What a message counts against the queue, which must bound empty messages too.
   static size_t Weight(const grpc::Slice& message) { return sizeof(message) + message.size(); }
 
   void StartWrite(const grpc::Slice& message) {

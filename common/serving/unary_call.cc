@@ -41,7 +41,7 @@ class ServedUnaryCall final : public ServerCall,
   }
 
  private:
-  // gRPC's part, which goes when the call ends, however long a Reply is kept.
+  // gRPC's objects, which are freed when the call ends even if a handler keeps its Reply.
   struct Rpc {
     Rpc() : writer(&context) {}
 
@@ -63,7 +63,7 @@ class ServedUnaryCall final : public ServerCall,
     if (const absl::Status parsed = method_.Parse(rpc_->request); !parsed.ok()) {
       return Refuse(parsed);
     }
-    method_.on_unary(*method_.request, shared_from_this());
+    std::get<RpcServer::UnaryHandler>(method_.handler)(*method_.request, shared_from_this());
   }
 
   // One thread makes every gRPC call, which keeps its locks uncontended. The dispatcher holds this
@@ -95,7 +95,7 @@ class ServedUnaryCall final : public ServerCall,
   std::optional<Rpc> rpc_;
   Caller caller_;
   std::shared_ptr<ConnectionWatch::Account> account_;
-  // Whoever clears this owns the two fields after it.
+  // Only the thread that clears this may write `response_` and `status_`.
   std::atomic<bool> answerable_ = false;
   grpc::Slice response_;
   absl::Status status_;

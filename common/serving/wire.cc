@@ -2,16 +2,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/core/check.h"
-#include "darkforest/v1/match_service.pb.h"
 
 namespace darkforest {
 
 const google::protobuf::MethodDescriptor& MethodOf(const google::protobuf::Message& request,
-                                                   bool streams) {
+                                                   bool streams,
+                                                   const google::protobuf::FileDescriptor* file) {
   const google::protobuf::Descriptor* type = request.GetDescriptor();
-  // Practice's messages have a file of their own, apart from their service.
-  const google::protobuf::FileDescriptor* file =
-      type->file()->service_count() > 0 ? type->file() : v1::PlayRequest::descriptor()->file();
+  if (file == nullptr) file = type->file();
   for (int s = 0; s < file->service_count(); ++s) {
     const google::protobuf::ServiceDescriptor& service = *file->service(s);
     for (int m = 0; m < service.method_count(); ++m) {

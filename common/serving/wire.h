@@ -10,11 +10,13 @@
 // Between messages and gRPC's buffers, by descriptor rather than by generated code.
 namespace darkforest {
 
-// The RPC in the file of `request` that takes it, and that answers with a stream or not.
-const google::protobuf::MethodDescriptor& MethodOf(const google::protobuf::Message& request,
-                                                   bool streams);
+// The RPC that takes `request`, and that answers with a stream or not. It is looked for in `file`,
+// or else in the request's own.
+const google::protobuf::MethodDescriptor& MethodOf(
+    const google::protobuf::Message& request, bool streams,
+    const google::protobuf::FileDescriptor* file = nullptr);
 
-// Such as "/darkforest.v1.RegistryService/CheckIn".
+// As "/package.Service/Method".
 std::string PathOf(const google::protobuf::MethodDescriptor& method);
 
 grpc::Slice ToSlice(const google::protobuf::Message& message);

@@ -14,7 +14,7 @@ from darkforest.v1.registry_service_pb2_grpc import RegistryServiceStub
 from harness.calls import CHANNEL_OPTIONS, SMALL_WINDOW, Caller, refused
 from harness.load import MEGABYTE
 from harness.seasons import Player
-from harness.services import Registry
+from harness.services import HOST_TOKEN, Registry
 from harness.waiting import PATIENCE, wait_until
 
 EXHAUSTED = grpc.StatusCode.RESOURCE_EXHAUSTED
@@ -133,6 +133,21 @@ def test_a_100_mb_message_is_refused(registry):
             registry.anyone.Register(name="x" * size)
         assert caught.value.code() == EXHAUSTED
     registry.anyone.Heartbeat()
+
+
+def test_practice_and_store_ticks_take_larger_messages_than_their_roles_do(
+    registry, practice_service
+):
+    stream = practice_service.anyone.Practice()
+    stream.send(setup={"settings": {"map": "x" * MEGABYTE}})
+    with refused("message_too_large") as caught:
+        next(stream)
+    assert f"may have {512 << 10} bytes" in caught.value.details()
+
+    host = registry.caller(HOST_TOKEN)
+    host.StoreTicks(writes=[{"replay": bytes(5 * MEGABYTE)}])
+    with refused("message_too_large"):
+        host.ClaimMatches(host_id="x" * 5 * MEGABYTE)
 
 
 class EndlessCall:

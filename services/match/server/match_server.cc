@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/synchronization/notification.h"
+#include "common/core/limits.h"
 #include "common/core/status.h"
 #include "common/serving/rpc_server.h"
 #include "common/system/entropy.h"
@@ -58,12 +59,18 @@ class RunningMatchServer : public MatchServer {
         practice_scheduler_(PracticeScheduler(server_->loop(), registry != nullptr)),
         practice_(practice_scheduler_) {
     if (registry) contest_.emplace(*server_, std::move(registry), practice_);
-    ServeWithHost(&host::Host::Play);
-    ServeWithHost(&host::Host::Watch);
+    // Without a registry, nobody can say whose a token is.
+    const v1::Role player = contest_ ? v1::ROLE_PLAYER : kAnyone;
+    ServeWithHost(player, &host::Host::Play);
+    // A spectator's or the admin's token adds the board.
+    ServeWithHost(kAnyone, &host::Host::Watch);
     server_->OnStream<v1::PracticeRequest>(
+        player,
         [this](v1::PracticeRequest& first, std::shared_ptr<Stream> stream) {
           Practice(std::move(first), std::move(stream));
-        });
+        },
+        {.most_bytes = limits::kPracticeMessageBytes,
+         .file = v1::PlayRequest::descriptor()->file()});
   }
 
   ~RunningMatchServer() override {
@@ -93,8 +100,9 @@ class RunningMatchServer : public MatchServer {
 
  private:
   template <typename Request>
-  void ServeWithHost(void (host::Host::*take)(const Request&, std::shared_ptr<Stream>)) {
-    server_->OnStream<Request>([this, take](Request& first, std::shared_ptr<Stream> stream) {
+  void ServeWithHost(v1::Role role,
+                     void (host::Host::*take)(const Request&, std::shared_ptr<Stream>)) {
+    server_->OnStream<Request>(role, [this, take](Request& first, std::shared_ptr<Stream> stream) {
       if (!contest_) {
         return stream->Finish(Refusal(absl::StatusCode::kFailedPrecondition, "practice_only",
                                       "this server has no live matches; call Practice, or use the "
@@ -119,13 +127,11 @@ class RunningMatchServer : public MatchServer {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<MatchServer>> MatchServer::Start(const MatchServerOptions& options) {
-  const bool practice_only = options.registry.empty();
-  DF_ASSIGN_OR_RETURN(std::unique_ptr<RpcServer> rpc_server,
-                      RpcServer::Create({.listen = options.listen,
-                                         .players_need_no_token = practice_only,
-                                         .local_port = options.local_port}));
+  DF_ASSIGN_OR_RETURN(
+      std::unique_ptr<RpcServer> rpc_server,
+      RpcServer::Create({.listen = options.listen, .local_port = options.local_port}));
   std::unique_ptr<RpcClient> registry;
-  if (!practice_only) {
+  if (!options.registry.empty()) {
     DF_ASSIGN_OR_RETURN(registry,
                         RpcClient::Create(rpc_server->loop(), options.registry, options.host_token,
                                           {.plaintext = options.registry_is_plaintext}));

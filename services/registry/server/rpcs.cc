@@ -4,11 +4,15 @@
 #include <memory>
 #include <utility>
 
+#include "common/core/limits.h"
 #include "common/serving/metrics.h"
 #include "services/registry/ledger/calls.h"
 
 namespace darkforest::registry {
 namespace {
+
+constexpr CallRate kRegistrations = {"too_many_registrations", limits::kRegistrationBurstPerPeer,
+                                     limits::kRegistrationRatePerPeer};
 
 template <typename Response>
 Done<Response> SendTo(Reply<Response> reply) {
@@ -46,34 +50,36 @@ class RpcTable {
   RpcTable(RpcServer& server, Replica& replica) : server_(server), replica_(replica) {}
 
   template <typename Request, typename Response>
-  void OnSeason() {
+  void OnSeason(v1::Role role) {
     server_.OnUnary<Request, Response>(
-        [&replica = replica_](Request& request, Reply<Response> reply) {
+        role, [&replica = replica_](Request& request, Reply<Response> reply) {
           const Caller caller = reply.caller();
           replica.Submit(MakeCall(caller, std::move(request), SendTo(std::move(reply))));
         });
   }
 
   template <typename Request, typename Response>
-  void AcrossSeasons() {
+  void AcrossSeasons(v1::Role role) {
     server_.OnUnary<Request, Response>(
-        [&replica = replica_](Request& request, Reply<Response> reply) {
+        role, [&replica = replica_](Request& request, Reply<Response> reply) {
           replica.SubmitToLedger(std::move(request), SendTo(std::move(reply)));
         });
   }
 
   template <typename Request, typename Response>
-  void OnLeases() {
+  void OnLeases(v1::Role role, const MethodOptions& options = {}) {
     server_.OnUnary<Request, Response>(
+        role,
         [&replica = replica_](Request& request, Reply<Response> reply) {
           replica.SubmitToHosting(std::move(request), SendTo(std::move(reply)));
-        });
+        },
+        options);
   }
 
-  void Register();
-  void Heartbeat();
-  void AwaitSeat();
-  void WatchEvents();
+  void Register(v1::Role role, const MethodOptions& options);
+  void Heartbeat(v1::Role role);
+  void AwaitSeat(v1::Role role);
+  void WatchEvents(v1::Role role);
 
  private:
   RpcServer& server_;
@@ -104,8 +110,9 @@ void RegisterThroughCtfd(Replica& replica, const v1::RegisterRequest& request, c
   replica.Submit(MakeCall(caller, lookup, Done<v1::GetSeasonResponse>(with_season)));
 }
 
-void RpcTable::Register() {
+void RpcTable::Register(v1::Role role, const MethodOptions& options) {
   server_.OnUnary<v1::RegisterRequest, v1::RegisterResponse>(
+      role,
       [&replica = replica_](v1::RegisterRequest& request,
                             const Reply<v1::RegisterResponse>& reply) {
         if (request.ctfd_token().empty()) {
@@ -113,16 +120,17 @@ void RpcTable::Register() {
         } else {
           RegisterThroughCtfd(replica, request, reply.caller(), SendTo(reply));
         }
-      });
+      },
+      options);
 }
 
-void RpcTable::Heartbeat() {
+void RpcTable::Heartbeat(v1::Role role) {
   prometheus::Gauge& last =
       server_.metrics().Gauge("darkforest_last_heartbeat_timestamp_seconds",
                               "When this replica last answered a heartbeat; 0 if it has not.");
   server_.OnUnary<v1::HeartbeatRequest, v1::HeartbeatResponse>(
-      [&replica = replica_, &last](v1::HeartbeatRequest& request,
-                                   const Reply<v1::HeartbeatResponse>& reply) {
+      role, [&replica = replica_, &last](v1::HeartbeatRequest& request,
+                                         const Reply<v1::HeartbeatResponse>& reply) {
         const auto done = [&last, reply](const absl::StatusOr<v1::HeartbeatResponse>& result) {
           if (result.ok()) last.SetToCurrentTime();
           reply.Send(result);
@@ -131,18 +139,18 @@ void RpcTable::Heartbeat() {
       });
 }
 
-void RpcTable::AwaitSeat() {
-  server_.OnStream<v1::AwaitSeatRequest>([&replica = replica_, &loop = server_.loop()](
-                                             const v1::AwaitSeatRequest& request,
-                                             const std::shared_ptr<Stream>& stream) {
+void RpcTable::AwaitSeat(v1::Role role) {
+  server_.OnStream<v1::AwaitSeatRequest>(role, [&replica = replica_, &loop = server_.loop()](
+                                                   const v1::AwaitSeatRequest& request,
+                                                   const std::shared_ptr<Stream>& stream) {
     replica.Submit(MakeCall(stream->caller(), request, std::make_shared<SeatRelay>(loop, stream)));
   });
 }
 
-void RpcTable::WatchEvents() {
+void RpcTable::WatchEvents(v1::Role role) {
   server_.OnStream<v1::WatchEventsRequest>(
-      [&replica = replica_, &loop = server_.loop()](const v1::WatchEventsRequest& request,
-                                                    const std::shared_ptr<Stream>& stream) {
+      role, [&replica = replica_, &loop = server_.loop()](const v1::WatchEventsRequest& request,
+                                                          const std::shared_ptr<Stream>& stream) {
         const auto let_in = [&replica, &loop, request,
                              weak = std::weak_ptr(stream)](absl::StatusOr<v1::Receipt> head) {
           loop.Post([&replica, request, weak, head = std::move(head)] {
@@ -159,40 +167,41 @@ void RpcTable::WatchEvents() {
 
 void AddRpcs(RpcServer& server, Replica& replica) {
   RpcTable rpcs(server, replica);
-  rpcs.Register();
-  rpcs.OnSeason<v1::CheckInRequest, v1::CheckInResponse>();
-  rpcs.OnSeason<v1::GetPlayerRequest, v1::GetPlayerResponse>();
-  rpcs.OnSeason<v1::GetSeasonRequest, v1::GetSeasonResponse>();
-  rpcs.AcrossSeasons<v1::ListSeasonsRequest, v1::ListSeasonsResponse>();
-  rpcs.OnSeason<v1::ListStandingsRequest, v1::ListStandingsResponse>();
-  rpcs.OnSeason<v1::ListMatchesRequest, v1::ListMatchesResponse>();
-  rpcs.OnSeason<v1::GetReplayRequest, v1::GetReplayResponse>();
-  rpcs.Heartbeat();
-  rpcs.OnSeason<v1::DisqualifyInactivePlayerRequest, v1::DisqualifyInactivePlayerResponse>();
-  rpcs.AwaitSeat();
-  rpcs.WatchEvents();
+  rpcs.Register(kAnyone, {.rate_per_peer = kRegistrations});
+  rpcs.OnSeason<v1::CheckInRequest, v1::CheckInResponse>(v1::ROLE_PLAYER);
+  rpcs.OnSeason<v1::GetPlayerRequest, v1::GetPlayerResponse>(kAnyone);
+  rpcs.OnSeason<v1::GetSeasonRequest, v1::GetSeasonResponse>(kAnyone);
+  rpcs.AcrossSeasons<v1::ListSeasonsRequest, v1::ListSeasonsResponse>(kAnyone);
+  rpcs.OnSeason<v1::ListStandingsRequest, v1::ListStandingsResponse>(kAnyone);
+  rpcs.OnSeason<v1::ListMatchesRequest, v1::ListMatchesResponse>(kAnyone);
+  rpcs.OnSeason<v1::GetReplayRequest, v1::GetReplayResponse>(kAnyone);
+  rpcs.Heartbeat(kAnyone);
+  rpcs.OnSeason<v1::DisqualifyInactivePlayerRequest, v1::DisqualifyInactivePlayerResponse>(kAnyone);
+  rpcs.AwaitSeat(v1::ROLE_PLAYER);
+  rpcs.WatchEvents(kAnyone);
 
-  rpcs.AcrossSeasons<v1::CreateSeasonRequest, v1::CreateSeasonResponse>();
-  rpcs.OnSeason<v1::UpdateSeasonRequest, v1::UpdateSeasonResponse>();
-  rpcs.OnSeason<v1::FundTreasuryRequest, v1::FundTreasuryResponse>();
-  rpcs.OnSeason<v1::EndSeasonRequest, v1::EndSeasonResponse>();
-  rpcs.OnSeason<v1::GrantOutageRequest, v1::GrantOutageResponse>();
-  rpcs.OnSeason<v1::HoldRoundsRequest, v1::HoldRoundsResponse>();
-  rpcs.OnSeason<v1::VoidMatchRequest, v1::VoidMatchResponse>();
-  rpcs.OnSeason<v1::BanPlayerRequest, v1::BanPlayerResponse>();
-  rpcs.OnSeason<v1::CreateInvitesRequest, v1::CreateInvitesResponse>();
-  rpcs.OnSeason<v1::ResetTokenRequest, v1::ResetTokenResponse>();
-  rpcs.OnSeason<v1::IssueTokenRequest, v1::IssueTokenResponse>();
-  rpcs.OnSeason<v1::RevokeTokenRequest, v1::RevokeTokenResponse>();
-  rpcs.OnSeason<v1::ListTokensRequest, v1::ListTokensResponse>();
-  rpcs.OnSeason<v1::PruneReplaysRequest, v1::PruneReplaysResponse>();
-  rpcs.OnSeason<v1::SetRandomRequest, v1::SetRandomResponse>();
+  rpcs.AcrossSeasons<v1::CreateSeasonRequest, v1::CreateSeasonResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::UpdateSeasonRequest, v1::UpdateSeasonResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::FundTreasuryRequest, v1::FundTreasuryResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::EndSeasonRequest, v1::EndSeasonResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::GrantOutageRequest, v1::GrantOutageResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::HoldRoundsRequest, v1::HoldRoundsResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::VoidMatchRequest, v1::VoidMatchResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::BanPlayerRequest, v1::BanPlayerResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::CreateInvitesRequest, v1::CreateInvitesResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::ResetTokenRequest, v1::ResetTokenResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::IssueTokenRequest, v1::IssueTokenResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::RevokeTokenRequest, v1::RevokeTokenResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::ListTokensRequest, v1::ListTokensResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::PruneReplaysRequest, v1::PruneReplaysResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::SetRandomRequest, v1::SetRandomResponse>(v1::ROLE_SEQUENCER);
 
-  rpcs.OnLeases<v1::ClaimMatchesRequest, v1::ClaimMatchesResponse>();
-  rpcs.OnLeases<v1::ListTicksRequest, v1::ListTicksResponse>();
-  rpcs.OnLeases<v1::StoreTicksRequest, v1::StoreTicksResponse>();
-  rpcs.OnLeases<v1::ReleaseMatchesRequest, v1::ReleaseMatchesResponse>();
-  rpcs.AcrossSeasons<v1::IdentifyTokensRequest, v1::IdentifyTokensResponse>();
+  rpcs.OnLeases<v1::ClaimMatchesRequest, v1::ClaimMatchesResponse>(v1::ROLE_HOST);
+  rpcs.OnLeases<v1::ListTicksRequest, v1::ListTicksResponse>(v1::ROLE_HOST);
+  rpcs.OnLeases<v1::StoreTicksRequest, v1::StoreTicksResponse>(
+      v1::ROLE_HOST, {.most_bytes = limits::kHostingMessageBytes});
+  rpcs.OnLeases<v1::ReleaseMatchesRequest, v1::ReleaseMatchesResponse>(v1::ROLE_HOST);
+  rpcs.AcrossSeasons<v1::IdentifyTokensRequest, v1::IdentifyTokensResponse>(v1::ROLE_HOST);
 }
 
 }  // namespace darkforest::registry

@@ -12,7 +12,7 @@ class ChannelTest : public Served {
  protected:
   ChannelTest() {
     server_->OnUnary<v1::HeartbeatRequest, v1::HeartbeatResponse>(
-        [](auto&, const auto& reply) { reply.Send(v1::HeartbeatResponse()); });
+        kAnyone, [](auto&, const auto& reply) { reply.Send(v1::HeartbeatResponse()); });
     Start();
   }
 

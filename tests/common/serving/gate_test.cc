@@ -4,20 +4,17 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
-#include "darkforest/v1/admin_service.pb.h"
-#include "darkforest/v1/hosting_service.pb.h"
-#include "darkforest/v1/match_service.pb.h"
-#include "darkforest/v1/registry_service.pb.h"
 #include "tests/common/serving/served.h"
 
 namespace darkforest {
 namespace {
 
 struct Attempt {
-  std::string method = "RegistryService.Heartbeat";
+  v1::Role role = kAnyone;
   std::string token;
   std::string peer = "192.0.2.1";
   std::string forwarded_for;
+  RateLimiter* method_limit = nullptr;
 };
 
 class GateTest : public testing::Test {
@@ -26,7 +23,8 @@ class GateTest : public testing::Test {
     const std::string authorization = attempt.token.empty() ? "" : "bearer " + attempt.token;
     const auto peer = [&] { return *IpAddress::Parse(attempt.peer); };
     const Gate::Arrival arrival = {authorization, attempt.forwarded_for, peer, now_};
-    DF_ASSIGN_OR_RETURN(const Caller caller, gate_.Admit(*FindAccessRule(attempt.method), arrival));
+    DF_ASSIGN_OR_RETURN(const Caller caller, gate_.Admit({"Service.Method", attempt.role}, arrival,
+                                                         attempt.method_limit));
     if (!stream) return absl::OkStatus();
     Gate::StreamTicket& ticket = tickets_.emplace_back();
     ticket.turn_out = [this, index = tickets_.size() - 1](const absl::Status& status) {
@@ -49,41 +47,31 @@ class GateTest : public testing::Test {
   std::deque<Gate::StreamTicket> tickets_;
   std::vector<size_t> turned_out_;
   absl::Time now_ = absl::FromUnixSeconds(1000);
+  RateLimiter registrations_{{"too_many_registrations", limits::kRegistrationBurstPerPeer,
+                              limits::kRegistrationRatePerPeer}};
   Gate gate_{
       {*HashToken(kAdminToken), *HashToken(kHostToken), *TrustedProxies::Parse({"10.0.0.0/8"})}};
 };
 
-TEST(AccessRuleTest, EveryRpcHasOne) {
-  for (const auto* message : {v1::CheckInRequest::descriptor(), v1::SetRandomRequest::descriptor(),
-                              v1::Lease::descriptor(), v1::PlayRequest::descriptor()}) {
-    const google::protobuf::ServiceDescriptor& service = *message->file()->service(0);
-    for (int i = 0; i < service.method_count(); ++i) {
-      const std::string method = absl::StrCat(service.name(), ".", service.method(i)->name());
-      EXPECT_TRUE(FindAccessRule(method)) << method;
-    }
-  }
-  EXPECT_FALSE(FindAccessRule("AdminService.SomethingNew"));
-}
-
 TEST(AccessRuleTest, PermitsOnlyItsRole) {
-  const Caller caller = {.rule = *FindAccessRule("AdminService.SetRandom")};
+  const Caller caller = {.rule = {"Service.Method", v1::ROLE_SEQUENCER}};
   EXPECT_THAT(caller.Permit(v1::ROLE_SEQUENCER), IsOk());
   EXPECT_THAT(caller.Permit(v1::ROLE_PLAYER), IsRefusal("wrong_role", "sequencer"));
   EXPECT_THAT(caller.Permit(v1::ROLE_UNSPECIFIED), IsRefusal("unknown_token"));
 }
 
 TEST_F(GateTest, KnowsTheAdminAndTheHost) {
-  EXPECT_THAT(Try({"AdminService.EndSeason", kAdminToken}), IsOk());
-  EXPECT_THAT(Try({"AdminService.EndSeason", kHostToken}), IsRefusal("wrong_role"));
-  EXPECT_THAT(Try({"AdminService.EndSeason", kPlayerToken}), IsRefusal("wrong_role"));
-  EXPECT_THAT(Try({"AdminService.EndSeason", ""}), IsRefusal("missing_token"));
-  EXPECT_THAT(Try({"AdminService.EndSeason", "abc"}), IsRefusal("invalid_token"));
-  EXPECT_THAT(Try({"RegistryService.CheckIn", kAdminToken}), IsRefusal("wrong_role"));
-  EXPECT_EQ(Admitted({"HostingService.StoreTicks", kHostToken}), kUnlimited);
+  EXPECT_THAT(Try({v1::ROLE_ADMIN, kAdminToken}), IsOk());
+  EXPECT_THAT(Try({v1::ROLE_ADMIN, kHostToken}), IsRefusal("wrong_role"));
+  EXPECT_THAT(Try({v1::ROLE_ADMIN, kPlayerToken}), IsRefusal("wrong_role"));
+  EXPECT_THAT(Try({v1::ROLE_ADMIN, ""}), IsRefusal("missing_token"));
+  EXPECT_THAT(Try({v1::ROLE_ADMIN, "abc"}), IsRefusal("invalid_token"));
+  EXPECT_THAT(Try({v1::ROLE_PLAYER, kAdminToken}), IsRefusal("wrong_role"));
+  EXPECT_EQ(Admitted({v1::ROLE_HOST, kHostToken}), kUnlimited);
 }
 
 TEST_F(GateTest, ATokenHasABurstAndThenARate) {
-  const Attempt check_in = {"RegistryService.CheckIn", kPlayerToken};
+  const Attempt check_in = {v1::ROLE_PLAYER, kPlayerToken};
   EXPECT_EQ(Admitted(check_in), limits::kCallBurstPerToken);
   EXPECT_THAT(Try(check_in), IsRefusal("too_many_calls", "one token"));
   now_ += absl::Seconds(1);
@@ -92,7 +80,7 @@ TEST_F(GateTest, ATokenHasABurstAndThenARate) {
 
 TEST_F(GateTest, ANoisyPeerCannotStopItsNeighboursCheckIns) {
   EXPECT_EQ(Admitted({}), limits::kCallBurstPerPeer);
-  EXPECT_THAT(Try({"RegistryService.CheckIn", kPlayerToken}), IsOk());
+  EXPECT_THAT(Try({v1::ROLE_PLAYER, kPlayerToken}), IsOk());
 }
 
 TEST_F(GateTest, APeerGainsNothingByMadeUpTokensHeadersOrAddressesInItsPrefix) {
@@ -109,13 +97,13 @@ TEST_F(GateTest, ATrustedProxysClientsAreLimitedAndItIsNot) {
 }
 
 TEST_F(GateTest, RegistrationsHaveTheirOwnLimit) {
-  EXPECT_EQ(Admitted({"RegistryService.Register"}), limits::kRegistrationBurstPerPeer);
-  EXPECT_THAT(Try({"RegistryService.Register"}), IsRefusal("too_many_registrations"));
+  EXPECT_EQ(Admitted({.method_limit = &registrations_}), limits::kRegistrationBurstPerPeer);
+  EXPECT_THAT(Try({.method_limit = &registrations_}), IsRefusal("too_many_registrations"));
   EXPECT_THAT(Try({}), IsOk());
 }
 
 TEST_F(GateTest, AClosedStreamMakesRoomForAnother) {
-  const Attempt play = {"MatchService.Play", kPlayerToken};
+  const Attempt play = {v1::ROLE_PLAYER, kPlayerToken};
   for (int i = 0; i < limits::kStreamsPerToken; ++i) ASSERT_THAT(Try(play, true), IsOk());
   EXPECT_THAT(Try(play, true), IsRefusal("too_many_streams", "one token"));
   gate_.CloseStream(tickets_.front());
@@ -124,29 +112,27 @@ TEST_F(GateTest, AClosedStreamMakesRoomForAnother) {
 
 TEST_F(GateTest, APeersOldestWaitingStreamMakesWayWhateverTheirTokens) {
   for (int i = 0; i < limits::kWaitingStreamsPerPeer; ++i) {
-    ASSERT_THAT(Try({"MatchService.Play", TokenOf(i)}, true), IsOk());
+    ASSERT_THAT(Try({v1::ROLE_PLAYER, TokenOf(i)}, true), IsOk());
   }
   gate_.EndWait(tickets_.front());
-  for (int i = 0; i < 3; ++i) EXPECT_THAT(Try({"MatchService.Play", kPlayerToken}, true), IsOk());
+  for (int i = 0; i < 3; ++i) EXPECT_THAT(Try({v1::ROLE_PLAYER, kPlayerToken}, true), IsOk());
   EXPECT_THAT(turned_out_, testing::ElementsAre(1, 2));
 }
 
 TEST_F(GateTest, APeersPublicStreamsAreLimited) {
   for (int i = 0; i < limits::kPublicStreamsPerPeer; ++i) {
-    ASSERT_THAT(Try({"MatchService.Watch"}, true), IsOk());
+    ASSERT_THAT(Try({kAnyone}, true), IsOk());
   }
-  EXPECT_THAT(Try({"MatchService.Watch"}, true), IsRefusal("too_many_streams", "public"));
+  EXPECT_THAT(Try({kAnyone}, true), IsRefusal("too_many_streams", "public"));
 }
 
 TEST_F(GateTest, HonestCrowdsTripNothing) {
   const auto join = [this](int player, const std::string& peer, const std::string& forwarded_for) {
-    for (const char* call : {"Register", "GetSeason", "GetPlayer", "ListStandings", "CheckIn"}) {
-      ASSERT_THAT(
-          Try({absl::StrCat("RegistryService.", call), TokenOf(player), peer, forwarded_for}),
-          IsOk());
+    ASSERT_THAT(Try({kAnyone, "", peer, forwarded_for, &registrations_}), IsOk());
+    for (const v1::Role call : {kAnyone, kAnyone, kAnyone, v1::ROLE_PLAYER}) {
+      ASSERT_THAT(Try({call, TokenOf(player), peer, forwarded_for}), IsOk());
     }
-    for (const char* stream : {"RegistryService.AwaitSeat", "RegistryService.WatchEvents",
-                               "MatchService.Play", "MatchService.Watch"}) {
+    for (const v1::Role stream : {v1::ROLE_PLAYER, kAnyone, v1::ROLE_PLAYER, kAnyone}) {
       ASSERT_THAT(Try({stream, TokenOf(player), peer, forwarded_for}, true), IsOk());
     }
   };

@@ -29,7 +29,7 @@ class StreamTest : public Served {
   StreamTest() {
     std::promise<std::shared_ptr<Stream>> opened;
     server_->OnStream<v1::PlayRequest>(
-        [&](v1::PlayRequest&, const std::shared_ptr<Stream>& stream) {
+        v1::ROLE_PLAYER, [&](v1::PlayRequest&, const std::shared_ptr<Stream>& stream) {
           stream->OnClosed([this] { closed_.Notify(); });
           opened.set_value(stream);
         });

@@ -16,17 +16,21 @@ using RegisterReply = Reply<v1::RegisterResponse>;
 
 class UnaryTest : public Served {
  protected:
-  void OnRegister(std::function<void(v1::RegisterRequest&, RegisterReply)> handler) {
-    server_->OnUnary<v1::RegisterRequest, v1::RegisterResponse>(std::move(handler));
+  void OnRegister(std::function<void(v1::RegisterRequest&, RegisterReply)> handler,
+                  const MethodOptions& options = {}) {
+    server_->OnUnary<v1::RegisterRequest, v1::RegisterResponse>(kAnyone, std::move(handler),
+                                                                options);
     stub_ = v1::RegistryService::NewStub(Start());
   }
 
-  void Echo() {
-    OnRegister([](v1::RegisterRequest& request, const RegisterReply& reply) {
-      v1::RegisterResponse response;
-      response.mutable_player()->set_name(request.name());
-      reply.Send(response);
-    });
+  void Echo(const MethodOptions& options = {}) {
+    OnRegister(
+        [](v1::RegisterRequest& request, const RegisterReply& reply) {
+          v1::RegisterResponse response;
+          response.mutable_player()->set_name(request.name());
+          reply.Send(response);
+        },
+        options);
   }
 
   // The reply that the next call's handler gets, unanswered.
@@ -84,6 +88,13 @@ TEST_F(UnaryTest, RefusesAMessagePastTheLimit) {
   EXPECT_EQ(Register(std::string(limits::kRequestBytes, 'x')).status().code(),
             absl::StatusCode::kResourceExhausted);
   EXPECT_THAT(Register("ada"), IsOk());
+}
+
+TEST_F(UnaryTest, AMethodHasTheSizeLimitThatItWasRegisteredWith) {
+  Echo({.most_bytes = 10});
+  EXPECT_THAT(Register("eight ch"), IsOk());
+  EXPECT_THAT(Register("nine char"),
+              IsRefusal("message_too_large", "to RegistryService.Register may have 10"));
 }
 
 TEST_F(UnaryTest, ATakenPortIsRefused) {
