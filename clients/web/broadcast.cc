@@ -13,7 +13,7 @@ std::string EventText(absl::string_view name, const google::protobuf::Message& m
 http::Response EventResponse(std::string events) {
   return {.content_type = "text/event-stream",
           .body = std::move(events),
-          // The second keeps nginx from holding events back.
+          // X-Accel-Buffering stops nginx from buffering the events.
           .headers = {{"Cache-Control", "no-store"}, {"X-Accel-Buffering", "no"}}};
 }
 

@@ -26,7 +26,7 @@ http::Response EventResponse(std::string events);
 // Any thread may call.
 class Broadcast : public std::enable_shared_from_this<Broadcast> {
  public:
-  // Begins the viewer's stream. `token` is what let them in, if anything had to. Returns false,
+  // Begins the viewer's stream. `token` is theirs, or empty for a public stream. Returns false,
   // having done nothing, once the broadcast is closed.
   bool Join(const std::shared_ptr<http::Exchange>& viewer, std::string token);
 
@@ -35,7 +35,7 @@ class Broadcast : public std::enable_shared_from_this<Broadcast> {
   // The distinct tokens of the viewers.
   std::set<std::string> Tokens() const;
 
-  // Ends the streams of those whom `token` let in.
+  // Ends the streams of the viewers who joined with `token`.
   void Expel(const std::string& token);
 
   // Ends every stream, for good.
@@ -50,9 +50,9 @@ class Broadcast : public std::enable_shared_from_this<Broadcast> {
   void Leave(const std::weak_ptr<http::Exchange>& viewer);
 
   mutable std::mutex mutex_;
-  // With their tokens.
+  // Each viewer, and the token that they joined with.
   std::map<std::shared_ptr<http::Exchange>, std::string> viewers_;
-  // By name, in the order that they were published.
+  // The name and text of the latest event of each name, in the order of publishing.
   std::vector<std::pair<std::string, std::shared_ptr<const std::string>>> latest_;
   absl::Time last_left_ = absl::InfiniteFuture();
   bool closed_ = false;

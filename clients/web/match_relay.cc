@@ -14,7 +14,7 @@ namespace {
 
 constexpr absl::Duration kRewatchPause = absl::Milliseconds(500);
 constexpr absl::Duration kTokensStayGood = absl::Seconds(1);
-// A match is without a host for a moment as it opens and as it ends, which is no trouble.
+// A match briefly has no host as it opens and ends, so viewers hear only of longer silences.
 constexpr absl::Duration kQuietFailures = absl::Seconds(2);
 
 class MatchRelay {
@@ -69,7 +69,7 @@ class MatchRelay {
     return absl::OkStatus();
   }
 
-  // A token that cannot be checked counts as revoked. If it is not, its viewers come back.
+  // A token that cannot be checked is treated as revoked. If it is valid, its viewers reconnect.
   void ExpelRevoked() {
     ClientOptions options = registry_.options();
     for (const std::string& token : broadcast_.Tokens()) {

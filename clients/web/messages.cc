@@ -25,7 +25,7 @@ absl::Status InvalidQuery(const Pieces&... sentence) {
   return Refusal(absl::StatusCode::kInvalidArgument, "invalid_query", sentence...);
 }
 
-// Below 429 the answer is a definite no. From there on, asking again may help.
+// A status below 429 tells the page that the refusal is final. From 429 up, a retry may succeed.
 int HttpStatusOf(absl::StatusCode code) {
   switch (code) {
     case absl::StatusCode::kInvalidArgument:
@@ -81,7 +81,7 @@ absl::StatusOr<int> QueryChoice(const http::Request& request, const std::string&
 absl::StatusOr<std::string> TokenOf(const http::Request& request) {
   constexpr absl::string_view kScheme = "Bearer ";
   std::string token = HeaderOf(request, "authorization");
-  // A proxy in front of this server may have a scheme of its own.
+  // Any other scheme is ignored, since it may be a login to a proxy in front of this server.
   if (!absl::StartsWithIgnoreCase(token, kScheme)) return "";
   token.erase(0, kScheme.size());
   DF_RETURN_IF_ERROR(HashToken(token).status());

@@ -27,7 +27,7 @@ absl::StatusOr<int> QueryChoice(const http::Request& request, const std::string&
 // The bearer token; empty if there is none. Refuses with `invalid_token`.
 absl::StatusOr<std::string> TokenOf(const http::Request& request);
 
-// Reads a JSON body. It must be sent as such, which a form on another site cannot do.
+// Reads a JSON body. Its Content-Type must say JSON, which a form on another site cannot set.
 absl::Status ReadBody(const http::Request& request, google::protobuf::Message& message);
 
 absl::Status NoSuchPage();
@@ -35,7 +35,7 @@ absl::Status NoSuchPage();
 // `status` as a viewer may read it, without the addresses of the services behind this one.
 v1::WebRefusal ForViewer(const absl::Status& status);
 
-// Neither may be cached.
+// These responses tell browsers not to cache them.
 http::Response JsonResponse(std::string json);
 http::Response RefusalResponse(const absl::Status& status);
 

@@ -7,9 +7,9 @@
 namespace darkforest::web {
 namespace {
 
-// In Protobuf's binary form. The JSON is about six times as long.
+// The size of a page of frames as binary Protobuf. Its JSON is about six times as long.
 constexpr size_t kPageBytes = 128 << 10;
-// What a match in play takes on the largest map.
+// The memory that the engine needs to play back a match on the largest map.
 constexpr size_t kPlaybackBytes = 1 << 20;
 
 }  // namespace

@@ -46,7 +46,7 @@ class OpenReplay {
 // The replays that were last looked at. Any thread may call.
 class ReplayCache {
  public:
-  // It holds one replay however large that is.
+  // The latest replay is kept even if it alone is over the limit.
   explicit ReplayCache(size_t most_bytes) : most_bytes_(most_bytes) {}
 
   // The replay under `key`. If there is none, it opens the file that `fetch` gives, and keeps no
@@ -60,7 +60,7 @@ class ReplayCache {
 
   const size_t most_bytes_;
   std::mutex mutex_;
-  // The last one used comes first.
+  // The most recently used comes first.
   std::list<std::pair<std::string, std::shared_ptr<OpenReplay>>> replays_;
 };
 

@@ -18,13 +18,13 @@ class PointsHistory {
   static constexpr int kMostLines = 8;
   static constexpr int kMostTimes = 120;
 
-  // Takes a match in any state and order. One that has been counted changes nothing.
+  // Takes a match in any state and order. Adding a match twice counts it once.
   void Add(const v1::Match& match);
 
   // The number of the oldest match that has not been seen to be over.
   uint32_t oldest_missing() const { return oldest_missing_; }
 
-  // The course of the first players in `standings` who have points, from `start` on.
+  // The points over time, from `start` on, of the best players in `standings` who have any.
   v1::PointsChart Chart(const v1::ListStandingsResponse& standings, int64_t start) const;
 
  private:
@@ -36,7 +36,7 @@ class PointsHistory {
   // By player's number.
   absl::flat_hash_map<uint32_t, std::vector<Gain>> gains_;
   uint32_t oldest_missing_ = 1;
-  // The matches after that one which have been counted.
+  // The matches after `oldest_missing_` that have been counted.
   std::set<uint32_t> counted_;
   int64_t last_ended_ = 0;
 };

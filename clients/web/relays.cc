@@ -8,7 +8,7 @@ namespace darkforest::web {
 namespace {
 
 constexpr absl::Duration kSweepEvery = absl::Seconds(1);
-// Long enough for a viewer to go to another page and come back.
+// How long a relay outlives its last viewer, who may only be changing pages.
 constexpr absl::Duration kLinger = absl::Seconds(30);
 
 }  // namespace

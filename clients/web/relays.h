@@ -35,7 +35,7 @@ class Relays {
 
   Relays(Feed feed, Metrics& metrics);
 
-  // Begins the viewer's stream. They must already have been found fit to see `topic`.
+  // Begins the viewer's stream. The caller must have checked that they may see `topic`.
   void Join(const Topic& topic, const std::shared_ptr<http::Exchange>& viewer,
             const std::string& token);
 

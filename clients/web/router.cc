@@ -39,8 +39,13 @@ void Reply(const Route& route, const Call& call, Answer answer) {
 
 Router::Router(std::vector<Route> routes)
     : routes_(std::move(routes)),
-      lanes_{Workers(/*most_threads=*/32, /*most_waiting=*/10'000), Workers(1024, 10'000),
-             Workers(4, 200), Workers(4, 2000), Workers(1, 16)} {}
+      lanes_{ThreadPool({.most_threads = 32, .most_waiting = 10'000}),
+             ThreadPool({.most_threads = 1024, .most_waiting = 10'000}),
+             ThreadPool({.most_threads = 4, .most_waiting = 200}),
+             ThreadPool({.most_threads = 4, .most_waiting = 2000}),
+             ThreadPool({.most_threads = 1, .most_waiting = 16})} {
+  for (ThreadPool& lane : lanes_) lane.Start({});
+}
 
 void Router::Handle(const std::shared_ptr<http::Exchange>& exchange) {
   for (const Route& route : routes_) {
@@ -51,8 +56,9 @@ void Router::Handle(const std::shared_ptr<http::Exchange>& exchange) {
                    Refusal(absl::StatusCode::kInvalidArgument, "request_too_large",
                            "this request may have at most ", limits::kWebJsonBytes, " bytes"));
     }
-    const auto answer = [&route, call] { Reply(route, *call, route.handler(*call)); };
-    if (lanes_[static_cast<size_t>(route.lane)].Add(answer)) return;
+    ThreadPool& lane = lanes_[static_cast<size_t>(route.lane)];
+    if (!lane.full())
+      return lane.Post([&route, call] { Reply(route, *call, route.handler(*call)); });
     return Reply(route, *call,
                  Refusal(absl::StatusCode::kResourceExhausted, "busy",
                          "too many requests are waiting; try again in a moment"));

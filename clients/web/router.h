@@ -10,14 +10,14 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "clients/web/workers.h"
 #include "common/http/server.h"
+#include "common/system/thread_pool.h"
 
 namespace darkforest::web {
 
-// Each kind of work has threads of its own, so that a queue of one holds up no other.
+// Each kind of work has threads of its own, so that a backlog of one kind delays no other.
 enum class Lane {
-  // Quick calls upstream.
+  // Quick calls to the registry.
   kReads,
   // Calls that may wait for the sequencer or for CTFd.
   kWrites,
@@ -63,7 +63,7 @@ class Router {
  private:
   const std::vector<Route> routes_;
   // In the order of Lane.
-  std::array<Workers, 5> lanes_;
+  std::array<ThreadPool, 5> lanes_;
 };
 
 }  // namespace darkforest::web

@@ -16,14 +16,14 @@ namespace {
 using FeedLine = v1::SeasonOverview::FeedLine;
 
 constexpr absl::Duration kLookEvery = absl::Seconds(1);
-// Time survived grows with no event to say so.
+// The overview is refreshed even without events, since players' time survived keeps growing.
 constexpr int64_t kOverviewStaysGoodSeconds = 15;
 constexpr uint32_t kStandingsShown = 15;
 constexpr uint32_t kMatchesShown = 6;
 constexpr size_t kFeedLines = 40;
 constexpr uint64_t kMostEventsRead = 200;
 
-// Whether an event is mere machinery, which would drown the rest of the feed.
+// Whether an event is frequent bookkeeping, which would crowd the news out of the feed.
 bool IsRoutine(const v1::Event& event) {
   return event.has_random_set() || event.has_check_in_queued() || event.has_secret_replaced();
 }
@@ -139,7 +139,7 @@ class SeasonFollower {
 void RelaySeason(const RegistryClient& registry, Broadcast& broadcast) {
   const auto wait = [&] { return SleepUnlessStopped(kLookEvery, registry.options().stop); };
   do {
-    // A registry that comes back may have another history, so nothing outlives a failure.
+    // All that is known is dropped after a failure, since the registry may return from a backup.
     SeasonFollower follower(registry, broadcast);
     absl::Status status = follower.Look();
     while (status.ok() && wait()) status = follower.Look();

@@ -85,7 +85,7 @@ absl::StatusOr<std::unique_ptr<Server>> Start(const Options& options,
   site.set_plaintext(options.registry_is_plaintext && !public_registry.IsLoopback());
 
   auto server = std::make_unique<RunningServer>();
-  // A browser asks again by itself, and says so, which is better than a thread that waits.
+  // Calls are not retried here, which would tie up a thread. The page retries, and tells the user.
   const RegistryClient stranger = registry.With({.patience = absl::ZeroDuration(),
                                                  .shortcuts = registry.options().shortcuts,
                                                  .stop = server->stop_token()});

@@ -17,7 +17,7 @@ struct Options {
   // The "host:port" that the page tells authors to point their bots at; empty means the one that
   // this server calls.
   std::string public_registry;
-  // Whether they reach it without TLS, which the page then tells them too.
+  // Whether bots reach the registry without TLS, so that the page can say so.
   bool registry_is_plaintext = false;
 };
 

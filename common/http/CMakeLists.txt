@@ -1,2 +1,2 @@
 find_package(OpenSSL REQUIRED)
-darkforest_library(http system Boost::headers OpenSSL::SSL)
+darkforest_library(http system Boost::headers Boost::url OpenSSL::SSL)

@@ -8,7 +8,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "boost/beast/http/write.hpp"
-#include "common/core/bytes.h"
+#include "boost/url/pct_string_view.hpp"
 
 namespace darkforest::http {
 namespace {
@@ -16,18 +16,8 @@ namespace {
 using Halves = std::pair<absl::string_view, absl::string_view>;
 
 std::optional<std::string> PercentDecoded(absl::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '%') {
-      decoded += text[i];
-      continue;
-    }
-    const std::optional<std::string> byte = FromHex(text.substr(i + 1, 2));
-    if (!byte || byte->size() != 1) return std::nullopt;
-    decoded += *byte;
-    i += 2;
-  }
-  return decoded;
+  const auto encoded = boost::urls::make_pct_string_view({text.data(), text.size()});
+  return encoded ? std::optional(encoded->decode()) : std::nullopt;
 }
 
 }  // namespace

@@ -4,14 +4,11 @@
 #include <cstdlib>
 #include <thread>
 
-#include "CLI/CLI.hpp"
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_split.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 #include "common/core/status.h"
 #include "common/core/token.h"
-#include "common/serving/log.h"
 #include "common/system/files.h"
 #include "common/system/open_files.h"
 
@@ -36,81 +33,7 @@ void KeepStopDeadline(sigset_t stop_signals) {
   std::_Exit(EXIT_SUCCESS);
 }
 
-CLI::Option* Declare(CLI::App& app, const std::string& name, bool& value) {
-  return app.add_flag(name, value);
-}
-
-CLI::Option* Declare(CLI::App& app, const std::string& name, std::string& value) {
-  return app.add_option(name, value)->capture_default_str();
-}
-
-CLI::Option* Declare(CLI::App& app, const std::string& name, std::vector<std::string>& values) {
-  return app.add_option(name, values);
-}
-
-void AddFlags(CLI::App& app, const std::vector<Flag>& flags) {
-  for (const Flag& flag : flags) {
-    const std::pair<std::string, std::string> words = absl::StrSplit(flag.spelling, ' ');
-    std::visit([&](auto* value) { return Declare(app, words.first, *value); }, flag.value)
-        ->type_name(words.second)
-        ->description(flag.help)
-        ->envname(flag.variable);
-  }
-}
-
-std::vector<Flag> AddressFlags(ListenOptions& options) {
-  return {{"--listen HOST:PORT", &options.listen, "Where to listen; port 0 picks a free one"},
-          {"--advertise HOST[:PORT]", &options.advertise, "How players reach this server"}};
-}
-
 }  // namespace
-
-std::vector<Flag> ServingFlags(ListenOptions& options) {
-  return {
-      {"--tls-cert FILE", &options.tls_cert, "A PEM certificate chain, read again when it changes"},
-      {"--tls-key FILE", &options.tls_key, "Its PEM key"},
-      {"--plaintext", &options.plaintext, "Allow listening beyond loopback without TLS"},
-      {"--trusted-proxy NETWORKS", &options.trusted_proxies,
-       "Addresses or networks, such as 10.0.0.0/8,::1, whose X-Forwarded-For is believed and whose "
-       "own calls have no limit"},
-      {"--ops-listen HOST:PORT", &options.ops_listen,
-       "Where to serve /healthz, /readyz and /metrics"},
-  };
-}
-
-Flag VulnerableGrpcFlag(ListenOptions& options) {
-  return {"--allow-vulnerable-grpc", &options.allow_vulnerable_grpc,
-          "Allow listening beyond loopback even if this build's gRPC has published advisories"};
-}
-
-int RunServerProgram(int argc, char** argv, const ServerProgram& program) {
-  CLI::App app(program.description, program.name);
-  AddFlags(app, program.flags);
-  AddFlags(app, AddressFlags(*program.listen));
-  AddFlags(app, ServingFlags(*program.listen));
-  AddFlags(app, {VulnerableGrpcFlag(*program.listen)});
-  std::string log_format = "text";
-  app.add_option("--log-format", log_format, "How to write the log, which goes to stderr")
-      ->type_name("FORMAT")
-      ->check(CLI::IsMember({"text", "json"}))
-      ->capture_default_str();
-  app.set_version_flag(
-      "--version", absl::StrCat(program.name, " " DARKFOREST_VERSION ", on gRPC ", GrpcVersion()));
-  CLI11_PARSE(app, argc, argv);
-
-  SetUpLog(log_format == "json" ? LogFormat::kJson : LogFormat::kText);
-  PrepareToServe();
-  absl::StatusOr<std::shared_ptr<void>> service = program.start();
-  if (!service.ok()) {
-    LogError(service.status().message());
-    return EXIT_FAILURE;
-  }
-  AwaitStopSignal();
-  LogInfo("stopping");
-  service->reset();
-  LogInfo("stopped");
-  return EXIT_SUCCESS;
-}
 
 void PrepareToServe() {
   sigset_t stop_signals;

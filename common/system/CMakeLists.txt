@@ -1,1 +1,1 @@
-darkforest_library(system core PkgConfig::curl Threads::Threads)
+darkforest_library(system core absl::any_invocable PkgConfig::curl Threads::Threads)

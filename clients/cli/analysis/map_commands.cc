@@ -64,21 +64,17 @@ std::string DescribeStartEffect(const v1::StartEffect& effect, absl::string_view
 }
 
 class MapCheckCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &path_, "The map")->required();
+    AddOption(app, "--season FILE", &season_file_, "Play by this season file's [matches]");
+    AddOption(app, "--matches N", &simulation_.matches, "How many matches to simulate; may be 0");
+    AddOption(app, "--bot NAME", &bot_, "The house bot that plays them",
+              {kHouseBotNames.begin(), kHouseBotNames.end()});
+    AddOption(app, "--players N", &players_, "How many seats each has, if the map has room");
+    AddOption(app, "--seed S", &simulation_.seed, "The number that they are drawn from");
     return {.summary = "Show a map, and measure how fair it is",
             .details = "Rows and columns count from 0, the ring of void included.",
-            .examples = {"darkforest map check forest.txt"},
-            .parameters = {
-                {"FILE", &path_, "The map", kRequired},
-                {"--season FILE", &season_file_, "Play by this season file's [matches]"},
-                {"--matches N", &simulation_.matches, "How many matches to simulate; may be 0"},
-                {"--bot NAME",
-                 &bot_,
-                 "The house bot that plays them",
-                 kOptional,
-                 {kHouseBotNames.begin(), kHouseBotNames.end()}},
-                {"--players N", &players_, "How many seats each has, if the map has room"},
-                {"--seed S", &simulation_.seed, "The number that they are drawn from"}}};
+            .examples = {"darkforest map check forest.txt"}};
   }
 
   absl::Status Run(Context& context) override {
@@ -107,13 +103,12 @@ class MapCheckCommand : public Command {
 };
 
 class MapGenerateCommand : public Command {
-  Usage Describe() override {
-    return {
-        .summary = "Make a new map on which all ground can be reached",
-        .examples = {"darkforest map generate --seed 7 --size 25x40 -o forest.txt"},
-        .parameters = {{"--seed S", &seed_, "The same seed and size give the same map"},
-                       {"--size RxC", &size_, "Rows and columns, inside the ring of void"},
-                       {"-o,--output FILE", &output_, "Write it there, instead of printing it"}}};
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--seed S", &seed_, "The same seed and size give the same map");
+    AddOption(app, "--size RxC", &size_, "Rows and columns, inside the ring of void");
+    AddOption(app, "-o,--output FILE", &output_, "Write it there, instead of printing it");
+    return {.summary = "Make a new map on which all ground can be reached",
+            .examples = {"darkforest map generate --seed 7 --size 25x40 -o forest.txt"}};
   }
 
   absl::Status Run(Context& context) override {

@@ -39,13 +39,13 @@ std::string DescribeVerified(const v1::ReplayHeader& header) {
 }
 
 class ReplayVerifyCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &path_, "The replay")->required();
     return {.summary = "Play a replay again from its seed, and check its result",
             .details =
                 "This shows that the file agrees with itself. `darkforest audit` also shows "
                 "that it is the one that the season published.",
-            .examples = {"darkforest replay verify last.replay"},
-            .parameters = {{"FILE", &path_, "The replay", kRequired}}};
+            .examples = {"darkforest replay verify last.replay"}};
   }
 
   absl::Status Run(Context& context) override {
@@ -59,12 +59,12 @@ class ReplayVerifyCommand : public Command {
 };
 
 class ReplayExportCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &path_, "The replay")->required();
+    AddOption(app, "--full", &full_, "Add the match's settings and who sat where");
     return {.summary = "Print a replay as JSON, with every view, chain and death",
             .details = "Each `player` in it is a seat, counted from 0.",
-            .examples = {"darkforest replay export last.replay > last.json"},
-            .parameters = {{"FILE", &path_, "The replay", kRequired},
-                           {"--full", &full_, "Add the match's settings and who sat where"}}};
+            .examples = {"darkforest replay export last.replay > last.json"}};
   }
 
   absl::Status Run(Context& /*context*/) override {

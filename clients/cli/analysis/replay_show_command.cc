@@ -61,13 +61,12 @@ std::string DescribeSeatTick(const v1::SeatTick& shown) {
 }
 
 class ReplayShowCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &path_, "The replay")->required();
+    AddOption(app, "--seat NAME", &seat_, "A player's name, or a seat's number from 0")->required();
+    AddOption(app, "--tick N", &tick_, "Which tick, from 0");
     return {.summary = "Show what one seat saw in one tick, and what its chain did",
-            .examples = {"darkforest replay show last.replay --seat alice --tick 42"},
-            .parameters = {
-                {"FILE", &path_, "The replay", kRequired},
-                {"--seat NAME", &seat_, "A player's name, or a seat's number from 0", kRequired},
-                {"--tick N", &tick_, "Which tick, from 0"}}};
+            .examples = {"darkforest replay show last.replay --seat alice --tick 42"}};
   }
 
   absl::Status Run(Context& context) override {

@@ -40,17 +40,17 @@ std::string ChainCountTable(const v1::ConductReport& report) {
 }
 
 class ReportCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &paths_,
+              "Replay files of one season, to read in place of the registry's");
+    AddOption(app, "--min-matches N", &fewest_matches_,
+              "List two players once it has happened in this many matches");
     return {.summary = "List who keeps picking up whose packs, and whose chains are refused",
             .details =
                 "An extra account feeds flags to a main one by dying beside it. This reads "
                 "every replay of the season, or the files given.",
             .examples = {"darkforest report", "darkforest report replays/*.replay"},
-            .reach = Reach::kRegistry,
-            .parameters = {
-                {"FILE", &paths_, "Replay files of one season, to read in place of the registry's"},
-                {"--min-matches N", &fewest_matches_,
-                 "List two players once it has happened in this many matches"}}};
+            .reach = Reach::kRegistry};
   }
 
   absl::Status Run(Context& context) override {

@@ -40,7 +40,21 @@ std::string SimTable(const v1::SimReport& report) {
 }
 
 class SimCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--bot NAME[:COUNT]", &bots_,
+              "A bot, and how many seats it takes; may be repeated")
+        ->required();
+    AddOption(app, "--matches N", &simulation_.matches, "How many matches to play");
+    AddOption(app, "--seed S", &simulation_.seed,
+              "The number that boards and shuffles are drawn from");
+    AddOption(app, "--season FILE", &season_file_, "Play by this season file's [matches]");
+    AddOption(app, "--map FILE", &map_file_, "Play on this map");
+    AddOption(app, "--ticks N", &ticks_, "Play matches of this many ticks");
+    AddOption(app, "--replays DIR", &replays_, "Keep each match there, as match-N.replay");
+    AddOption(app, "--by-seat", &by_seat_, "Give each seat its own row");
+    AddOption(app, "--bot-timeout SPAN", &bot_timeout_,
+              "How long a program may go without playing");
+    AddOption(app, "--threads N", &simulation_.threads, "How many threads; 0 is one for each core");
     return {
         .summary = "Play many matches offline, and compare the bots",
         .details =
@@ -50,19 +64,7 @@ class SimCommand : public Command {
             "lockstep season, which it finds in DARKFOREST_REGISTRY, DARKFOREST_SEASON and "
             "DARKFOREST_TOKEN.",
         .examples = {"darkforest sim --bot hunter --bot wanderer:9 --matches 1000",
-                     "darkforest sim --bot 'exec:python3 mybot.py' --bot wanderer:9 --matches 20"},
-        .parameters = {
-            {"--bot NAME[:COUNT]", &bots_, "A bot, and how many seats it takes; may be repeated",
-             kRequired},
-            {"--matches N", &simulation_.matches, "How many matches to play"},
-            {"--seed S", &simulation_.seed, "The number that boards and shuffles are drawn from"},
-            {"--season FILE", &season_file_, "Play by this season file's [matches]"},
-            {"--map FILE", &map_file_, "Play on this map"},
-            {"--ticks N", &ticks_, "Play matches of this many ticks"},
-            {"--replays DIR", &replays_, "Keep each match there, as match-N.replay"},
-            {"--by-seat", &by_seat_, "Give each seat its own row"},
-            {"--bot-timeout SPAN", &bot_timeout_, "How long a program may go without playing"},
-            {"--threads N", &simulation_.threads, "How many threads; 0 is one for each core"}}};
+                     "darkforest sim --bot 'exec:python3 mybot.py' --bot wanderer:9 --matches 20"}};
   }
 
   absl::Status Run(Context& context) override {

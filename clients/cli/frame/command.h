@@ -1,40 +1,22 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
-#include <variant>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "absl/time/time.h"
+#include "common/serving/command_line.h"
 
 namespace darkforest::cli {
 
 class Context;
 
-// The variable that an argument or option fills. What it holds beforehand is the default, which
-// --help shows. A bool is a flag with no value, and a vector may be given many times.
-using Variable = std::variant<bool*, std::string*, uint32_t*, uint64_t*, int64_t*, absl::Duration*,
-                              std::optional<uint32_t>*, std::optional<uint64_t>*,
-                              std::optional<absl::Duration>*, std::vector<std::string>*>;
-
-struct Parameter {
-  // "FILE" is an argument, "--early" a flag, and "--port N" or "-o,--output FILE" an option.
-  std::string spelling;
-  Variable variable;
-  std::string help;
-  bool required = false;
-  // If there are any, the only values allowed.
-  std::vector<std::string> choices;
-};
-
-// As whom a command calls the registry, which decides its shared options and their help. It matches
-// the client that the command takes from its Context.
+// As whom a command calls the registry. This decides which shared options it has, such as
+// --token-file, and should match the client that the command takes from its Context.
 enum class Reach { kOffline, kStranger, kRegistry, kAdmin, kPlayer };
 
-// What a command's --help says, and what it accepts.
+// What a command's --help says besides its options.
 struct Usage {
   // One line with no full stop, which the list of commands shows too.
   std::string summary;
@@ -43,29 +25,26 @@ struct Usage {
   // At least one whole command line.
   std::vector<std::string> examples;
   Reach reach = Reach::kOffline;
-  std::vector<Parameter> parameters;
 };
 
-// One command of the program. Its members are its parameters:
+// One command of the program. Its options fill its members:
 //
 //   class FundCommand : public Command {
-//     Usage Describe() override {
+//     Usage Describe(CLI::App& app) override {
+//       AddOption(app, "AMOUNT", &amount_, "How much")->required();
 //       return {.summary = "Add to the treasury",
 //               .examples = {"darkforest season fund 100"},
-//               .reach = Reach::kAdmin,
-//               .parameters = {{"AMOUNT", &amount_, "How much", kRequired}}};
+//               .reach = Reach::kAdmin};
 //     }
 //     absl::Status Run(Context& context) override { ... }
 //     int64_t amount_ = 0;
 //   };
 class Command {
  public:
-  static constexpr bool kRequired = true;
-  static constexpr bool kOptional = false;
-
   virtual ~Command() = default;
 
-  virtual Usage Describe() = 0;
+  // Adds the command's own options to `app`.
+  virtual Usage Describe(CLI::App& app) = 0;
 
   // A failure is printed to stderr, and the program exits with 1.
   virtual absl::Status Run(Context& context) = 0;

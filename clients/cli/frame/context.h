@@ -18,7 +18,7 @@ struct SharedOptions {
   std::string player;
 };
 
-// What a running command is given: where, which and who, and how to answer.
+// Gives a running command its clients for the registry, and prints its results as text or JSON.
 class Context {
  public:
   explicit Context(SharedOptions options) : options_(std::move(options)) {}
@@ -34,21 +34,20 @@ class Context {
   // A client for the chosen registry, with no season and no token.
   absl::StatusOr<RegistryClient> WholeRegistry() const;
 
-  // Clients for the chosen registry and season, which keep receipts. They differ in their token:
-  // none;
+  // Clients for the chosen registry and season, which keep receipts. This one has no token.
   absl::StatusOr<RegistryClient> Stranger() const;
-  // the one given, if any;
+  // With the token from --token-file or the environment, if there is one.
   absl::StatusOr<RegistryClient> Registry() const;
-  // the same, but among several open seasons it is in the one that was joined from here;
+  // Like Registry, but among several open seasons it picks the one joined from this machine.
   absl::StatusOr<RegistryClient> Viewer() const;
-  // DARKFOREST_ADMIN_TOKEN or the one given, with a refusal that says where to find it otherwise;
+  // Also tries DARKFOREST_ADMIN_TOKEN. Without a token, it refuses and says where to find one.
   absl::StatusOr<RegistryClient> Admin() const;
-  // and the one given, unless that is the admin's, or else one that `register` saved.
+  // With the given token, or with the one that `register` saved if that is absent or the admin's.
   absl::StatusOr<RegistryClient> Player() const;
 
   // Ctrl-C and SIGTERM end the program at once, unless it has called this. From then on the first
-  // requests the returned stop, which also cancels the calls of the clients above. A command that
-  // then fails exits quietly, with 130.
+  // signal requests the returned stop, which also cancels the calls of the clients above. A command
+  // that then fails exits quietly, with 130.
   std::stop_token CatchInterrupt() const;
 
  private:

@@ -16,7 +16,7 @@ absl::StatusOr<std::string> FindCtfdToken(const std::string& file,
   }
   const std::string site = Printable(season.ctfd_url());
   if (token.empty()) token = AskSecret(absl::StrCat("Your access token for ", site, ":"));
-  // Bytes that are not UTF-8 cannot be sent, and the site will refuse what stands in for them.
+  // Protobuf cannot send bytes that are not UTF-8. They are replaced, and CTFd refuses the token.
   if (!token.empty()) return Printable(token);
   return Refusal(absl::StatusCode::kInvalidArgument, "no_ctfd_token",
                  "this needs your access token for ", site,

@@ -1,15 +1,13 @@
 #include "clients/cli/frame/help.h"
 
-#include <algorithm>
 #include <vector>
 
-#include "absl/strings/match.h"
+#include "CLI/CLI.hpp"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
-#include "clients/cli/frame/parameters.h"
 
 namespace darkforest::cli {
 namespace {
@@ -37,27 +35,9 @@ std::string Wrap(std::string line, size_t column, absl::string_view text) {
   return done;
 }
 
-std::string ParameterHelp(const Parameter& parameter) {
-  std::string help = parameter.help;
-  if (!parameter.choices.empty()) {
-    absl::StrAppend(&help, ": ", absl::StrJoin(parameter.choices, ", "));
-  }
-  if (const std::string value = ValueOf(parameter); !value.empty()) {
-    absl::StrAppend(&help, " (default: ", value, ")");
-  }
-  return Wrap("  " + absl::StrReplaceAll(parameter.spelling, {{",", ", "}}), kOptionColumn, help);
-}
-
-std::string Synopsis(absl::string_view name, const Usage& usage) {
-  std::string synopsis = absl::StrCat("darkforest ", name);
-  for (const Parameter& parameter : usage.parameters) {
-    if (parameter.required) {
-      absl::StrAppend(&synopsis, " ", parameter.spelling.substr(parameter.spelling.find(',') + 1));
-    } else if (IsArgument(parameter)) {
-      absl::StrAppend(&synopsis, " [", parameter.spelling, "]");
-    }
-  }
-  return synopsis + " [OPTIONS]";
+// `name`, and the word for the option's value if it takes one.
+std::string WithValue(const std::string& name, const CLI::Option& option) {
+  return option.get_type_name().empty() ? name : name + " " + option.get_type_name();
 }
 
 std::string ExampleLines(const std::vector<std::string>& examples) {
@@ -65,48 +45,44 @@ std::string ExampleLines(const std::vector<std::string>& examples) {
                       absl::StrJoin(examples, "\n  "), "\n");
 }
 
-std::string ProgramHelp(const CommandList& commands) {
-  std::string help = "A contest server for bots.\n\nUsage: darkforest COMMAND [OPTIONS]\n";
-  absl::string_view heading;
-  for (const CommandList::Entry& entry : commands.entries()) {
-    if (absl::StrContains(entry.name, ' ')) continue;
-    if (entry.heading != heading) absl::StrAppend(&help, "\n", entry.heading, ":\n");
-    heading = entry.heading;
-    help += Wrap("  " + entry.name, kCommandColumn,
-                 entry.command ? entry.command->Describe().summary : entry.summary);
-  }
-  return help +
-         ExampleLines({"darkforest up", "darkforest register --help", "darkforest --version"});
-}
-
 }  // namespace
 
-std::string CommandHelp(absl::string_view name, const Usage& usage) {
-  std::string help = absl::StrCat(usage.summary, ".\n\nUsage: ", Synopsis(name, usage), "\n");
-  if (!usage.details.empty()) absl::StrAppend(&help, "\n", Wrap("", 0, usage.details));
-  help += "\nOptions:\n";
-  for (const Parameter& parameter : usage.parameters) help += ParameterHelp(parameter);
-  SharedOptions unset;
-  for (const Parameter& shared : SharedParameters(usage.reach, unset))
-    help += ParameterHelp(shared);
-  return help + ExampleLines(usage.examples);
+std::string FullName(const CLI::App& app) {
+  return app.get_parent() ? FullName(*app.get_parent()) + " " + app.get_name() : app.get_name();
 }
 
-std::string GroupHelp(absl::string_view group, const CommandList& commands) {
-  if (group.empty()) return ProgramHelp(commands);
-  std::string summary;
-  std::string list;
-  std::vector<std::string> examples;
-  for (const CommandList::Entry& entry : commands.entries()) {
-    if (entry.name == group) summary = entry.summary;
-    absl::string_view word = entry.name;
-    if (!absl::ConsumePrefix(&word, absl::StrCat(group, " "))) continue;
-    const Usage usage = entry.command->Describe();
-    list += Wrap(absl::StrCat("  ", word), kCommandColumn, usage.summary);
-    examples.push_back(usage.examples.front());
+std::string CommandHelp(const CLI::App& command, const Usage& usage) {
+  std::string synopsis = FullName(command);
+  std::string options;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option == command.get_help_ptr()) continue;
+    if (option->get_required()) {
+      absl::StrAppend(&synopsis, " ", WithValue(option->get_name(), *option));
+    } else if (option->get_positional()) {
+      absl::StrAppend(&synopsis, " [", option->get_name(), "]");
+    }
+    const std::string names = absl::StrReplaceAll(
+        option->get_name(option->get_positional(), /*all_options=*/true), {{",", ", "}});
+    const std::string value = option->get_default_str();
+    options += Wrap("  " + WithValue(names, *option), kOptionColumn,
+                    option->get_description() + (value.empty() ? "" : " (default: " + value + ")"));
   }
-  return absl::StrCat(summary, ".\n\nUsage: darkforest ", group,
-                      " COMMAND [OPTIONS]\n\nCommands:\n", list, ExampleLines(examples));
+  return absl::StrCat(usage.summary, ".\n\nUsage: ", synopsis, " [OPTIONS]\n",
+                      usage.details.empty() ? "" : "\n" + Wrap("", 0, usage.details),
+                      "\nOptions:\n", options, ExampleLines(usage.examples));
+}
+
+std::string GroupHelp(const CLI::App& group, const Usage& usage) {
+  std::string help =
+      absl::StrCat(usage.summary, ".\n\nUsage: ", FullName(group), " COMMAND [OPTIONS]\n");
+  std::string heading;
+  for (const CLI::App* command : group.get_subcommands({})) {
+    if (command->get_silent()) continue;
+    if (command->get_group() != heading) absl::StrAppend(&help, "\n", command->get_group(), ":\n");
+    heading = command->get_group();
+    help += Wrap("  " + command->get_name(), kCommandColumn, command->get_description());
+  }
+  return help + ExampleLines(usage.examples);
 }
 
 }  // namespace darkforest::cli

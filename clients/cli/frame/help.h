@@ -2,15 +2,17 @@
 
 #include <string>
 
-#include "absl/strings/string_view.h"
 #include "clients/cli/frame/command.h"
 
+// How --help is laid out.
 namespace darkforest::cli {
 
-// What --help prints for the command called `name`.
-std::string CommandHelp(absl::string_view name, const Usage& usage);
+// The words that call `app`, such as "darkforest season show".
+std::string FullName(const CLI::App& app);
 
-// What --help prints for a group, or with an empty name for the program.
-std::string GroupHelp(absl::string_view group, const CommandList& commands);
+std::string CommandHelp(const CLI::App& command, const Usage& usage);
+
+// For the program, or for a group such as "season".
+std::string GroupHelp(const CLI::App& group, const Usage& usage);
 
 }  // namespace darkforest::cli

@@ -9,7 +9,7 @@
 namespace darkforest::cli {
 namespace {
 
-// A handler may post a semaphore and do little else, so a thread requests the stop.
+// request_stop is not safe in a signal handler, so the handler wakes a thread that calls it.
 sem_t interrupted;
 
 const std::stop_source& InterruptSource() {

@@ -14,10 +14,10 @@ namespace darkforest::cli {
 // it must have been through Printable.
 void PrintLines(absl::string_view text);
 
-// The same to stderr.
+// Like PrintLines, but to stderr.
 void PrintNote(absl::string_view text);
 
-// Printable, for text whose newlines are to stay.
+// Like Printable, but keeps newlines.
 std::string PrintableLines(absl::string_view text);
 
 // Asks on the terminal. Without one, or without a yes, the answer is no.

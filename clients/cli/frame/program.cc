@@ -1,19 +1,19 @@
 #include "clients/cli/frame/program.h"
 
-#include <CLI/CLI.hpp>
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "absl/strings/match.h"
+#include "CLI/CLI.hpp"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "clients/cli/frame/context.h"
 #include "clients/cli/frame/help.h"
 #include "clients/cli/frame/interrupt.h"
 #include "clients/cli/frame/output.h"
-#include "clients/cli/frame/parameters.h"
-#include "common/core/status.h"
 #include "common/core/text.h"
 
 namespace darkforest::cli {
@@ -21,103 +21,96 @@ namespace {
 
 enum ExitCode { kSuccess = 0, kFailure = 1, kBadUsage = 2, kInterrupted = 130 };
 
-// The command or group that the first words name, and the words that are left.
-struct Invocation {
-  std::string name;
+// The program, a group or a command. Only a command has something to run.
+struct Node {
+  Usage usage;
   Command* command = nullptr;
-  std::vector<std::string> words;
 };
 
-// Options may stand before the command too, as in `darkforest --json standings`.
-Invocation FindCommand(const CommandList& commands, const std::vector<std::string>& words) {
-  Invocation found;
-  bool is_value = false;
-  for (const std::string& word : words) {
-    const std::string name = found.name.empty() ? word : absl::StrCat(found.name, " ", word);
-    const auto entry = std::ranges::find(commands.entries(), name, &CommandList::Entry::name);
-    if (entry != commands.entries().end() && !is_value) {
-      found.name = name;
-      found.command = entry->command.get();
-    } else if (word == "help" && found.command == nullptr && !is_value) {
-      found.words.emplace_back("--help");
-    } else {
-      found.words.push_back(word);
+std::string TokenHelp(Reach reach) {
+  const std::string variables = "DARKFOREST_TOKEN or DARKFOREST_TOKEN_FILE)";
+  if (reach == Reach::kStranger) return "Ignored, since this command needs no token";
+  if (reach == Reach::kAdmin) return "The admin's token (DARKFOREST_ADMIN_TOKEN, " + variables;
+  if (reach == Reach::kRegistry) return "The token to call with (" + variables;
+  return "A token in place of the one that `register` saved (" + variables;
+}
+
+void AddSharedOptions(CLI::App& app, Reach reach, SharedOptions& options) {
+  if (reach == Reach::kPlayer) {
+    AddOption(app, "--player NAME", &options.player,
+              "Which of the players registered on this machine (DARKFOREST_PLAYER)");
+  }
+  if (reach != Reach::kOffline) {
+    AddOption(
+        app, "--registry HOST:PORT", &options.registry,
+        absl::StrCat("Where the registry is (DARKFOREST_REGISTRY, or ", kDefaultRegistry, ")"));
+    AddOption(app, "--season SEASON", &options.season,
+              "Its number or name, if there are several (DARKFOREST_SEASON)");
+    AddOption(app, "--token-file FILE", &options.token_file, TokenHelp(reach));
+  }
+  AddOption(app, "--json", &options.json, "Print JSON");
+}
+
+// Gives `command` the options that stood before its name, as in `darkforest --json standings`.
+void HandDownOptions(const CLI::App& program, CLI::App& command) {
+  for (const CLI::Option* given : program.get_options()) {
+    if (given->count() == 0) continue;
+    CLI::Option* own = command.get_option_no_throw(given->get_name());
+    if (own == nullptr) throw CLI::ExtrasError({given->get_name()});
+    own->add_result(given->results());
+  }
+}
+
+// Makes `help WORDS` mean `WORDS --help`.
+void AddHelpWord(CLI::App& program, CLI::App& group) {
+  group.add_subcommand("help")->silent()->preparse_callback(
+      [&program](size_t /*words_left*/) { program.get_help_ptr()->add_result("true"); });
+}
+
+std::map<const CLI::App*, Node> AddCommands(CLI::App& program, const CommandList& commands,
+                                            SharedOptions& shared) {
+  std::map<const CLI::App*, Node> nodes;
+  nodes[&program].usage = {
+      .summary = "A contest server for bots",
+      .examples = {"darkforest up", "darkforest register --help", "darkforest --version"}};
+  AddHelpWord(program, program);
+  // First words come first, since a group may be listed after its commands.
+  for (const CommandList::Entry& entry : commands.entries()) {
+    if (entry.name.find(' ') != std::string::npos) continue;
+    CLI::App* app = program.add_subcommand(entry.name, entry.summary)->group(entry.heading);
+    nodes[app].usage.summary = entry.summary;
+    if (!entry.command) AddHelpWord(program, *app->fallthrough());
+  }
+  for (const CommandList::Entry& entry : commands.entries()) {
+    if (!entry.command) continue;
+    const std::pair<std::string, std::string> words = absl::StrSplit(entry.name, ' ');
+    CLI::App* first = program.get_subcommand(words.first);
+    CLI::App* app =
+        words.second.empty() ? first : first->add_subcommand(words.second)->group("Commands");
+    const Usage usage = entry.command->Describe(*app);
+    AddSharedOptions(*app, usage.reach, shared);
+    // An option that may be repeated takes one value each time, and leaves the arguments alone.
+    for (CLI::Option* option : app->get_options()) {
+      if (option->nonpositional()) option->allow_extra_args(false);
     }
-    is_value =
-        word == "--registry" || word == "--season" || word == "--token-file" || word == "--player";
+    app->description(usage.summary)->fallthrough(false);
+    app->preparse_callback(
+        [&program, app](size_t /*words_left*/) { HandDownOptions(program, *app); });
+    nodes[first].usage.examples.push_back(usage.examples.front());
+    nodes[app] = {usage, entry.command.get()};
   }
-  return found;
+  return nodes;
 }
 
-bool AsksForHelp(const std::vector<std::string>& words) {
-  return std::any_of(words.begin(), std::ranges::find(words, "--"),
-                     [](const std::string& word) { return word == "--help" || word == "-h"; });
-}
-
-CLI::Option* Declare(CLI::App& app, const Parameter& parameter) {
-  if (std::holds_alternative<bool*>(parameter.variable)) {
-    return app.add_flag(NameOf(parameter))->disable_flag_override();
-  }
-  if (!IsArgument(parameter)) return app.add_option(NameOf(parameter))->take_all();
-  // An argument's spelling is for people, and may hold characters that CLI11 refuses.
-  CLI::Option* argument = app.add_option(absl::StrCat("argument", app.get_options().size()));
-  const bool many = std::holds_alternative<std::vector<std::string>*>(parameter.variable);
-  return many ? argument->expected(1, -1)->allow_extra_args() : argument;
-}
-
-absl::Status Parse(const std::vector<Parameter>& parameters, std::vector<std::string> words) {
-  CLI::App app;
-  std::vector<const CLI::Option*> options;
-  options.reserve(parameters.size());
-  for (const Parameter& parameter : parameters) options.push_back(Declare(app, parameter));
-  try {
-    std::ranges::reverse(words);
-    app.parse(words);
-  } catch (const CLI::ParseError& error) {
-    return absl::InvalidArgumentError(Printable(error.what()));
-  }
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    DF_RETURN_IF_ERROR(Fill(parameters[i], options[i]->results()));
-  }
-  return absl::OkStatus();
-}
-
-ExitCode BadUsage(absl::string_view name, absl::string_view problem) {
-  PrintNote(absl::StrCat("darkforest: ", problem, "\nSee `darkforest ", name,
-                         name.empty() ? "" : " ", "--help`."));
+ExitCode BadUsage(const CLI::App& app, absl::string_view problem) {
+  PrintNote(
+      absl::StrCat("darkforest: ", Printable(problem), "\nSee `", FullName(app), " --help`."));
   return kBadUsage;
 }
 
-ExitCode RunGroup(const CommandList& commands, const Invocation& group) {
-  const std::string first = group.words.empty() ? "" : group.words.front();
-  if (first == "--version") {
-    PrintLines("darkforest " DARKFOREST_VERSION);
-    return kSuccess;
-  }
-  if (first == "--help" || first == "-h") {
-    PrintLines(GroupHelp(group.name, commands));
-    return kSuccess;
-  }
-  if (first.empty() || absl::StartsWith(first, "-")) {
-    PrintNote(GroupHelp(group.name, commands));
-    return kBadUsage;
-  }
-  return BadUsage(group.name, absl::StrCat("there is no command \"", Printable(first), "\""));
-}
-
-ExitCode RunCommand(const Invocation& invocation) {
-  Usage usage = invocation.command->Describe();
-  if (AsksForHelp(invocation.words)) {
-    PrintLines(CommandHelp(invocation.name, usage));
-    return kSuccess;
-  }
-  SharedOptions shared;
-  std::ranges::move(SharedParameters(usage.reach, shared), std::back_inserter(usage.parameters));
-  if (const absl::Status parsed = Parse(usage.parameters, invocation.words); !parsed.ok()) {
-    return BadUsage(invocation.name, SentenceOf(parsed));
-  }
+ExitCode RunCommand(Command& command, const SharedOptions& shared) {
   Context context(shared);
-  absl::Status status = invocation.command->Run(context);
+  absl::Status status = command.Run(context);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     status.Update(absl::DataLossError("cannot write the output; check that its disk has room"));
   }
@@ -132,8 +125,50 @@ ExitCode RunCommand(const Invocation& invocation) {
 int RunProgram(const CommandList& commands, int argc, const char* const* argv) {
   // A failure is told once, in our words, and not also in gRPC's log.
   setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
-  const Invocation invocation = FindCommand(commands, {argv + 1, argv + argc});
-  return invocation.command ? RunCommand(invocation) : RunGroup(commands, invocation);
+  CLI::App program("", "darkforest");
+  program.require_subcommand(0, 1)->option_defaults()->disable_flag_override();
+  SharedOptions shared;
+  const std::map<const CLI::App*, Node> nodes = AddCommands(program, commands, shared);
+  SharedOptions before_command;
+  AddSharedOptions(program, Reach::kPlayer, before_command);
+  program.set_version_flag("--version", "darkforest " DARKFOREST_VERSION);
+
+  std::string problem;
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::CallForVersion& version) {
+    PrintLines(version.what());
+    return kSuccess;
+  } catch (const CLI::ParseError& error) {
+    problem = error.what();
+  }
+
+  // Asking for help outweighs any mistake on the same line.
+  const CLI::App* app = &program;
+  bool asks_for_help = app->count("--help") > 0;
+  while (!app->get_subcommands().empty()) {
+    app = app->get_subcommands().front();
+    asks_for_help |= app->count("--help") > 0;
+  }
+  const Node& node = nodes.at(app);
+  if (asks_for_help) {
+    PrintLines(node.command ? CommandHelp(*app, node.usage) : GroupHelp(*app, node.usage));
+    return kSuccess;
+  }
+  if (node.command == nullptr) {
+    const std::vector<std::string> unknown = program.remaining();
+    if (!unknown.empty() && !unknown.front().starts_with('-')) {
+      return BadUsage(*app, "there is no command \"" + unknown.front() + "\"");
+    }
+    PrintNote(GroupHelp(*app, node.usage));
+    return kBadUsage;
+  }
+  for (const CLI::Option* option : app->get_options()) {
+    if (option->count() > 1 && option->get_expected_max() <= 1) {
+      problem = option->get_name() + " is given more than once";
+    }
+  }
+  return problem.empty() ? RunCommand(*node.command, shared) : BadUsage(*app, problem);
 }
 
 }  // namespace darkforest::cli

@@ -28,16 +28,15 @@ std::string DescribeBackup(const v1::BackupSummary& summary) {
 }
 
 class BackupCommand : public Command {
-  Usage Describe() override {
-    return {
-        .summary = "Copy the registry's database to a file, while it runs",
-        .details =
-            "The file has everything as it was at one moment, unrevealed secrets included, so "
-            "keep it from players.",
-        .examples = {"darkforest backup --database contest/registry.db -o monday.backup"},
-        .parameters = {{"-o,--output FILE", &file_, "A file that does not exist yet", kRequired},
-                       {"--database DATABASE", &database_,
-                        "A SQLite file or a postgresql:// URL; or set DARKFOREST_DATABASE"}}};
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "-o,--output FILE", &file_, "A file that does not exist yet")->required();
+    AddOption(app, "--database DATABASE", &database_,
+              "A SQLite file or a postgresql:// URL; or set DARKFOREST_DATABASE");
+    return {.summary = "Copy the registry's database to a file, while it runs",
+            .details =
+                "The file has everything as it was at one moment, unrevealed secrets included, so "
+                "keep it from players.",
+            .examples = {"darkforest backup --database contest/registry.db -o monday.backup"}};
   }
 
   absl::Status Run(Context& context) override {
@@ -53,18 +52,18 @@ class BackupCommand : public Command {
 };
 
 class RestoreCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &file_, "The backup")->required();
+    AddOption(app, "--database DATABASE", &database_,
+              "A new SQLite file or an empty PostgreSQL database's URL; or set "
+              "DARKFOREST_DATABASE");
     return {.summary = "Fill an empty database from a backup",
             .details =
                 "What followed the backup is lost. Players may have seen secrets and boards since, "
                 "so every unrevealed secret is replaced and every running match is voided, in the "
                 "public log. The backup may come from either kind of database.",
             .examples = {"darkforest restore monday.backup --database restored.db",
-                         "darkforest restore monday.backup --database postgresql://db/darkforest"},
-            .parameters = {{"FILE", &file_, "The backup", kRequired},
-                           {"--database DATABASE", &database_,
-                            "A new SQLite file or an empty PostgreSQL database's URL; or set "
-                            "DARKFOREST_DATABASE"}}};
+                         "darkforest restore monday.backup --database postgresql://db/darkforest"}};
   }
 
   absl::Status Run(Context& context) override {

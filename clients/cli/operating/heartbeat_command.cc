@@ -16,7 +16,7 @@ std::string DescribeRecorded(const v1::SeasonHeartbeat& beat) {
 }
 
 class HeartbeatCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& /*app*/) override {
     return {.summary = "Record the missed deadlines and season ends that are due",
             .details =
                 "This is what cron runs. It covers every season unless one is named, needs "

@@ -77,20 +77,20 @@ absl::Status PrintLoad(const Context& context, const v1::LoadReport& report) {
 }
 
 class LoadPlayCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--bots N", &bots_, "How many bots");
+    AddOption(app, "--for SPAN", &span_, "How long they play");
     return {.summary = "Play matches with many bots",
             .details = absl::StrCat(
                 "Each bot registers, checks in when grace opens, plays on a connection of its own, "
                 "and takes its seat again after any break. Ctrl-C ends the run early.",
                 kLoadWarning),
             .examples = {"darkforest load play --season Rehearsal --bots 300 --for 5m"},
-            .reach = Reach::kStranger,
-            .parameters = {{"--bots N", &bots_, "How many bots"},
-                           {"--for SPAN", &span_, "How long they play"}}};
+            .reach = Reach::kStranger};
   }
 
   absl::Status Run(Context& context) override {
-    // One address has no more ports to connect from.
+    // Each bot needs a local port, and one IP address has only about this many.
     DF_RETURN_IF_ERROR(CheckCount("--bots", bots_, 25'000));
     DF_ASSIGN_OR_RETURN(const load::Target target, FindLoadTarget(context));
     RaiseOpenFileLimit();
@@ -105,13 +105,13 @@ class LoadPlayCommand : public Command {
 };
 
 class LoadCheckInsCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--players N", &players_, "How many players");
+    AddOption(app, "--in-flight N", &in_flight_, "How many calls at a time");
     return {.summary = "Register many players, and time one check-in of each",
             .details = absl::StrCat("The seconds are those of the check-ins alone.", kLoadWarning),
             .examples = {"darkforest load check-ins --season Rehearsal --players 2000"},
-            .reach = Reach::kStranger,
-            .parameters = {{"--players N", &players_, "How many players"},
-                           {"--in-flight N", &in_flight_, "How many calls at a time"}}};
+            .reach = Reach::kStranger};
   }
 
   absl::Status Run(Context& context) override {
@@ -137,16 +137,16 @@ class LoadCheckInsCommand : public Command {
 };
 
 class LoadPracticeCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "ADDRESS", &address_, "The match service's HOST:PORT")->required();
+    AddOption(app, "--matches N", &matches_, "How many matches side by side");
+    AddOption(app, "--seats N", &seats_, "How many seats each has");
+    AddOption(app, "--for SPAN", &span_, "How long to play");
     return {.summary = "Play practice matches as fast as a match service answers",
             .details =
                 "A contest's match service wants a player's token in DARKFOREST_TOKEN; one "
                 "started with --practice-only wants none.",
-            .examples = {"darkforest load practice 127.0.0.1:7411 --for 10s"},
-            .parameters = {{"ADDRESS", &address_, "The match service's HOST:PORT", kRequired},
-                           {"--matches N", &matches_, "How many matches side by side"},
-                           {"--seats N", &seats_, "How many seats each has"},
-                           {"--for SPAN", &span_, "How long to play"}}};
+            .examples = {"darkforest load practice 127.0.0.1:7411 --for 10s"}};
   }
 
   absl::Status Run(Context& context) override {

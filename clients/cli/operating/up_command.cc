@@ -4,7 +4,6 @@
 
 #include "absl/time/clock.h"
 #include "clients/cli/frame/context.h"
-#include "clients/cli/frame/serving_flags.h"
 #include "clients/cli/operating/commands.h"
 #include "clients/cli/operating/up_news.h"
 #include "clients/local/local_contest.h"
@@ -16,25 +15,25 @@ namespace darkforest::cli {
 namespace {
 
 class UpCommand : public Command {
-  Usage Describe() override {
-    return {
-        .summary = "Run a whole contest on this machine",
-        .details =
-            "Starts the registry on port N, the match service on N+1 and the web page on "
-            "N+2, and calls the heartbeat itself. Without --season it runs a demo, with "
-            "house bots as players. Started again on the same folder, it carries on the "
-            "same season; to change that season's settings, use `season update`.",
-        .examples = {"darkforest up", "darkforest up --data spring --season spring.toml",
-                     "darkforest up --listen 0.0.0.0 --advertise 192.168.1.20 --plaintext"},
-        .parameters = WithServingFlags(
-            {{"--data DIR", &data_, "Where to keep the database and admin.token"},
-             {"--port N", &port_, "The first of three ports; 0 picks free ones"},
-             {"--season FILE", &season_file_, "The season to run, from `darkforest season init`"},
-             {"--for SPAN", &contest_.length, "Stop after this long, such as 60s"},
-             {"--listen ADDRESS", &host_, "The address to listen on"},
-             {"--advertise HOST", &contest_.listen.advertise, "How players reach this machine"},
-             AsParameter(VulnerableGrpcFlag(contest_.listen))},
-            contest_.listen)};
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--data DIR", &data_, "Where to keep the database and admin.token");
+    AddOption(app, "--port N", &port_, "The first of three ports; 0 picks free ones");
+    AddOption(app, "--season FILE", &season_file_,
+              "The season to run, from `darkforest season init`");
+    AddOption(app, "--for SPAN", &contest_.length, "Stop after this long, such as 60s");
+    AddOption(app, "--listen ADDRESS", &host_, "The address to listen on");
+    AddOption(app, "--advertise HOST", &contest_.listen.advertise,
+              "How players reach this machine");
+    AddVulnerableGrpcFlag(app, contest_.listen);
+    AddServingOptions(app, contest_.listen);
+    return {.summary = "Run a whole contest on this machine",
+            .details =
+                "Starts the registry on port N, the match service on N+1 and the web page on "
+                "N+2, and calls the heartbeat itself. Without --season it runs a demo, with "
+                "house bots as players. Started again on the same folder, it carries on the "
+                "same season; to change that season's settings, use `season update`.",
+            .examples = {"darkforest up", "darkforest up --data spring --season spring.toml",
+                         "darkforest up --listen 0.0.0.0 --advertise 192.168.1.20 --plaintext"}};
   }
 
   absl::Status Run(Context& context) override {

@@ -25,7 +25,7 @@ std::string Indented(absl::string_view lines) {
   return absl::StrCat("  ", absl::StrReplaceAll(lines, {{"\n", "\n  "}}), "\n");
 }
 
-// One word for a shell, whatever `text` holds.
+// Quotes `text` so that a shell reads it as one word.
 std::string ShellWord(const std::string& text) {
   const auto is_plain = [](char c) {
     return absl::ascii_isalnum(c) || absl::StrContains("/.:_-", c);
@@ -113,7 +113,7 @@ std::string FormatNews(const v1::UpNews& news) {
                                 Printable(death.name()), " ",
                                 DescribeDeath(death.cause(), death.killer())));
   }
-  // A sequencer gives a value every few seconds, which would bury the rest.
+  // A sequencer's random values come every few seconds, and would bury the other news.
   return news.event().has_random_set() ? "" : Stamped(DescribeEvent(news.event()));
 }
 

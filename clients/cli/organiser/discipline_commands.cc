@@ -11,12 +11,12 @@ namespace darkforest::cli {
 namespace {
 
 class BanCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "PLAYER", &player_, "A name or an address")->required();
+    AddOption(app, "--reason TEXT", &reason_, "Why, for the public log");
     return {.summary = "Put a player out and take them off the points table, for good",
             .examples = {"darkforest ban mallory --reason 'fed flags from a second account'"},
-            .reach = Reach::kAdmin,
-            .parameters = {{"PLAYER", &player_, "A name or an address", kRequired},
-                           {"--reason TEXT", &reason_, "Why, for the public log"}}};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
@@ -34,13 +34,13 @@ class BanCommand : public Command {
 };
 
 class DisqualifyCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "PLAYER", &player_, "A name or an address")->required();
     return {
         .summary = "Record that one player has missed their deadline",
         .details = "Anyone may ask. It is refused for an active player, whom only `ban` puts out.",
         .examples = {"darkforest disqualify alice"},
-        .reach = Reach::kRegistry,
-        .parameters = {{"PLAYER", &player_, "A name or an address", kRequired}}};
+        .reach = Reach::kRegistry};
   }
 
   absl::Status Run(Context& context) override {

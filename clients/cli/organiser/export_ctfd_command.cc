@@ -11,16 +11,15 @@ namespace darkforest::cli {
 namespace {
 
 class ExportCtfdCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--ctfd-token-file FILE", &token_file_, "Holds a CTFd admin's access token");
     return {.summary = "Post the season's points to CTFd as awards",
             .details =
                 "For a season with registration = \"ctfd\". It posts only what differs, so run it "
                 "as often as you like. It needs a CTFd admin's access token, and asks for it "
                 "unless a file or DARKFOREST_CTFD_TOKEN gives it.",
             .examples = {"darkforest export ctfd --ctfd-token-file ctfd.token"},
-            .reach = Reach::kRegistry,
-            .parameters = {
-                {"--ctfd-token-file FILE", &token_file_, "Holds a CTFd admin's access token"}}};
+            .reach = Reach::kRegistry};
   }
 
   absl::Status Run(Context& context) override {

@@ -28,15 +28,15 @@ std::string FormatSurvivors(const v1::Forecast& forecast) {
 }
 
 class ForecastCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &file_, "A season file")->required();
+    AddOption(app, "--players N", &players_, "How many will register")->required();
     return {.summary = "Simulate how long a season will last",
             .details =
                 "Every simulated player checks in as soon as grace opens. Real players miss "
                 "deadlines, so a real season is somewhat shorter. --json has the survivors of "
                 "every day.",
-            .examples = {"darkforest season forecast season.toml --players 5000"},
-            .parameters = {{"FILE", &file_, "A season file", kRequired},
-                           {"--players N", &players_, "How many will register", kRequired}}};
+            .examples = {"darkforest season forecast season.toml --players 5000"}};
   }
 
   absl::Status Run(Context& context) override {

@@ -21,17 +21,17 @@ std::string InviteRow(const std::string& name, const std::string& code,
 }
 
 class InviteCreateCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--count N", &count_, "How many, for players who choose their names");
+    AddOption(app, "--from FILE", &file_, "A spreadsheet of teams, saved as CSV");
+    AddOption(app, "--column HEADER", &column_, "Which of its columns has the names");
     return {.summary = "Print single-use invite codes as CSV",
             .details =
                 "With --from, each invite fixes its player's name, and the list's other columns "
                 "are kept, for a mail merge. The registry stores only hashes, so save the output.",
             .examples = {"darkforest invite create --count 20",
                          "darkforest invite create --from teams.csv > invites.csv"},
-            .reach = Reach::kAdmin,
-            .parameters = {{"--count N", &count_, "How many, for players who choose their names"},
-                           {"--from FILE", &file_, "A spreadsheet of teams, saved as CSV"},
-                           {"--column HEADER", &column_, "Which of its columns has the names"}}};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {

@@ -10,11 +10,11 @@ namespace darkforest::cli {
 namespace {
 
 class SeasonFundCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "AMOUNT", &amount_, "How much to add")->required();
     return {.summary = "Add to the treasury, which pays each new player's reward",
             .examples = {"darkforest season fund 100"},
-            .reach = Reach::kAdmin,
-            .parameters = {{"AMOUNT", &amount_, "How much to add", kRequired}}};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
@@ -31,7 +31,7 @@ class SeasonFundCommand : public Command {
 };
 
 class SeasonEndCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& /*app*/) override {
     return {.summary = "End a forever or arena_only season, for good",
             .details =
                 "A match that is running is played out for no points. To let it count, use "
@@ -50,15 +50,15 @@ class SeasonEndCommand : public Command {
 };
 
 class SeasonExtendCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "SPAN", &length_, "By how much, such as 30m")->required();
+    AddOption(app, "--reason TEXT", &reason_, "Why, for the public log");
     return {.summary = "Move every active player's deadline later, to make up for an outage",
             .details =
                 "The registry credits its own outages. This is for one that it cannot see, such "
                 "as a broken network.",
             .examples = {"darkforest season extend 2h --reason 'the venue lost its uplink'"},
-            .reach = Reach::kAdmin,
-            .parameters = {{"SPAN", &length_, "By how much, such as 30m", kRequired},
-                           {"--reason TEXT", &reason_, "Why, for the public log"}}};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
@@ -83,7 +83,7 @@ class HoldRoundsCommand : public Command {
   explicit HoldRoundsCommand(bool paused) : paused_(paused) {}
 
  private:
-  Usage Describe() override {
+  Usage Describe(CLI::App& /*app*/) override {
     return {.summary = paused_ ? "Open no new rounds; running matches and deadlines go on"
                                : "Let new rounds open again",
             .examples = {paused_ ? "darkforest season pause" : "darkforest season resume"},
@@ -104,12 +104,12 @@ class HoldRoundsCommand : public Command {
 };
 
 class MatchVoidCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "MATCH", &match_, "The match's number")->required();
+    AddOption(app, "--reason TEXT", &reason_, "Why, for the public log");
     return {.summary = "Abandon a running match, so that nobody scores in it",
             .examples = {"darkforest match void 12 --reason 'the map was wrong'"},
-            .reach = Reach::kAdmin,
-            .parameters = {{"MATCH", &match_, "The match's number", kRequired},
-                           {"--reason TEXT", &reason_, "Why, for the public log"}}};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
@@ -127,14 +127,14 @@ class MatchVoidCommand : public Command {
 };
 
 class ReplayPruneCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--older-than SPAN", &age_, "Only those of matches scored longer ago than this")
+        ->required();
     return {
         .summary = "Delete a season's old replays, for good",
         .details = "An audit cannot re-run a match whose replay is gone, so `export season` first.",
         .examples = {"darkforest replay prune --older-than 30d"},
-        .reach = Reach::kAdmin,
-        .parameters = {{"--older-than SPAN", &age_,
-                        "Only those of matches scored longer ago than this", kRequired}}};
+        .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {

@@ -20,17 +20,17 @@ namespace darkforest::cli {
 namespace {
 
 class SeasonInitCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "KIND", &kind_, "The kind of season", {"adrift", "ctf"})->required();
+    AddOption(app, "--length SPAN", &length_, "How long the season should last");
+    AddOption(app, "--players N", &players_, "How many players you expect, for adrift");
     return {.summary = "Print a commented season file to start from",
             .details =
                 "adrift is the last player standing, with check-ins. ctf is two days of short "
                 "matches for points. Adrift's own settings last for months; --length and --players "
                 "find ones that fit your contest.",
             .examples = {"darkforest season init ctf > season.toml",
-                         "darkforest season init adrift --length 7d --players 200 > season.toml"},
-            .parameters = {{"KIND", &kind_, "The kind of season", kRequired, {"adrift", "ctf"}},
-                           {"--length SPAN", &length_, "How long the season should last"},
-                           {"--players N", &players_, "How many players you expect, for adrift"}}};
+                         "darkforest season init adrift --length 7d --players 200 > season.toml"}};
   }
 
   absl::Status Run(Context& context) override {
@@ -63,12 +63,12 @@ class SeasonInitCommand : public Command {
 };
 
 class SeasonCreateCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &file_, "The season file")->required();
     return {.summary = "Open a season from a season file",
             .details = "`darkforest season init` prints a file to start from.",
             .examples = {"darkforest season create season.toml"},
-            .reach = Reach::kAdmin,
-            .parameters = {{"FILE", &file_, "The season file", kRequired}}};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
@@ -100,7 +100,10 @@ class SeasonCreateCommand : public Command {
 };
 
 class SeasonUpdateCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &file_, "A season file, or a part of one");
+    AddOption(app, "--set KEY=VALUE", &assignments_,
+              "One key, which overrides FILE; may be repeated");
     return {.summary = "Change a season's settings",
             .details =
                 "Keys that you leave out keep their values. Existing deadlines stay, and match "
@@ -109,10 +112,7 @@ class SeasonUpdateCommand : public Command {
                 "move it with --set.",
             .examples = {"darkforest season update season.toml",
                          "darkforest season update --set matches.tick=500ms --set end=+2h"},
-            .reach = Reach::kAdmin,
-            .parameters = {{"FILE", &file_, "A season file, or a part of one"},
-                           {"--set KEY=VALUE", &assignments_,
-                            "One key, which overrides FILE; may be repeated"}}};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {

@@ -68,7 +68,7 @@ std::string FormatSeason(const v1::Season& season) {
 }
 
 class SeasonShowCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& /*app*/) override {
     return {.summary = "Show how a season stands, and its main settings",
             .details = "--json gives every setting.",
             .examples = {"darkforest season show", "darkforest season show --season 2 --json"},
@@ -84,7 +84,7 @@ class SeasonShowCommand : public Command {
 };
 
 class SeasonListCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& /*app*/) override {
     return {.summary = "List the seasons",
             .examples = {"darkforest season list"},
             .reach = Reach::kStranger};

@@ -12,7 +12,9 @@ namespace darkforest::cli {
 namespace {
 
 class SequencerCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--drand URL", &relay_, "A drand relay");
+    AddOption(app, "--chain HASH", &chain_, "The drand chain, if not quicknet");
     return {.summary = "Feed a season the random values that its check-ins wait for",
             .details =
                 "For a season with check_in.sequencer = true. It needs a token from `token issue "
@@ -21,9 +23,7 @@ class SequencerCommand : public Command {
             .examples = {"darkforest sequencer --token-file sequencer.token",
                          "darkforest sequencer --token-file sequencer.token --drand "
                          "https://api.drand.sh"},
-            .reach = Reach::kRegistry,
-            .parameters = {{"--drand URL", &relay_, "A drand relay"},
-                           {"--chain HASH", &chain_, "The drand chain, if not quicknet"}}};
+            .reach = Reach::kRegistry};
   }
 
   absl::Status Run(Context& context) override {

@@ -19,15 +19,15 @@ std::string FreshToken() {
 }
 
 class TokenIssueCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "ROLE", &role_, "What it allows", {"spectator", "sequencer"})->required();
+    AddOption(app, "LABEL", &label_, "A name to revoke it by (default: ROLE)");
     return {
         .summary = "Print a new token for a spectator or the sequencer",
         .details = "A spectator sees the board of running matches: keep that token from players.",
         .examples = {"darkforest token issue spectator big-screen",
                      "darkforest token issue sequencer > sequencer.token"},
-        .reach = Reach::kAdmin,
-        .parameters = {{"ROLE", &role_, "What it allows", kRequired, {"spectator", "sequencer"}},
-                       {"LABEL", &label_, "A name to revoke it by (default: ROLE)"}}};
+        .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
@@ -47,11 +47,11 @@ class TokenIssueCommand : public Command {
 };
 
 class TokenRevokeCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "LABEL", &label_, "As `token list` shows it")->required();
     return {.summary = "Revoke a spectator's or the sequencer's token",
             .examples = {"darkforest token revoke big-screen"},
-            .reach = Reach::kAdmin,
-            .parameters = {{"LABEL", &label_, "As `token list` shows it", kRequired}}};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
@@ -67,7 +67,7 @@ class TokenRevokeCommand : public Command {
 };
 
 class TokenListCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& /*app*/) override {
     return {.summary = "List the labels of the spectators' and the sequencer's tokens",
             .examples = {"darkforest token list"},
             .reach = Reach::kAdmin};
@@ -86,12 +86,12 @@ class TokenListCommand : public Command {
 };
 
 class TokenResetCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "PLAYER", &player_, "A name or an address")->required();
     return {.summary = "Print a new token for a player who lost or leaked theirs",
             .details = "The old one stops working at once, in a running match too.",
             .examples = {"darkforest token reset alice"},
-            .reach = Reach::kAdmin,
-            .parameters = {{"PLAYER", &player_, "A name or an address", kRequired}}};
+            .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {

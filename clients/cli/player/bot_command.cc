@@ -14,19 +14,16 @@ namespace darkforest::cli {
 namespace {
 
 class BotCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "NAME", &name_, "The house bot", {kHouseBotNames.begin(), kHouseBotNames.end()})
+        ->required();
     return {.summary = "Let a house bot play for you",
             .details =
                 "Plays match after match over the network, takes its seat again after any "
                 "break, and checks in for you each time that grace opens. It ends when the "
                 "season does, when you go out, or when a newer bot takes your seat.",
             .examples = {"darkforest bot hunter", "darkforest bot wanderer --player bob"},
-            .reach = Reach::kPlayer,
-            .parameters = {{"NAME",
-                            &name_,
-                            "The house bot",
-                            kRequired,
-                            {kHouseBotNames.begin(), kHouseBotNames.end()}}}};
+            .reach = Reach::kPlayer};
   }
 
   absl::Status Run(Context& context) override {

@@ -21,23 +21,22 @@ namespace darkforest::cli {
 namespace {
 
 class PlayCommand : public Command {
-  Usage Describe() override {
-    return {
-        .summary = "Play by keyboard, seeing only what a bot sees",
-        .details = absl::StrCat(
-            "By itself this is a practice match against house bots, which needs no server and "
-            "waits for each key. With --live you take your seat in the season's next round, "
-            "and are checked in within grace while you play.\n\n",
-            absl::StripSuffix(play::kKeyHelp, "\n")),
-        .examples = {"darkforest play", "darkforest play --bot hunter:3 --seed 7",
-                     "darkforest play --live"},
-        .reach = Reach::kPlayer,
-        .parameters = {
-            {"--live", &live_, "Play in the season, for points"},
-            {"--bot NAME[:COUNT]", &bots_,
-             "House bots to practise against; may be repeated (default: wanderer:6, gunner:3)"},
-            {"--seed S", &seed_, "The same seed and keys give the same practice match"},
-            {"--rules FILE", &rules_file_, "Practise on the map and settings of a season file"}}};
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--live", &live_, "Play in the season, for points");
+    AddOption(app, "--bot NAME[:COUNT]", &bots_,
+              "House bots to practise against; may be repeated (default: wanderer:6, gunner:3)");
+    AddOption(app, "--seed S", &seed_, "The same seed and keys give the same practice match");
+    AddOption(app, "--rules FILE", &rules_file_,
+              "Practise on the map and settings of a season file");
+    return {.summary = "Play by keyboard, seeing only what a bot sees",
+            .details = absl::StrCat(
+                "By itself this is a practice match against house bots, which needs no server and "
+                "waits for each key. With --live you take your seat in the season's next round, "
+                "and are checked in within grace while you play.\n\n",
+                absl::StripSuffix(play::kKeyHelp, "\n")),
+            .examples = {"darkforest play", "darkforest play --bot hunter:3 --seed 7",
+                         "darkforest play --live"},
+            .reach = Reach::kPlayer};
   }
 
   absl::Status Run(Context& context) override {

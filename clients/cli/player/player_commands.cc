@@ -44,7 +44,10 @@ std::string FormatPlayer(const v1::Player& player, const v1::Season& season) {
 }
 
 class RegisterCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "NAME", &name_, "1 to 64 characters; an invite or CTFd may fix it for you");
+    AddOption(app, "--invite CODE", &invite_, "The code that the organiser sent you");
+    AddOption(app, "--ctfd-token-file FILE", &ctfd_token_file_, "Holds your CTFd access token");
     return {.summary = "Join a season",
             .details =
                 "Saves your token under ~/.config/darkforest, where the other commands find "
@@ -53,11 +56,7 @@ class RegisterCommand : public Command {
                 "unless a file or DARKFOREST_CTFD_TOKEN gives it.",
             .examples = {"darkforest register alice",
                          "darkforest register alice --invite 7KQM-X2WD-9HFC-T4RB"},
-            .reach = Reach::kStranger,
-            .parameters = {
-                {"NAME", &name_, "1 to 64 characters; an invite or CTFd may fix it for you"},
-                {"--invite CODE", &invite_, "The code that the organiser sent you"},
-                {"--ctfd-token-file FILE", &ctfd_token_file_, "Holds your CTFd access token"}}};
+            .reach = Reach::kStranger};
   }
 
   absl::Status Run(Context& context) override {
@@ -106,7 +105,8 @@ class RegisterCommand : public Command {
 };
 
 class CheckInCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--early", &early_, "Check in before grace opens without asking");
     return {.summary = "Roll to move your deadline",
             .details =
                 "Checks the roll against the registry's commitment and your own entropy, but "
@@ -114,8 +114,7 @@ class CheckInCommand : public Command {
                 "Before grace opens a check-in is early: each early one in a row multiplies the "
                 "roll more, and bad luck can put you out, so this asks first.",
             .examples = {"darkforest check-in", "darkforest check-in --early"},
-            .reach = Reach::kPlayer,
-            .parameters = {{"--early", &early_, "Check in before grace opens without asking"}}};
+            .reach = Reach::kPlayer};
   }
 
   absl::Status Run(Context& context) override {
@@ -169,11 +168,11 @@ class CheckInCommand : public Command {
 };
 
 class StatusCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "NAME", &name_, "Another player's name or address");
     return {.summary = "Show your deadline, when grace opens, your reward and your points",
             .examples = {"darkforest status", "darkforest status bob"},
-            .reach = Reach::kPlayer,
-            .parameters = {{"NAME", &name_, "Another player's name or address"}}};
+            .reach = Reach::kPlayer};
   }
 
   absl::Status Run(Context& context) override {

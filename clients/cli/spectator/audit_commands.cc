@@ -22,12 +22,12 @@ namespace darkforest::cli {
 namespace {
 
 class ExportSeasonCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "-o,--output FILE", &file_, "Where to write it")->required();
     return {.summary = "Save a season's public events and replays, for an audit",
             .details = "Anyone may export a season, while it runs or after its end.",
             .examples = {"darkforest export season -o season.export"},
-            .reach = Reach::kStranger,
-            .parameters = {{"-o,--output FILE", &file_, "Where to write it", kRequired}}};
+            .reach = Reach::kStranger};
   }
 
   absl::Status Run(Context& context) override {
@@ -124,21 +124,20 @@ std::string DescribeAudit(const v1::AuditReport& report) {
 }
 
 class AuditCommand : public Command {
-  Usage Describe() override {
-    return {
-        .summary = "Check offline that an exported season kept every rule",
-        .details =
-            "It decides every event again and plays every match again. It exits with 1, naming "
-            "the first event that is wrong, if there is one. Only receipts catch a history "
-            "that was forged consistently from the start. It goes online only with --drand.",
-        .examples = {"darkforest audit season.export",
-                     "darkforest audit season.export --receipts ~/.config/darkforest",
-                     "darkforest audit season.export --drand https://api.drand.sh"},
-        .parameters = {
-            {"FILE", &file_, "What `darkforest export season` wrote", kRequired},
-            {"--receipts DIR", &receipts_, "Also check the receipts kept in and under this folder"},
-            {"--drand URL", &relay_,
-             "Also compare the drand values that decided a roll with this relay's"}}};
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &file_, "What `darkforest export season` wrote")->required();
+    AddOption(app, "--receipts DIR", &receipts_,
+              "Also check the receipts kept in and under this folder");
+    AddOption(app, "--drand URL", &relay_,
+              "Also compare the drand values that decided a roll with this relay's");
+    return {.summary = "Check offline that an exported season kept every rule",
+            .details =
+                "It decides every event again and plays every match again. It exits with 1, naming "
+                "the first event that is wrong, if there is one. Only receipts catch a history "
+                "that was forged consistently from the start. It goes online only with --drand.",
+            .examples = {"darkforest audit season.export",
+                         "darkforest audit season.export --receipts ~/.config/darkforest",
+                         "darkforest audit season.export --drand https://api.drand.sh"}};
   }
 
   absl::Status Run(Context& context) override {

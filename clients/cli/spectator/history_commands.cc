@@ -14,14 +14,13 @@ namespace darkforest::cli {
 namespace {
 
 class EventsCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "-f,--follow", &follow_, "Stay for new events, through restarts, until Ctrl-C");
+    AddOption(app, "--after N", &after_, "Start after the event with this number");
     return {.summary = "Print a season's public log",
             .details = "With --json, each event is one line.",
             .examples = {"darkforest events --follow", "darkforest events --after 120 --json"},
-            .reach = Reach::kRegistry,
-            .parameters = {
-                {"-f,--follow", &follow_, "Stay for new events, through restarts, until Ctrl-C"},
-                {"--after N", &after_, "Start after the event with this number"}}};
+            .reach = Reach::kRegistry};
   }
 
   absl::Status Run(Context& context) override {
@@ -52,11 +51,11 @@ class EventsCommand : public Command {
 };
 
 class MatchesCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--limit N", &limit_, "Only the newest N");
     return {.summary = "List a season's matches, newest first",
             .examples = {"darkforest matches --limit 10"},
-            .reach = Reach::kRegistry,
-            .parameters = {{"--limit N", &limit_, "Only the newest N"}}};
+            .reach = Reach::kRegistry};
   }
 
   absl::Status Run(Context& context) override {

@@ -11,13 +11,12 @@ namespace darkforest::cli {
 namespace {
 
 class ReplayGetCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "MATCH", &match_, "Its number, or `latest` for the last one scored")->required();
+    AddOption(app, "-o,--output FILE", &output_, "Where to write it")->required();
     return {.summary = "Download the replay of a scored match",
             .examples = {"darkforest replay get latest -o last.replay"},
-            .reach = Reach::kRegistry,
-            .parameters = {
-                {"MATCH", &match_, "Its number, or `latest` for the last one scored", kRequired},
-                {"-o,--output FILE", &output_, "Where to write it", kRequired}}};
+            .reach = Reach::kRegistry};
   }
 
   absl::Status Run(Context& context) override {

@@ -26,21 +26,17 @@ std::string StandingsCsv(const v1::ListStandingsResponse& standings) {
 }
 
 class StandingsCommand : public Command {
-  Usage Describe() override {
-    return {
-        .summary = "Show the players, best first",
-        .details = "An arena_only season ranks by points, and the others by survival.",
-        .examples = {"darkforest standings --by points",
-                     "darkforest standings --format ctftime > scoreboard.json"},
-        .reach = Reach::kRegistry,
-        .parameters = {{"--format FORMAT",
-                        &format_,
-                        "How to print them",
-                        kOptional,
-                        {"table", "csv", "json", "ctftime"}},
-                       {"--by RANKING", &by_, "What to rank by", kOptional, {"points", "survival"}},
-                       {"--search TEXT", &search_, "Only names that contain this"},
-                       {"--limit N", &limit_, "Only the best N"}}};
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--format FORMAT", &format_, "How to print them",
+              {"table", "csv", "json", "ctftime"});
+    AddOption(app, "--by RANKING", &by_, "What to rank by", {"points", "survival"});
+    AddOption(app, "--search TEXT", &search_, "Only names that contain this");
+    AddOption(app, "--limit N", &limit_, "Only the best N");
+    return {.summary = "Show the players, best first",
+            .details = "An arena_only season ranks by points, and the others by survival.",
+            .examples = {"darkforest standings --by points",
+                         "darkforest standings --format ctftime > scoreboard.json"},
+            .reach = Reach::kRegistry};
   }
 
   absl::Status Run(Context& context) override {

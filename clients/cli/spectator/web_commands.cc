@@ -6,7 +6,6 @@
 #include <string>
 
 #include "clients/cli/frame/context.h"
-#include "clients/cli/frame/serving_flags.h"
 #include "clients/cli/spectator/commands.h"
 #include "clients/web/web_server.h"
 #include "common/core/status.h"
@@ -25,15 +24,15 @@ void Announce(const Context& context, const web::Server& server, absl::string_vi
   context.Print(address, absl::StrCat(what, " is at ", server.url(), " until you press Ctrl-C."));
 }
 
-// If there is no desktop to do so, the printed address serves.
+// Failure is ignored, since the user can still open the address that was printed.
 void OpenInBrowser(std::string url) {
   std::string program = "xdg-open";
   char* const arguments[] = {program.data(), url.data(), nullptr};
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  // The browser is to outlive Ctrl-C, and not to inherit the signals that we hold back.
+  // The browser must outlive Ctrl-C, and must not inherit our blocked signals.
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-  // Nor is it to chatter on our terminal.
+  // The browser's own output would clutter the terminal.
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
@@ -44,7 +43,12 @@ void OpenInBrowser(std::string url) {
 }
 
 class WebCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--listen HOST:PORT", &options_.listen.listen, "Where to serve the page");
+    AddOption(app, "--public-registry HOST:PORT", &options_.public_registry,
+              "The registry's address for bots, if it is not the one called here");
+    AddOption(app, "--log-format FORMAT", &log_format_, "How to log", {"text", "json"});
+    AddServingOptions(app, options_.listen);
     return {.summary = "Serve the web page for spectators and human players",
             .details =
                 "It has no token and keeps nothing, so any number may run. Name its address to "
@@ -52,13 +56,7 @@ class WebCommand : public Command {
             .examples = {"darkforest web",
                          "darkforest web --registry contest.example.org:7410 --listen 0.0.0.0:443 "
                          "--tls-cert cert.pem --tls-key key.pem"},
-            .reach = Reach::kStranger,
-            .parameters = WithServingFlags(
-                {{"--listen HOST:PORT", &options_.listen.listen, "Where to serve the page"},
-                 {"--public-registry HOST:PORT", &options_.public_registry,
-                  "The registry's address for bots, if it is not the one called here"},
-                 {"--log-format FORMAT", &log_format_, "How to log", kOptional, {"text", "json"}}},
-                options_.listen)};
+            .reach = Reach::kStranger};
   }
 
   absl::Status Run(Context& context) override {
@@ -78,12 +76,12 @@ class WebCommand : public Command {
 };
 
 class ReplayOpenCommand : public Command {
-  Usage Describe() override {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &file_, "The replay")->required();
+    AddOption(app, "--port N", &port_, "The port on loopback; 0 picks a free one");
+    AddOption(app, "--no-browser", &no_browser_, "Only print the address");
     return {.summary = "Watch a replay in the browser, with no server running",
-            .examples = {"darkforest replay open final.replay"},
-            .parameters = {{"FILE", &file_, "The replay", kRequired},
-                           {"--port N", &port_, "The port on loopback; 0 picks a free one"},
-                           {"--no-browser", &no_browser_, "Only print the address"}}};
+            .examples = {"darkforest replay open final.replay"}};
   }
 
   absl::Status Run(Context& context) override {

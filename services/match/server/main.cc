@@ -2,6 +2,7 @@
 #include <string>
 
 #include "common/core/status.h"
+#include "common/serving/command_line.h"
 #include "common/serving/program.h"
 #include "services/match/server/match_server.h"
 
@@ -12,6 +13,14 @@ int Run(int argc, char** argv) {
   MatchServerOptions options{.registry = "127.0.0.1:7410"};
   std::string token_file;
   bool practice_only = false;
+  const auto add_options = [&](CLI::App& app) {
+    AddOption(app, "--registry HOST:PORT", &options.registry, "Where the registry is")
+        ->envname("DARKFOREST_REGISTRY");
+    AddOption(app, "--host-token-file FILE", &token_file,
+              "Holds the host token that the registry has; or set DARKFOREST_HOST_TOKEN");
+    AddOption(app, "--practice-only", &practice_only,
+              "Serve only Practice, to anyone, with no registry and no quota");
+  };
   const auto start = [&]() -> absl::StatusOr<std::shared_ptr<void>> {
     if (practice_only) {
       options.registry.clear();
@@ -31,12 +40,7 @@ int Run(int argc, char** argv) {
                       "nothing on disk, so run as many as the load needs.\n\nExample: "
                       "darkforest-match --registry 127.0.0.1:7410 --host-token-file host.token",
        .listen = &options.listen,
-       .flags = {{"--registry HOST:PORT", &options.registry, "Where the registry is",
-                  "DARKFOREST_REGISTRY"},
-                 {"--host-token-file FILE", &token_file,
-                  "Holds the host token that the registry has; or set DARKFOREST_HOST_TOKEN"},
-                 {"--practice-only", &practice_only,
-                  "Serve only Practice, to anyone, with no registry and no quota"}},
+       .add_own_options = add_options,
        .start = start});
 }
 

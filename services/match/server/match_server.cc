@@ -23,6 +23,8 @@ namespace {
 
 // So that one long job, such as a replay to compress, does not hold up the house bots.
 constexpr unsigned kThreadsBesideHost = 2;
+// So that practice yields the CPU to live matches.
+constexpr int kPracticeNiceness = 15;
 
 // After this the leases are left to lapse, so that callers still get their status before the
 // program's deadline.
@@ -32,7 +34,7 @@ static_assert(kHandBackWithin > host::kLeaveWithin);
 // What a server has only if it has a registry.
 struct Contest {
   Contest(RpcServer& server, std::unique_ptr<RpcClient> client, PracticeDesk& practice)
-      : scheduler(server.loop(), kThreadsBesideHost, LoopScheduler::Priority::kNormal),
+      : scheduler(server.loop(), kThreadsBesideHost),
         registry(std::move(client)),
         metrics(server.metrics()),
         practice_door(scheduler, registry, practice) {}
@@ -46,9 +48,8 @@ struct Contest {
 };
 
 LoopScheduler PracticeScheduler(EventLoop& loop, bool beside_live_matches) {
-  if (beside_live_matches) return {loop, 1, LoopScheduler::Priority::kLow};
-  return {loop, std::max(std::thread::hardware_concurrency(), 1U),
-          LoopScheduler::Priority::kNormal};
+  if (beside_live_matches) return {loop, 1, kPracticeNiceness};
+  return {loop, std::max(std::thread::hardware_concurrency(), 1U)};
 }
 
 class RunningMatchServer : public MatchServer {

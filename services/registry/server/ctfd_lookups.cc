@@ -1,6 +1,5 @@
 #include "services/registry/server/ctfd_lookups.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "common/core/limits.h"
@@ -8,26 +7,29 @@
 
 namespace darkforest::registry {
 
-CtfdLookups::CtfdLookups() {
-  for (Worker& worker : workers_) worker.Start({});
+constexpr size_t kLookupThreads = 8;
+
+CtfdLookups::CtfdLookups()
+    : pool_({.most_threads = kLookupThreads,
+             .most_waiting = limits::kQueuedCtfdLookups - kLookupThreads}) {
+  pool_.Start({});
 }
 
 void CtfdLookups::Identify(const std::string& url, const std::string& token,
                            Done<CtfdIdentity> done) {
-  Worker& worker = *std::ranges::min_element(workers_, {}, &Worker::backlog);
-  if (worker.backlog() * workers_.size() >= limits::kQueuedCtfdLookups) {
+  if (pool_.full()) {
     return done(Refusal(absl::StatusCode::kUnavailable, "ctfd_unavailable",
                         limits::kQueuedCtfdLookups,
                         " registrations are already waiting for the CTFd site; try again shortly"));
   }
-  worker.Post([site = CtfdSite(url, token, stop_.get_token()), done = std::move(done)] {
+  pool_.Post([site = CtfdSite(url, token, stop_.get_token()), done = std::move(done)] {
     done(site.Identify());
   });
 }
 
 void CtfdLookups::Stop() {
   stop_.request_stop();
-  for (Worker& worker : workers_) worker.Stop();
+  pool_.Stop();
 }
 
 }  // namespace darkforest::registry

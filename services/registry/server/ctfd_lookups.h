@@ -1,12 +1,11 @@
 #pragma once
 
-#include <array>
 #include <stop_token>
 #include <string>
 
 #include "common/ctfd/ctfd_site.h"
+#include "common/system/thread_pool.h"
 #include "services/registry/ledger/call.h"
-#include "services/registry/server/worker.h"
 
 namespace darkforest::registry {
 
@@ -25,7 +24,7 @@ class CtfdLookups {
 
  private:
   std::stop_source stop_;
-  std::array<Worker, 8> workers_;
+  ThreadPool pool_;
 };
 
 }  // namespace darkforest::registry

@@ -2,14 +2,25 @@
 #include <string>
 
 #include "common/core/status.h"
+#include "common/serving/command_line.h"
 #include "common/serving/program.h"
 #include "services/registry/server/registry_server.h"
 
 int main(int argc, char** argv) {
+  using darkforest::AddOption;
   using darkforest::LoadToken;
   darkforest::RegistryServerOptions options;
   std::string admin_token_file;
   std::string host_token_file;
+  const auto add_options = [&](CLI::App& app) {
+    AddOption(app, "--database DATABASE", &options.database,
+              "A SQLite file, which is created if it is missing, or a postgresql:// URL")
+        ->envname("DARKFOREST_DATABASE");
+    AddOption(app, "--admin-token-file FILE", &admin_token_file,
+              "Holds the admin's token; or set DARKFOREST_ADMIN_TOKEN");
+    AddOption(app, "--host-token-file FILE", &host_token_file,
+              "Holds the host token, which match services call with; or set DARKFOREST_HOST_TOKEN");
+  };
   const auto start = [&]() -> absl::StatusOr<std::shared_ptr<void>> {
     DF_ASSIGN_OR_RETURN(options.admin_token, LoadToken(admin_token_file, "--admin-token-file",
                                                        "DARKFOREST_ADMIN_TOKEN"));
@@ -24,13 +35,6 @@ int main(int argc, char** argv) {
                       "log.\n\nExample: darkforest-registry --database seasons.db "
                       "--admin-token-file admin.token --host-token-file host.token",
        .listen = &options.listen,
-       .flags =
-           {{"--database DATABASE", &options.database,
-             "A SQLite file, which is created if it is missing, or a postgresql:// URL",
-             "DARKFOREST_DATABASE"},
-            {"--admin-token-file FILE", &admin_token_file,
-             "Holds the admin's token; or set DARKFOREST_ADMIN_TOKEN"},
-            {"--host-token-file FILE", &host_token_file,
-             "Holds the host token, which match services call with; or set DARKFOREST_HOST_TOKEN"}},
+       .add_own_options = add_options,
        .start = start});
 }

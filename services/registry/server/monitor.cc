@@ -7,7 +7,7 @@
 
 namespace darkforest::registry {
 
-Monitor::Monitor(RpcServer& server, EventFeeds& feeds, const std::string& writes, Worker& other)
+Monitor::Monitor(RpcServer& server, EventFeeds& feeds, const std::string& writes, ThreadPool& other)
     : server_(server),
       feeds_(feeds),
       other_(other),

@@ -6,9 +6,9 @@
 #include "absl/time/time.h"
 #include "common/serving/metrics.h"
 #include "common/serving/rpc_server.h"
+#include "common/system/thread_pool.h"
 #include "services/registry/ledger/observer.h"
 #include "services/registry/server/event_feeds.h"
-#include "services/registry/server/worker.h"
 
 namespace darkforest::registry {
 
@@ -16,7 +16,7 @@ namespace darkforest::registry {
 class Monitor : public Observer {
  public:
   // `writes` names what this thread commits, and `other` is the other of the two threads.
-  Monitor(RpcServer& server, EventFeeds& feeds, const std::string& writes, Worker& other);
+  Monitor(RpcServer& server, EventFeeds& feeds, const std::string& writes, ThreadPool& other);
 
   void CommitBegan() override { commit_began_ = EventLoop::Now(); }
   void CommitEnded(const absl::Status& status) override;
@@ -33,7 +33,7 @@ class Monitor : public Observer {
  private:
   RpcServer& server_;
   EventFeeds& feeds_;
-  Worker& other_;
+  ThreadPool& other_;
   prometheus::Histogram& commit_seconds_;
   prometheus::Counter& commit_failures_;
   prometheus::Counter& warnings_;

@@ -4,13 +4,14 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "common/core/limits.h"
 #include "common/serving/rpc_server.h"
+#include "common/system/thread_pool.h"
 #include "services/registry/ledger/hosting.h"
 #include "services/registry/ledger/ledger.h"
 #include "services/registry/server/ctfd_lookups.h"
 #include "services/registry/server/event_feeds.h"
 #include "services/registry/server/monitor.h"
-#include "services/registry/server/worker.h"
 #include "services/registry/store/database.h"
 
 namespace darkforest::registry {
@@ -54,11 +55,11 @@ class Replica {
     ReadAside Reader();
 
     const std::unique_ptr<Store> store;
-    Worker thread;
+    ThreadPool thread{{.most_waiting = limits::kQueuedCalls}};
   };
 
   template <typename Taker, typename Request, typename Response>
-  static void Pass(Worker& thread, Taker& taker, Request request, Done<Response> done) {
+  static void Pass(ThreadPool& thread, Taker& taker, Request request, Done<Response> done) {
     if (thread.full()) return done(Overloaded());
     thread.Post([&taker, request = std::move(request), done = std::move(done)]() mutable {
       taker.Submit(std::move(request), std::move(done));

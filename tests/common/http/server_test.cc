@@ -108,6 +108,7 @@ TEST_F(HttpServerTest, RefusesWhatIsMalformedOrTooLarge) {
   const std::pair<std::string, std::string> cases[] = {
       {"nonsense\r\n\r\n", "400"},
       {Get("/%zz"), "400"},
+      {Get("/?name=%4"), "400"},
       {"POST / HTTP/1.1\r\nContent-Length: 100000000\r\n\r\n", "413"},
       {Get("/", "X-Long: " + std::string(40'000, 'x') + "\r\n"), "431"},
       {Get("/dropped"), "503"}};

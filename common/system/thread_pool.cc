@@ -1,42 +1,54 @@
-#include "services/registry/server/worker.h"
+#include "common/system/thread_pool.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <chrono>
 #include <utility>
 
-namespace darkforest::registry {
+namespace darkforest {
 namespace {
 
-// A commit costs far more CPU than a call. When many come together more are about to, and short
-// pauses, for as long as each brings more, save most commits. A lone call never waits.
+// A commit costs far more CPU than a call. After a batch this large, more calls are likely on their
+// way, so the thread pauses while they keep arriving, and they share a commit. A lone call never
+// waits.
 constexpr size_t kHeavyLoadTasks = 8;
 constexpr std::chrono::milliseconds kGatherFor(2);
 constexpr int kMostPauses = 5;
 
 }  // namespace
 
-void Worker::Start(Routine routine) {
-  thread_ = std::thread([this, routine = std::move(routine)] { Run(routine); });
+void ThreadPool::Start(Routine routine) {
+  const std::lock_guard lock(mutex_);
+  threads_.emplace_back([this, routine = std::move(routine)] { Run(routine); });
 }
 
-void Worker::Stop() {
+void ThreadPool::Stop() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
   }
-  wake_up_.notify_one();
-  if (thread_.joinable()) thread_.join();
+  wake_up_.notify_all();
+  for (std::thread& thread : threads_) {
+    if (thread.joinable()) thread.join();
+  }
 }
 
-void Worker::Post(Task task) {
+void ThreadPool::Post(Task task) {
   ++backlog_;
   {
     const std::lock_guard lock(mutex_);
     tasks_.push_back(std::move(task));
+    const bool running = !threads_.empty() && !stopping_;
+    if (running && threads_.size() < std::min<size_t>(backlog_, options_.most_threads)) {
+      threads_.emplace_back([this] { Run({}); });
+    }
   }
   wake_up_.notify_one();
 }
 
-void Worker::PollNow() {
+void ThreadPool::PollNow() {
   {
     const std::lock_guard lock(mutex_);
     poll_now_ = true;
@@ -44,12 +56,14 @@ void Worker::PollNow() {
   wake_up_.notify_one();
 }
 
-void Worker::Run(const Routine& routine) {
+void ThreadPool::Run(const Routine& routine) {
+  // On Linux each thread has its own niceness.
+  if (options_.niceness != 0) setpriority(PRIO_PROCESS, gettid(), options_.niceness);
   using Clock = std::chrono::steady_clock;
   bool work_left = false;
   const auto has_work = [&] { return work_left || stopping_ || poll_now_ || !tasks_.empty(); };
   Clock::time_point next_poll = Clock::now();
-  std::vector<Task> tasks;
+  std::deque<Task> tasks;
   for (;;) {
     {
       std::unique_lock lock(mutex_);
@@ -59,11 +73,16 @@ void Worker::Run(const Routine& routine) {
         wake_up_.wait(lock, has_work);
       }
       if (std::exchange(poll_now_, false)) next_poll = Clock::now();
-      tasks.swap(tasks_);
+      if (options_.most_threads == 1) {
+        tasks.swap(tasks_);
+      } else if (!tasks_.empty()) {
+        tasks.push_back(std::move(tasks_.front()));
+        tasks_.pop_front();
+      }
     }
     for (Task& task : tasks) {
       if (stopping_) return;
-      task();
+      std::exchange(task, nullptr)();
       --backlog_;
     }
     if (stopping_) return;
@@ -77,7 +96,7 @@ void Worker::Run(const Routine& routine) {
   }
 }
 
-void Worker::Gather() const {
+void ThreadPool::Gather() const {
   for (int pause = 0; pause < kMostPauses; ++pause) {
     const size_t before = backlog_;
     std::this_thread::sleep_for(kGatherFor);
@@ -85,4 +104,4 @@ void Worker::Gather() const {
   }
 }
 
-}  // namespace darkforest::registry
+}  // namespace darkforest
