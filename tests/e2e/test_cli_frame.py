@@ -43,6 +43,7 @@ def test_every_command_has_json_and_an_example_of_its_own_options(cli):
         (["up", "--port", "1", "--port", "2"], "--port is given more than once"),
         (["bot"], "NAME is required"),
         (["status", "alice", "bob"], "bob"),
+        (["--registry", "127.0.0.1:1", "map", "generate"], "--registry"),
     ],
 )
 def test_a_bad_command_line_is_explained_and_exits_with_2(cli, words, message):
@@ -74,3 +75,7 @@ def test_a_token_file_from_windows_works_or_names_its_encoding(user_cli, registr
 
 def test_help_before_a_command_is_not_its_argument(cli):
     assert cli("help", "register") == cli("register", "--help")
+
+
+def test_a_leading_zero_does_not_make_a_number_octal(cli):
+    assert cli("map", "generate", "--seed", "010") == cli("map", "generate", "--seed", "10")

@@ -129,8 +129,7 @@ int RunProgram(const CommandList& commands, int argc, const char* const* argv) {
   program.require_subcommand(0, 1)->option_defaults()->disable_flag_override();
   SharedOptions shared;
   const std::map<const CLI::App*, Node> nodes = AddCommands(program, commands, shared);
-  SharedOptions before_command;
-  AddSharedOptions(program, Reach::kPlayer, before_command);
+  AddSharedOptions(program, Reach::kPlayer, shared);
   program.set_version_flag("--version", "darkforest " DARKFOREST_VERSION);
 
   std::string problem;
