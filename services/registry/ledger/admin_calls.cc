@@ -1,3 +1,5 @@
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "common/core/status.h"
@@ -104,6 +106,15 @@ absl::StatusOr<v1::SetRandomResponse> Handle(Batch& batch, const v1::SetRandomRe
   response.set_released(released);
   *response.mutable_receipt() = batch.Receipt();
   return response;
+}
+
+std::unique_ptr<Call> MakeFinishCall(std::shared_ptr<const v1::TickWrite> write,
+                                     Done<v1::WriteOutcome> done) {
+  Route route = {write->lease().season()};
+  auto decide = [write = std::move(write)](Batch& batch) {
+    return batch.matches.Finish(batch.turn, *write);
+  };
+  return MakeSimpleCall(std::move(route), std::move(decide), std::move(done));
 }
 
 }  // namespace darkforest::registry

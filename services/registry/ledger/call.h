@@ -13,6 +13,7 @@
 #include "common/core/status.h"
 #include "services/registry/ledger/log_rows.h"
 #include "services/registry/ledger/store.h"
+#include "services/registry/ledger/transaction.h"
 #include "services/registry/rules/turn.h"
 #include "services/registry/rules/views.h"
 
@@ -21,10 +22,6 @@ namespace darkforest::registry {
 class CheckInWaits;
 class MatchBook;
 class SeatWaits;
-
-// Takes the answer to a call, once.
-template <typename Response>
-using Done = std::function<void(absl::StatusOr<Response>)>;
 
 // Runs a read of old events or replays on a store of its own, so that it delays no batch. It may
 // refuse, if too many are waiting.

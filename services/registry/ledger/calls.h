@@ -56,6 +56,10 @@ std::unique_ptr<Call> MakeCall(const Caller& caller, Request request, Done<Respo
   return MakeSimpleCall(std::move(route), std::move(decide), std::move(done));
 }
 
+// The call that stores a match's last write, for Hosting::Finish. In admin_calls.cc.
+std::unique_ptr<Call> MakeFinishCall(std::shared_ptr<const v1::TickWrite> write,
+                                     Done<v1::WriteOutcome> done);
+
 // In player_calls.cc.
 
 // `ctfd` is the account that the season's CTFd site vouched for, if it did.

@@ -6,7 +6,7 @@
 #include "absl/container/btree_map.h"
 #include "common/core/status.h"
 #include "services/registry/ledger/lease.h"
-#include "services/registry/ledger/transaction.h"
+#include "services/registry/ledger/log_rows.h"
 
 namespace darkforest::registry {
 namespace {

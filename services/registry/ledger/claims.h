@@ -6,10 +6,10 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "darkforest/v1/hosting_service.pb.h"
-#include "services/registry/ledger/call.h"
 #include "services/registry/ledger/match_parts.h"
 #include "services/registry/ledger/observer.h"
 #include "services/registry/ledger/share.h"
+#include "services/registry/ledger/transaction.h"
 
 namespace darkforest::registry {
 

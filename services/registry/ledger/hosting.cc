@@ -4,8 +4,6 @@
 #include <string>
 
 #include "common/core/status.h"
-#include "services/registry/ledger/match_book.h"
-#include "services/registry/ledger/simple_call.h"
 #include "services/registry/ledger/transaction.h"
 
 namespace darkforest::registry {
@@ -22,11 +20,10 @@ bool IsWorthStoring(const LeaseRow& before, const LeaseRow& after) {
 
 }  // namespace
 
-Hosting::Hosting(Store& store, Observer& observer, const Bytes32& admin_token_hash,
-                 ToLedger to_ledger)
+Hosting::Hosting(Store& store, Observer& observer, const Bytes32& admin_token_hash, Finish finish)
     : store_(store),
       observer_(observer),
-      to_ledger_(std::move(to_ledger)),
+      finish_(std::move(finish)),
       parts_(store, admin_token_hash),
       claims_(store, observer, parts_) {}
 
@@ -115,7 +112,7 @@ absl::Status Hosting::StoreWrite(Leases& leases, const v1::TickWrite& write, abs
   return absl::OkStatus();
 }
 
-// From here on the slot is the ledger's, which answers it with its last result.
+// From here on only the log's thread touches the slot, and answers it after its last write.
 void Hosting::FinishMatches(const std::shared_ptr<Slot>& slot) {
   const auto& writes = slot->request.writes();
   slot->unfinished = static_cast<int>(std::ranges::count_if(writes, &v1::TickWrite::has_result));
@@ -123,9 +120,6 @@ void Hosting::FinishMatches(const std::shared_ptr<Slot>& slot) {
 
   for (int i = 0; i < writes.size(); ++i) {
     if (!writes[i].has_result()) continue;
-    auto decide = [slot, i](Batch& batch) {
-      return batch.matches.Finish(batch.turn, slot->request.writes(i));
-    };
     Done<v1::WriteOutcome> done = [slot, i](absl::StatusOr<v1::WriteOutcome> outcome) {
       if (ReasonOf(outcome.status()) == "unknown_season") outcome = v1::WRITE_OUTCOME_VOIDED;
       slot->status.Update(outcome.status());
@@ -133,8 +127,7 @@ void Hosting::FinishMatches(const std::shared_ptr<Slot>& slot) {
       if (--slot->unfinished > 0) return;
       slot->status.ok() ? slot->done(std::move(slot->response)) : slot->done(slot->status);
     };
-    to_ledger_(
-        MakeSimpleCall({.season = writes[i].lease().season()}, std::move(decide), std::move(done)));
+    finish_({slot, &writes[i]}, std::move(done));
   }
 }
 

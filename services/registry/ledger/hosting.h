@@ -8,12 +8,12 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "darkforest/v1/hosting_service.pb.h"
-#include "services/registry/ledger/call.h"
 #include "services/registry/ledger/claims.h"
 #include "services/registry/ledger/lease.h"
 #include "services/registry/ledger/match_parts.h"
 #include "services/registry/ledger/observer.h"
 #include "services/registry/ledger/store.h"
+#include "services/registry/ledger/transaction.h"
 
 namespace darkforest::registry {
 
@@ -23,10 +23,10 @@ namespace darkforest::registry {
 // One thread drives it: some calls, then Work, and Poll several times a second.
 class Hosting {
  public:
-  // Passes a call to the replica's Ledger, since a match's last write commits with its score.
-  using ToLedger = std::function<void(std::unique_ptr<Call>)>;
+  // Has a match's last write stored in a batch of its season, so that it commits with the score.
+  using Finish = std::function<void(std::shared_ptr<const v1::TickWrite>, Done<v1::WriteOutcome>)>;
 
-  Hosting(Store& store, Observer& observer, const Bytes32& admin_token_hash, ToLedger to_ledger);
+  Hosting(Store& store, Observer& observer, const Bytes32& admin_token_hash, Finish finish);
 
   void Submit(v1::ClaimMatchesRequest request, Done<v1::ClaimMatchesResponse> done);
   void Submit(const v1::ListTicksRequest& request, const Done<v1::ListTicksResponse>& done);
@@ -45,7 +45,7 @@ class Hosting {
     v1::StoreTicksRequest request;
     v1::StoreTicksResponse response;
     Done<v1::StoreTicksResponse> done;
-    // Its last writes that the ledger has yet to answer, and the first failure among them.
+    // Its writes that end a match and are yet to be answered, and the first failure among them.
     int unfinished = 0;
     absl::Status status;
   };
@@ -58,7 +58,7 @@ class Hosting {
 
   Store& store_;
   Observer& observer_;
-  const ToLedger to_ledger_;
+  const Finish finish_;
   MatchParts parts_;
   Claims claims_;
   std::vector<std::shared_ptr<Slot>> slots_;

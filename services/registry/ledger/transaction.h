@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "absl/cleanup/cleanup.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
@@ -8,6 +10,10 @@
 #include "services/registry/ledger/store.h"
 
 namespace darkforest::registry {
+
+// Takes the answer to a call, once, after all that it rests on is committed.
+template <typename Response>
+using Done = std::function<void(absl::StatusOr<Response>)>;
 
 enum class Ending { kCommit, kNothingToCommit };
 

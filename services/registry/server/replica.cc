@@ -4,6 +4,8 @@
 
 #include <functional>
 
+#include "services/registry/ledger/calls.h"
+
 namespace darkforest::registry {
 namespace {
 
@@ -29,7 +31,9 @@ Replica::Replica(RpcServer& server, Database& database, LedgerOptions options)
       log_monitor_(server, feeds_, "events", ticks_.thread),
       tick_monitor_(server, feeds_, "ticks", log_.thread),
       hosting_(*ticks_.store, tick_monitor_, options.admin_token_hash,
-               [this](std::unique_ptr<Call> call) { PostCall(std::move(call)); }),
+               [this](auto write, auto done) {
+                 PostCall(MakeFinishCall(std::move(write), std::move(done)));
+               }),
       ledger_(*log_.store, log_monitor_, WithReadAside(std::move(options), history_.Reader())) {
   // If this fails, so will the first poll, which reports it.
   ledger_.Refresh().IgnoreError();

@@ -38,9 +38,8 @@ Replica::Replica(World& world, MemoryDatabase& database, const Task& crash)
       history_(database.Connect(crash)),
       inspection_(database.Inspect()),
       ledger_(*log_.store, *this, DrawOptions()),
-      hosting_(*ticks_.store, *this, Bytes32{}, [this](std::unique_ptr<registry::Call> call) {
-        auto held = std::make_shared<decltype(call)>(std::move(call));
-        Post(log_, [this, held] { ledger_.Submit(std::move(*held)); });
+      hosting_(*ticks_.store, *this, Bytes32{}, [this](const auto& write, const auto& done) {
+        Post(log_, [=, this] { ledger_.Submit(registry::MakeFinishCall(write, done)); });
       }) {
   KeepPolling(log_);
   KeepPolling(ticks_);

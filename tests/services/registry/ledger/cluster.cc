@@ -24,8 +24,9 @@ TestReplica::TestReplica(Database& database, LedgerOptions options)
     : store(database.Connect()),
       tick_store(database.Connect()),
       ledger(store, *this, ReadingFrom(store, std::move(options))),
-      hosting(tick_store, *this, *HashToken(TokenOf("admin")),
-              [this](std::unique_ptr<registry::Call> call) { ledger.Submit(std::move(call)); }) {}
+      hosting(tick_store, *this, *HashToken(TokenOf("admin")), [this](auto write, auto done) {
+        ledger.Submit(MakeFinishCall(std::move(write), std::move(done)));
+      }) {}
 
 void TestReplica::Work() {
   hosting.Work();
