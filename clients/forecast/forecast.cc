@@ -10,7 +10,7 @@
 #include "common/core/random.h"
 #include "common/core/roll.h"
 #include "common/core/status.h"
-#include "services/registry/rules/luck.h"
+#include "services/registry/rules/check_in_effect.h"
 
 namespace darkforest {
 namespace {

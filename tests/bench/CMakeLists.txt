@@ -1,4 +1,4 @@
-darkforest_library(bench audit load maps ledger sim store)
+darkforest_library(bench audit load maps registry_calls sim store)
 add_executable(darkforest-bench main.cc)
 target_link_libraries(darkforest-bench PRIVATE bench)
 set_target_properties(darkforest-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

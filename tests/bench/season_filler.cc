@@ -4,7 +4,7 @@
 #include "absl/time/clock.h"
 #include "common/core/random.h"
 #include "common/core/token.h"
-#include "services/registry/ledger/calls.h"
+#include "services/registry/calls/calls.h"
 #include "tests/bench/bench.h"
 
 namespace darkforest::bench {

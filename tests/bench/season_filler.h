@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/time/time.h"
-#include "services/registry/ledger/ledger.h"
+#include "services/registry/calls/dispatcher.h"
 #include "services/registry/store/database.h"
 
 namespace darkforest::bench {

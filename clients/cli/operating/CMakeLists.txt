@@ -1,1 +1,1 @@
-darkforest_library(cli_operating cli_frame ledger store load local organiser)
+darkforest_library(cli_operating cli_frame registry_calls store load local organiser)

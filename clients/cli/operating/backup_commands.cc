@@ -7,7 +7,7 @@
 #include "common/core/status.h"
 #include "common/core/text.h"
 #include "common/system/entropy.h"
-#include "services/registry/ledger/ledger.h"
+#include "services/registry/calls/dispatcher.h"
 #include "services/registry/store/backup.h"
 
 namespace darkforest::cli {

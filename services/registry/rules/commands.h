@@ -9,7 +9,7 @@
 #include "absl/types/span.h"
 #include "darkforest/v1/admin_service.pb.h"
 #include "darkforest/v1/registry_service.pb.h"
-#include "services/registry/rules/turn.h"
+#include "services/registry/rules/season_transaction.h"
 
 // Everything that can be asked of a season. Each command settles what is due, checks its request in
 // full, and records its event and what follows from it, such as the end. A retry succeeds and

@@ -7,9 +7,9 @@
 #include "common/core/names.h"
 #include "common/core/roll.h"
 #include "common/core/time_text.h"
+#include "services/registry/rules/check_in_effect.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/drand.h"
-#include "services/registry/rules/luck.h"
 #include "services/registry/rules/refusals.h"
 
 namespace darkforest::registry {

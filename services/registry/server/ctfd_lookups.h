@@ -5,7 +5,7 @@
 
 #include "common/ctfd/ctfd_site.h"
 #include "common/system/thread_pool.h"
-#include "services/registry/ledger/call.h"
+#include "services/registry/calls/call.h"
 
 namespace darkforest::registry {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "common/core/status.h"
-#include "services/registry/ledger/archive.h"
+#include "services/registry/log/event_reader.h"
 
 namespace darkforest::registry {
 

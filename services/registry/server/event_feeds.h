@@ -13,7 +13,7 @@
 #include "common/serving/calls.h"
 #include "common/serving/event_loop.h"
 #include "darkforest/v1/registry_service.pb.h"
-#include "services/registry/ledger/call.h"
+#include "services/registry/calls/call.h"
 
 namespace darkforest::registry {
 

@@ -7,7 +7,7 @@
 #include "common/serving/metrics.h"
 #include "common/serving/rpc_server.h"
 #include "common/system/thread_pool.h"
-#include "services/registry/ledger/observer.h"
+#include "services/registry/log/observer.h"
 #include "services/registry/server/event_feeds.h"
 
 namespace darkforest::registry {

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "services/registry/ledger/calls.h"
+#include "services/registry/calls/calls.h"
 
 namespace darkforest::registry {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "common/core/limits.h"
 #include "common/serving/metrics.h"
-#include "services/registry/ledger/calls.h"
+#include "services/registry/calls/calls.h"
 
 namespace darkforest::registry {
 namespace {

@@ -1,2 +1,2 @@
 find_package(OpenSSL REQUIRED)
-darkforest_library(store system OpenSSL::SSL PkgConfig::pq PkgConfig::sqlite)
+darkforest_library(store registry_log system OpenSSL::SSL PkgConfig::pq PkgConfig::sqlite)

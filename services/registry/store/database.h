@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "services/registry/ledger/store.h"
+#include "services/registry/log/store.h"
 
 namespace darkforest::registry {
 

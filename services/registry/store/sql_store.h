@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "services/registry/ledger/store.h"
+#include "services/registry/log/store.h"
 #include "services/registry/store/sql_connection.h"
 
 namespace darkforest::registry {

@@ -1,1 +1,1 @@
-darkforest_library(simulated_world audit host ledger)
+darkforest_library(simulated_world audit host registry_calls)

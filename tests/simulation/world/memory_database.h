@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "absl/time/time.h"
-#include "services/registry/ledger/store.h"
+#include "services/registry/log/store.h"
 #include "tests/simulation/world/world.h"
 
 namespace darkforest::simulation {

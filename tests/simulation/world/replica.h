@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "services/registry/ledger/calls.h"
-#include "services/registry/ledger/hosting.h"
-#include "services/registry/ledger/ledger.h"
+#include "services/registry/calls/calls.h"
+#include "services/registry/calls/dispatcher.h"
+#include "services/registry/leases/hosting.h"
 #include "tests/simulation/world/memory_database.h"
 #include "tests/simulation/world/world.h"
 

@@ -3,9 +3,9 @@
 #include <memory>
 
 #include "common/core/check.h"
-#include "services/registry/ledger/archive.h"
-#include "services/registry/ledger/lease.h"
-#include "services/registry/ledger/log_rows.h"
+#include "services/registry/leases/lease.h"
+#include "services/registry/log/event_reader.h"
+#include "services/registry/log/log_rows.h"
 
 namespace darkforest::simulation {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "services/registry/ledger/season_time.h"
+#include "services/registry/log/season_time.h"
 #include "tests/simulation/world/match_service.h"
 #include "tests/simulation/world/memory_database.h"
 #include "tests/simulation/world/network.h"

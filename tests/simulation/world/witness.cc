@@ -10,8 +10,8 @@
 #include "common/core/status.h"
 #include "services/match/engine/messages.h"
 #include "services/match/replay/recording.h"
-#include "services/registry/ledger/archive.h"
-#include "services/registry/ledger/match_parts.h"
+#include "services/registry/leases/match_parts.h"
+#include "services/registry/log/event_reader.h"
 
 namespace darkforest::simulation {
 namespace {

@@ -17,7 +17,7 @@
 #include "darkforest/v1/hosting_service.pb.h"
 #include "darkforest/v1/registry_service.pb.h"
 #include "services/match/replay/replay.h"
-#include "services/registry/ledger/store.h"
+#include "services/registry/log/store.h"
 #include "tests/simulation/world/simulation.h"
 
 namespace darkforest::simulation {

@@ -1,0 +1,1 @@
+darkforest_library(registry_calls registry_leases absl::any_invocable)

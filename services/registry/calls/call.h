@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "common/core/bytes.h"
+#include "common/core/limits.h"
+#include "common/core/roles.h"
+#include "common/core/status.h"
+#include "services/registry/log/log_rows.h"
+#include "services/registry/log/store.h"
+#include "services/registry/log/store_transaction.h"
+#include "services/registry/rules/season_transaction.h"
+#include "services/registry/rules/views.h"
+
+namespace darkforest::registry {
+
+class CheckInWaits;
+class MatchBook;
+class SeatWaits;
+
+// Runs a read of old events or replays on a store of its own, so that it delays no batch. It may
+// refuse, if too many are waiting.
+using ReadAside = std::function<absl::Status(std::function<void(Store&)>)>;
+
+// What the ledger needs to find a call's season and let it in.
+struct Route {
+  // As the request names it, so it may be 0.
+  uint32_t season = 0;
+  Caller caller;
+  // A token that the call would bring into use, which no other season may have.
+  std::string new_token;
+  // Whether it asks for a page of a list, which costs far more than any other call.
+  bool lists = false;
+  // An invite code, which tells the season of a call that names none.
+  std::string invite;
+};
+
+// The refusal for a call that would make a queue longer than limits::kQueuedCalls.
+inline absl::Status Overloaded() {
+  return Refusal(absl::StatusCode::kUnavailable, "overloaded", limits::kQueuedCalls,
+                 " calls are already waiting for this registry; try again shortly");
+}
+
+// A settled season, as one call finds it.
+struct Reading {
+  v1::Receipt Receipt() const {
+    v1::Receipt receipt = ReceiptFor(season.id(), tip);
+    receipt.set_season_created_at(season.facts().created_at());
+    return receipt;
+  }
+  v1::Season Describe() const {
+    v1::Season described = DescribeSeason(season, now);
+    *described.mutable_head() = Receipt();
+    return described;
+  }
+
+  const Season& season;
+  const absl::Time now;
+  const Tip& tip;
+  TokenHolder caller;
+};
+
+// The same under the season's lock, with the means to change it.
+struct Batch : Reading {
+  Turn& turn;
+  MatchBook& matches;
+  SeatWaits& seat_waits;
+  CheckInWaits& check_in_waits;
+};
+
+// A call on one season. It is decided at most once. Then, when all that the decision saw is
+// committed, it is answered; or else it is refused. calls.h makes one for each RPC.
+class Call {
+ public:
+  virtual ~Call() = default;
+
+  virtual bool Writes(const Season& /*season*/) const { return true; }
+  // Only for a call that does not write, which can be decided without the lock.
+  virtual absl::Status Read(const Reading& /*reading*/) { return absl::OkStatus(); }
+  virtual absl::Status Decide(Batch& batch) = 0;
+
+  virtual void Answer(const ReadAside& read_aside) = 0;
+  virtual void Refuse(const absl::Status& status) = 0;
+
+  Route route;
+};
+
+}  // namespace darkforest::registry

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "darkforest/v1/admin_service.pb.h"
+#include "darkforest/v1/hosting_service.pb.h"
+#include "darkforest/v1/registry_service.pb.h"
+#include "services/registry/calls/call.h"
+#include "services/registry/calls/seat_waits.h"
+#include "services/registry/calls/simple_call.h"
+
+// What each RPC on one season does. Those that take a Reading cannot change it.
+namespace darkforest::registry {
+
+// In public_calls.cc.
+absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const Reading&, const v1::GetPlayerRequest&);
+absl::StatusOr<v1::GetSeasonResponse> Handle(const Reading&, const v1::GetSeasonRequest&);
+absl::StatusOr<v1::ListStandingsResponse> Handle(const Reading&, const v1::ListStandingsRequest&);
+absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const Reading&,
+                                                      const v1::ListMatchesRequest&);
+absl::StatusOr<Draft<v1::GetReplayResponse>> Handle(const Reading&, const v1::GetReplayRequest&);
+// Gives the head of the log to be watched. Archive has its events.
+absl::StatusOr<v1::Receipt> Handle(const Reading&, const v1::WatchEventsRequest&);
+absl::StatusOr<v1::DisqualifyInactivePlayerResponse> Handle(
+    Batch&, const v1::DisqualifyInactivePlayerRequest&);
+
+// In admin_calls.cc.
+absl::StatusOr<v1::UpdateSeasonResponse> Handle(Batch&, const v1::UpdateSeasonRequest&);
+absl::StatusOr<v1::FundTreasuryResponse> Handle(Batch&, const v1::FundTreasuryRequest&);
+absl::StatusOr<v1::EndSeasonResponse> Handle(Batch&, const v1::EndSeasonRequest&);
+absl::StatusOr<v1::GrantOutageResponse> Handle(Batch&, const v1::GrantOutageRequest&);
+absl::StatusOr<v1::HoldRoundsResponse> Handle(Batch&, const v1::HoldRoundsRequest&);
+absl::StatusOr<v1::VoidMatchResponse> Handle(Batch&, const v1::VoidMatchRequest&);
+absl::StatusOr<v1::BanPlayerResponse> Handle(Batch&, const v1::BanPlayerRequest&);
+absl::StatusOr<v1::CreateInvitesResponse> Handle(Batch&, const v1::CreateInvitesRequest&);
+absl::StatusOr<v1::ResetTokenResponse> Handle(Batch&, const v1::ResetTokenRequest&);
+absl::StatusOr<v1::IssueTokenResponse> Handle(Batch&, const v1::IssueTokenRequest&);
+absl::StatusOr<v1::RevokeTokenResponse> Handle(Batch&, const v1::RevokeTokenRequest&);
+absl::StatusOr<v1::ListTokensResponse> Handle(const Reading&, const v1::ListTokensRequest&);
+absl::StatusOr<v1::PruneReplaysResponse> Handle(Batch&, const v1::PruneReplaysRequest&);
+absl::StatusOr<v1::SetRandomResponse> Handle(Batch&, const v1::SetRandomRequest&);
+
+// The call for any request that has a Handle.
+template <typename Request, typename Response>
+std::unique_ptr<Call> MakeCall(const Caller& caller, Request request, Done<Response> done) {
+  Route route = {request.season(), caller};
+  if constexpr (requires { request.token(); }) route.new_token = request.token();
+  route.lists = requires { request.page_size(); };
+  auto decide = [request = std::move(request)](
+                    auto& found) -> decltype(Handle(found, std::declval<const Request&>())) {
+    return Handle(found, request);
+  };
+  return MakeSimpleCall(std::move(route), std::move(decide), std::move(done));
+}
+
+// The call that stores a match's last write, for Hosting::Finish. In admin_calls.cc.
+std::unique_ptr<Call> MakeFinishCall(std::shared_ptr<const v1::TickWrite> write,
+                                     Done<v1::WriteOutcome> done);
+
+// In player_calls.cc.
+
+// `ctfd` is the account that the season's CTFd site vouched for, if it did.
+std::unique_ptr<Call> MakeCall(const Caller& caller, v1::RegisterRequest request,
+                               Done<v1::RegisterResponse> done,
+                               std::optional<v1::CtfdAccount> ctfd = std::nullopt);
+std::unique_ptr<Call> MakeCall(const Caller& caller, v1::GetPlayerRequest request,
+                               Done<v1::GetPlayerResponse> done);
+std::unique_ptr<Call> MakeCall(const Caller& caller, v1::CheckInRequest request,
+                               Done<v1::CheckInResponse> done);
+std::unique_ptr<Call> MakeCall(const Caller& caller, const v1::AwaitSeatRequest& request,
+                               std::shared_ptr<SeatStream> stream);
+
+}  // namespace darkforest::registry

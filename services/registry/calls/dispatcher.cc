@@ -1,0 +1,189 @@
+#include "services/registry/calls/dispatcher.h"
+
+#include <set>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/core/limits.h"
+#include "common/core/status.h"
+#include "services/registry/calls/routing.h"
+#include "services/registry/calls/simple_call.h"
+#include "services/registry/rules/commands.h"
+#include "services/registry/rules/page.h"
+
+namespace darkforest::registry {
+namespace {
+
+constexpr int kListsAtATime = 4;
+
+v1::CreateSeasonResponse Created(const Reading& reading) {
+  v1::CreateSeasonResponse response;
+  *response.mutable_season() = reading.Describe();
+  *response.mutable_receipt() = reading.Receipt();
+  return response;
+}
+
+}  // namespace
+
+Ledger::Ledger(Store& store, Observer& observer, LedgerOptions options)
+    : observer_(observer), options_(std::move(options)), seasons_(store, observer, options_) {}
+
+template <typename Request, typename Response>
+void Ledger::AddSurvey(absl::StatusOr<Response> (Ledger::*answer)(const Request&), Request request,
+                       Done<Response> done) {
+  surveys_.push_back([this, answer, request = std::move(request),
+                      done = std::move(done)](const absl::Status& refreshed) {
+    refreshed.ok() ? done((this->*answer)(request)) : done(refreshed);
+  });
+}
+
+void Ledger::Submit(std::unique_ptr<Call> call) {
+  if (!call->route.lists) {
+    calls_.push_back(std::move(call));
+  } else if (lists_.size() < limits::kQueuedCalls) {
+    lists_.push_back(std::move(call));
+  } else {
+    call->Refuse(Overloaded());
+  }
+}
+
+void Ledger::Submit(v1::CreateSeasonRequest request, Done<v1::CreateSeasonResponse> done) {
+  AddSurvey(&Ledger::Create, std::move(request), std::move(done));
+}
+
+void Ledger::Submit(v1::ListSeasonsRequest request, Done<v1::ListSeasonsResponse> done) {
+  AddSurvey(&Ledger::List, std::move(request), std::move(done));
+}
+
+void Ledger::Submit(v1::HeartbeatRequest request, Done<v1::HeartbeatResponse> done) {
+  AddSurvey(&Ledger::Beat, std::move(request), std::move(done));
+}
+
+void Ledger::Submit(v1::IdentifyTokensRequest request, Done<v1::IdentifyTokensResponse> done) {
+  AddSurvey(&Ledger::Identify, std::move(request), std::move(done));
+}
+
+void Ledger::Work() {
+  if (!has_work()) return;
+  for (int taken = 0; taken < kListsAtATime && !lists_.empty(); ++taken) {
+    calls_.push_back(std::move(lists_.front()));
+    lists_.pop_front();
+  }
+  seasons_.BeginPass();
+  for (const Survey& survey : std::exchange(surveys_, {})) survey(seasons_.Refresh());
+
+  std::set<uint32_t> called;
+  const auto hand_over = [&](std::unique_ptr<Call>& call) -> absl::Status {
+    DF_ASSIGN_OR_RETURN(const uint32_t season, FindSeason(seasons_, call->route, options_));
+    DF_ASSIGN_OR_RETURN(Keeper* const keeper, seasons_.Use(season));
+    keeper->Submit(std::move(call));
+    called.insert(season);
+    return absl::OkStatus();
+  };
+  for (std::unique_ptr<Call>& call : std::exchange(calls_, {})) {
+    if (const absl::Status status = hand_over(call); !status.ok()) call->Refuse(status);
+  }
+  for (const uint32_t season : called) {
+    if (Keeper* const keeper = seasons_.IfLoaded(season)) keeper->Work();
+  }
+}
+
+void Ledger::Poll() {
+  const absl::Status refreshed = Refresh();
+  observer_.Polled(refreshed);
+  for (const uint32_t season : std::set(seasons_.loaded())) {
+    Keeper& keeper = *seasons_.IfLoaded(season);
+    refreshed.ok() ? keeper.Poll() : keeper.RefuseAll(refreshed);
+    seasons_.UnloadIfUnused(season);
+  }
+}
+
+absl::Status Ledger::Refresh() {
+  seasons_.BeginPass();
+  return seasons_.Refresh();
+}
+
+absl::StatusOr<v1::CreateSeasonResponse> Ledger::Create(const v1::CreateSeasonRequest& request) {
+  for (;;) {
+    DF_ASSIGN_OR_RETURN(const uint32_t retried, seasons_.WithRequest(request.request_id()));
+    if (retried != 0) {
+      DF_ASSIGN_OR_RETURN(Keeper* const keeper, seasons_.Use(retried));
+      DF_RETURN_IF_ERROR(keeper->Settle().status());
+      return Created(keeper->reading());
+    }
+    Keeper& keeper = seasons_.Add();
+    const auto decide = [&](Batch& batch) -> absl::StatusOr<v1::CreateSeasonResponse> {
+      if (batch.season.last_event() != 0) return absl::AbortedError("another replica took the id");
+      DF_RETURN_IF_ERROR(CreateSeason(batch.turn, seasons_.count(), request));
+      return Created(batch);
+    };
+    absl::StatusOr<v1::CreateSeasonResponse> created;
+    keeper.Submit(MakeSimpleCall<v1::CreateSeasonResponse>(
+        {}, decide, [&created](auto result) { created = std::move(result); }));
+    keeper.Work();
+    if (!created.ok()) seasons_.RemoveLast();
+    if (!absl::IsAborted(created.status())) return created;
+    DF_RETURN_IF_ERROR(Refresh());
+  }
+}
+
+absl::StatusOr<v1::ListSeasonsResponse> Ledger::List(const v1::ListSeasonsRequest& request) {
+  DF_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
+  v1::ListSeasonsResponse response;
+  for (uint32_t before = page.position; before < seasons_.count(); ++before) {
+    if (response.seasons_size() > static_cast<int>(page.size)) break;
+    // One damaged season must not hide the others. It is listed by its number alone.
+    v1::Season& season = *response.add_seasons();
+    season.set_id(before + 1);
+    const absl::Status settled = Settle(season.id()).status();
+    if (IsDamage(settled)) continue;
+    DF_RETURN_IF_ERROR(settled);
+    season = seasons_.Describe(season.id());
+  }
+  return PageOfSeasons(page, std::move(response));
+}
+
+absl::StatusOr<v1::HeartbeatResponse> Ledger::Beat(const v1::HeartbeatRequest& request) {
+  if (request.season() > seasons_.count()) return seasons_.Use(request.season()).status();
+  v1::HeartbeatResponse response;
+  absl::Status failure;
+  for (uint32_t season = 1; season <= seasons_.count(); ++season) {
+    if (request.season() != 0 && request.season() != season) continue;
+    const absl::StatusOr<Settled> settled = Settle(season);
+    failure.Update(settled.status());
+    if (!settled.ok()) continue;
+    v1::SeasonHeartbeat& beat = *response.add_seasons();
+    *beat.mutable_season() = seasons_.Describe(season);
+    beat.set_lapses(settled->lapses);
+    beat.set_ended(settled->ended);
+  }
+  DF_RETURN_IF_ERROR(failure);
+  return response;
+}
+
+absl::StatusOr<v1::IdentifyTokensResponse> Ledger::Identify(
+    const v1::IdentifyTokensRequest& request) {
+  v1::IdentifyTokensResponse response;
+  for (const std::string& hash : request.token_hashes()) {
+    DF_ASSIGN_OR_RETURN(*response.add_identities(),
+                        IdentifyToken(seasons_, BytesOrZeros(hash), options_));
+  }
+  return response;
+}
+
+absl::StatusOr<Settled> Ledger::Settle(uint32_t season) {
+  Keeper* const keeper = seasons_.IfLoaded(season);
+  return keeper == nullptr ? Settled{} : keeper->Settle();
+}
+
+absl::Status RecordRestore(Store& store, const Bytes32& seed) {
+  Observer silent;
+  Ledger ledger(store, silent, {.seed = seed});
+  absl::Status status;
+  ledger.Submit(v1::HeartbeatRequest(), [&status](const auto& beat) { status = beat.status(); });
+  ledger.Work();
+  return status;
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,214 @@
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "common/core/limits.h"
+#include "common/core/status.h"
+#include "services/registry/calls/calls.h"
+#include "services/registry/leases/lease.h"
+#include "services/registry/log/event_reader.h"
+#include "services/registry/rules/commands.h"
+#include "services/registry/rules/fingerprint.h"
+#include "services/registry/rules/page.h"
+#include "services/registry/rules/refusals.h"
+
+namespace darkforest::registry {
+namespace {
+
+// A page of matches ends early at this size, well within what any client accepts.
+constexpr size_t kMatchPageBytes = 1 << 20;
+
+absl::StatusOr<PlayerNumber> PlayerMeant(const Reading& reading, const std::string& name) {
+  if (!name.empty()) return FindPlayer(reading.season, name);
+  if (reading.caller.player != 0) return reading.caller.player;
+  return Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
+                 "name a player, or send the token of a player of season ", reading.season.id());
+}
+
+struct ListedMatch {
+  uint32_t number;
+  MatchRecord record;
+};
+
+// A page of matches, before their events are read.
+struct MatchPage {
+  uint32_t season = 0;
+  std::optional<Walk> walk;
+  // The first match of the walk. A restore can give its number to another match, but while it is
+  // the same, so are all the older ones.
+  ListedMatch anchor = {};
+  std::vector<ListedMatch> matches;
+  // The match that follows them, or 0.
+  uint32_t next = 0;
+};
+
+absl::Status DescribeMatches(Store& store, const MatchPage& listed, v1::ListMatchesResponse& page) {
+  const uint32_t season = listed.season;
+  DF_ASSIGN_OR_RETURN(const absl::Time clock, store.Now());
+  HostAddresses hosts(store, season, clock);
+  // Each keeps its row, which the next match of the round is likely to share.
+  Archive openings(store, season);
+  Archive closings(store, season);
+  DF_ASSIGN_OR_RETURN(const v1::Event anchor, openings.Event(listed.anchor.record.opened_event));
+  const Walk walk = {listed.anchor.number,
+                     Fingerprint(anchor.time(), anchor.match_opened().seed_hash())};
+  if (listed.walk && listed.walk->fingerprint != walk.fingerprint) return ListMoved();
+  if (listed.next != 0) page.set_next_page_token(PageToken(listed.next, walk));
+  size_t bytes = 0;
+  for (const auto& [number, record] : listed.matches) {
+    if (bytes >= kMatchPageBytes) {
+      page.set_next_page_token(PageToken(number, walk));
+      break;
+    }
+    DF_ASSIGN_OR_RETURN(const v1::Event opened, openings.Event(record.opened_event));
+    std::optional<v1::Event> closed;
+    if (record.closed_event != 0) {
+      DF_ASSIGN_OR_RETURN(closed, closings.Event(record.closed_event));
+    }
+    v1::Match& match = *page.add_matches();
+    match = DescribeMatch(record, opened, closed ? &*closed : nullptr);
+    if (!closed) match.set_address(hosts.Of(number));
+    bytes += match.ByteSizeLong();
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<uint32_t> LastScored(const Season& season) {
+  const std::vector<MatchRecord>& matches = season.matches();
+  const auto last = std::ranges::max_element(matches, {}, [](const MatchRecord& match) {
+    return match.state == v1::MATCH_STATE_SCORED ? match.closed_event : 0;
+  });
+  if (last == matches.end() || last->state != v1::MATCH_STATE_SCORED) {
+    return Unknown("no_replay", "no match of this season has been scored yet; try again after one");
+  }
+  return last - matches.begin() + 1;
+}
+
+absl::Status NoReplay(uint32_t match, v1::MatchState state) {
+  if (state == v1::MATCH_STATE_RUNNING) {
+    return NotNow("match_running", "match ", match, " has no replay until it ends; try again then");
+  }
+  return Unknown("no_replay", "match ", match,
+                 state == v1::MATCH_STATE_VOIDED
+                     ? " was voided, and has no replay; choose a scored match"
+                     : " had its replay pruned; ask the organiser for an export from before");
+}
+
+}  // namespace
+
+absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const Reading& reading,
+                                                    const v1::GetPlayerRequest& request) {
+  if (request.check_ins() > limits::kPageSize) {
+    return Invalid("page_too_large", "check_ins is at most ", limits::kPageSize);
+  }
+  DF_ASSIGN_OR_RETURN(const PlayerNumber player, PlayerMeant(reading, request.player()));
+  Draft<v1::GetPlayerResponse> draft;
+  draft.response.set_season(reading.season.id());
+  *draft.response.mutable_player() = DescribePlayer(reading.season, player, reading.now);
+  draft.response.set_now_ms(absl::ToUnixMillis(reading.now));
+
+  const uint64_t latest = reading.season.roster()[player].last_check_in;
+  if (latest == 0 || request.check_ins() == 0) return draft;
+  draft.complete = [latest, wanted = static_cast<int>(request.check_ins())](
+                       Store& store, v1::GetPlayerResponse& response) -> absl::Status {
+    Archive archive(store, response.season());
+    for (uint64_t number = latest; number != 0 && response.check_ins_size() < wanted;) {
+      v1::Event& event = *response.add_check_ins();
+      DF_ASSIGN_OR_RETURN(event, archive.Event(number));
+      number = event.checked_in().previous_event();
+    }
+    return absl::OkStatus();
+  };
+  return draft;
+}
+
+absl::StatusOr<v1::GetSeasonResponse> Handle(const Reading& reading, const v1::GetSeasonRequest&) {
+  v1::GetSeasonResponse response;
+  *response.mutable_season() = reading.Describe();
+  response.set_caller_role(reading.caller.role);
+  return response;
+}
+
+absl::StatusOr<v1::ListStandingsResponse> Handle(const Reading& reading,
+                                                 const v1::ListStandingsRequest& request) {
+  return ListStandings(reading.season, request, reading.now);
+}
+
+absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const Reading& reading,
+                                                      const v1::ListMatchesRequest& request) {
+  DF_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
+  const std::vector<MatchRecord>& records = reading.season.matches();
+  uint32_t newest = records.size();
+  if (page.position != 0) newest = std::min(newest, page.position);
+  if (request.match() != 0) newest = std::min(newest, request.match());
+
+  Draft<v1::ListMatchesResponse> draft;
+  MatchPage listed = {.season = reading.season.id(), .walk = page.walk};
+  for (uint32_t number = newest; number >= std::max(request.match(), 1U); --number) {
+    const MatchRecord& record = records[number - 1];
+    if (request.state() != v1::MATCH_STATE_UNSPECIFIED && request.state() != record.state) continue;
+    if (listed.matches.size() == page.size) {
+      listed.next = number;
+      break;
+    }
+    listed.matches.push_back({number, record});
+  }
+  if (!page.walk && listed.matches.empty()) return draft;
+  const int64_t anchor = page.walk ? page.walk->anchor : listed.matches.front().number;
+  if (anchor == 0 || std::cmp_greater(anchor, records.size())) return ListMoved();
+  listed.anchor = {static_cast<uint32_t>(anchor), records[anchor - 1]};
+  draft.complete = [listed = std::move(listed)](Store& store, v1::ListMatchesResponse& response) {
+    return DescribeMatches(store, listed, response);
+  };
+  return draft;
+}
+
+absl::StatusOr<Draft<v1::GetReplayResponse>> Handle(const Reading& reading,
+                                                    const v1::GetReplayRequest& request) {
+  const Season& season = reading.season;
+  MatchId id = {season.id(), request.match()};
+  if (id.match == 0) {
+    DF_ASSIGN_OR_RETURN(id.match, LastScored(season));
+  }
+  if (id.match > season.matches().size()) {
+    return Unknown("unknown_match", "there is no match ", id.match, "; the season has had ",
+                   season.matches().size());
+  }
+  const MatchRecord& record = season.matches()[id.match - 1];
+  if (record.has_replay == 0) return NoReplay(id.match, record.state);
+
+  Draft<v1::GetReplayResponse> draft;
+  draft.response.set_match(id.match);
+  draft.complete = [id,
+                    offset = std::min<uint64_t>(request.offset(), limits::kHostingMessageBytes)](
+                       Store& store, v1::GetReplayResponse& response) {
+    absl::StatusOr<PartSlice> slice =
+        store.ReadPart(id, MatchPart::kReplay, offset, limits::kReplayChunkBytes);
+    if (absl::IsNotFound(slice.status())) return NoReplay(id.match, v1::MATCH_STATE_SCORED);
+    if (!slice.ok()) return slice.status();
+    response.set_data(std::move(slice->bytes));
+    response.set_size(slice->whole_size);
+    return absl::OkStatus();
+  };
+  return draft;
+}
+
+absl::StatusOr<v1::Receipt> Handle(const Reading& reading, const v1::WatchEventsRequest& request) {
+  if (request.after_event() <= reading.tip.event) return reading.Receipt();
+  return Refusal(absl::StatusCode::kOutOfRange, "unknown_event", "the log of season ",
+                 reading.season.id(), " ends at event ", reading.tip.event, ", before ",
+                 request.after_event(), "; if you saw that event, a restore has lost it");
+}
+
+absl::StatusOr<v1::DisqualifyInactivePlayerResponse> Handle(
+    Batch& batch, const v1::DisqualifyInactivePlayerRequest& request) {
+  DF_ASSIGN_OR_RETURN(const PlayerNumber player,
+                      DisqualifyInactivePlayer(batch.turn, request.player()));
+  v1::DisqualifyInactivePlayerResponse response;
+  *response.mutable_player() = DescribePlayer(batch.season, player, batch.now);
+  *response.mutable_receipt() = batch.Receipt();
+  return response;
+}
+
+}  // namespace darkforest::registry

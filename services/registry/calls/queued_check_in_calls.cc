@@ -1,0 +1,34 @@
+#include "services/registry/calls/queued_check_in_calls.h"
+
+#include "services/registry/rules/commands.h"
+
+namespace darkforest::registry {
+
+void CheckInWaits::Note(const v1::Event& event) {
+  if (waiting_.empty()) return;
+  const PlayerNumber player =
+      event.has_checked_in() ? event.checked_in().player() : event.check_in_dropped().player();
+  const auto [first, last] = waiting_.equal_range(player);
+  for (auto wait = first; wait != last; ++wait)
+    decided_.emplace_back(event, std::move(wait->second));
+  waiting_.erase(first, last);
+}
+
+void CheckInWaits::Deliver(const v1::Receipt& receipt) {
+  for (auto& [event, done] : std::exchange(decided_, {})) {
+    if (event.has_check_in_dropped()) {
+      done(CheckInRefusal(event.check_in_dropped()));
+      continue;
+    }
+    v1::CheckInResponse response = CheckInReply(std::move(event), /*repeat=*/false);
+    *response.mutable_receipt() = receipt;
+    done(std::move(response));
+  }
+}
+
+void CheckInWaits::RefuseAll(const absl::Status& status) {
+  for (auto& [player, done] : std::exchange(waiting_, {})) done(status);
+  for (auto& [event, done] : std::exchange(decided_, {})) done(status);
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,80 @@
+#include "services/registry/calls/rounds.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/core/status.h"
+#include "common/core/time_text.h"
+#include "services/registry/rules/commands.h"
+
+namespace darkforest::registry {
+namespace {
+
+absl::Time StartOf(const Season& season) {
+  return absl::FromUnixSeconds(season.settings().start());
+}
+
+absl::Time EndOfBreak(const Season& season, absl::Time began_at) {
+  return began_at + absl::Milliseconds(season.settings().matches().round_break_ms());
+}
+
+}  // namespace
+
+bool IsRoundDue(const Season& season, const SeasonRow& row, absl::Time now) {
+  return row.break_began_at && !season.facts().paused() &&
+         now >= std::max(StartOf(season), EndOfBreak(season, *row.break_began_at));
+}
+
+absl::Status AdvanceRounds(Store& store, SeasonRow& row, Turn& turn) {
+  const Season& season = turn.season();
+  const v1::MatchSettings& settings = season.settings().matches();
+  if (!settings.enabled() || season.ended() || !season.running().empty()) {
+    row.break_began_at.reset();
+    return absl::OkStatus();
+  }
+  if (row.break_began_at && !IsRoundDue(season, row, turn.now())) return absl::OkStatus();
+
+  DF_ASSIGN_OR_RETURN(std::vector<PlayerNumber> waiting,
+                      store.ListWaiting(row.id, turn.now() - kStillWaiting));
+  std::erase_if(waiting, [&](PlayerNumber player) { return !season.roster().IsActive(player); });
+  if (waiting.size() < settings.min_players()) {
+    row.break_began_at.reset();
+    return absl::OkStatus();
+  }
+  if (!row.break_began_at) row.break_began_at = turn.now();
+  if (!IsRoundDue(season, row, turn.now())) return absl::OkStatus();
+
+  // The rules may still hold it, as they do before a silent sequencer's season has started. It then
+  // stays due.
+  const auto groups = DrawGroups(std::move(waiting), settings.max_seats(), turn.entropy());
+  if (OpenRound(turn, groups).ok()) row.break_began_at.reset();
+  return absl::OkStatus();
+}
+
+std::vector<std::vector<PlayerNumber>> DrawGroups(std::vector<PlayerNumber> players,
+                                                  uint32_t max_seats, Random& entropy) {
+  entropy.Shuffle(players);
+  std::vector<std::vector<PlayerNumber>> groups((players.size() + max_seats - 1) / max_seats);
+  for (size_t i = 0; i < players.size(); ++i) groups[i % groups.size()].push_back(players[i]);
+  return groups;
+}
+
+std::string WhyNoRound(const Season& season, const SeasonRow& row, absl::Time now) {
+  if (season.facts().paused()) return "the organiser has paused new rounds";
+  if (now < StartOf(season)) {
+    return absl::StrCat("the season starts at ", FormatInstant(StartOf(season)));
+  }
+  if (!season.running().empty()) {
+    return absl::StrCat("round ", season.facts().rounds(), " is still being played");
+  }
+  if (!row.break_began_at) {
+    return absl::StrCat("a round needs ", season.settings().matches().min_players(),
+                        " waiting players");
+  }
+  const absl::Duration left = EndOfBreak(season, *row.break_began_at) - now;
+  return absl::StrCat("the next round opens in ",
+                      FormatSpan(std::max(absl::Ceil(left, absl::Seconds(1)), absl::Seconds(1))));
+}
+
+}  // namespace darkforest::registry

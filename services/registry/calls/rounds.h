@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/time/time.h"
+#include "common/core/random.h"
+#include "services/registry/log/store.h"
+#include "services/registry/rules/season_transaction.h"
+
+// When a round opens, and who plays whom. A break begins once the last round is over and enough
+// players are waiting, and the round opens when the break has passed.
+namespace darkforest::registry {
+
+// How long a player counts as waiting after they were last seen to be.
+inline constexpr absl::Duration kStillWaiting = absl::Seconds(60);
+
+// Whether the break is over and nothing else holds the round.
+bool IsRoundDue(const Season& season, const SeasonRow& row, absl::Time now);
+
+// Begins or cancels the break in `row`, and opens the round if it is due. The season must be
+// settled.
+absl::Status AdvanceRounds(Store& store, SeasonRow& row, Turn& turn);
+
+// Shuffles `players` into as few groups as `max_seats` allows, whose sizes differ by one at most.
+std::vector<std::vector<PlayerNumber>> DrawGroups(std::vector<PlayerNumber> players,
+                                                  uint32_t max_seats, Random& entropy);
+
+// What the next round waits for, as a sentence.
+std::string WhyNoRound(const Season& season, const SeasonRow& row, absl::Time now);
+
+}  // namespace darkforest::registry

@@ -1,0 +1,118 @@
+#include "services/registry/calls/routing.h"
+
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "common/core/status.h"
+#include "common/core/token.h"
+
+namespace darkforest::registry {
+namespace {
+
+// The season in which someone holds the token, or 0. A token that this replica has met before costs
+// a look at that season alone.
+absl::StatusOr<uint32_t> SeasonOfToken(SeasonDirectory& seasons, const Bytes32& token_hash) {
+  if (const uint32_t season = seasons.WithToken(token_hash).value_or(0); season != 0) {
+    const absl::StatusOr<Keeper*> keeper = seasons.Use(season);
+    if (keeper.ok() && (*keeper)->KnowsToken(token_hash)) return season;
+  }
+  DF_RETURN_IF_ERROR(seasons.Refresh());
+  return seasons.WithToken(token_hash);
+}
+
+absl::StatusOr<uint32_t> OnlySeason(SeasonDirectory& seasons, absl::string_view invite) {
+  DF_RETURN_IF_ERROR(seasons.Refresh());
+  if (seasons.count() == 0) {
+    return Refusal(absl::StatusCode::kNotFound, "unknown_season",
+                   "this registry has no season yet; the organiser makes one with "
+                   "`darkforest season create`");
+  }
+  if (seasons.count() == 1) return 1;
+  const absl::StatusOr<Bytes32> invite_hash = HashInviteCode(invite);
+  std::vector<uint32_t> open;
+  for (const uint32_t season : seasons.loaded()) {
+    Keeper& keeper = *seasons.IfLoaded(season);
+    // One that is due to end has ended, whether or not a heartbeat has said so.
+    if (keeper.status().ok() && !keeper.reading().season.ended()) keeper.Settle().IgnoreError();
+    if (keeper.status().ok() && keeper.reading().season.ended()) continue;
+    if (keeper.status().ok() && invite_hash.ok() &&
+        keeper.reading().season.FindInvite(*invite_hash) != nullptr) {
+      return season;
+    }
+    open.push_back(season);
+  }
+  if (open.size() == 1) return open.front();
+  if (!invite.empty() && !open.empty()) {
+    return Refusal(absl::StatusCode::kInvalidArgument, "invalid_invite",
+                   "no open season has that invite; check the code");
+  }
+  return Refusal(absl::StatusCode::kInvalidArgument, "ambiguous_season",
+                 open.empty() ? absl::StrCat("all ", seasons.count(), " seasons have ended")
+                              : absl::StrCat("seasons ", absl::StrJoin(open, ", "), " are open"),
+                 "; name one, with --season or DARKFOREST_SEASON");
+}
+
+absl::StatusOr<uint32_t> SeasonOf(SeasonDirectory& seasons, const Route& route) {
+  const Caller& caller = route.caller;
+  const bool has_season_token = caller.token_hash && caller.role == v1::ROLE_UNSPECIFIED;
+  if (route.season != 0) {
+    DF_ASSIGN_OR_RETURN(const Keeper* const named, seasons.Use(route.season));
+    if (!has_season_token || named->KnowsToken(*caller.token_hash)) return route.season;
+  } else if (!has_season_token || !route.invite.empty()) {
+    return OnlySeason(seasons, route.invite);
+  }
+
+  const absl::StatusOr<uint32_t> own = SeasonOfToken(seasons, *caller.token_hash);
+  const uint32_t own_season = own.value_or(0);
+  const absl::Status as_stranger = caller.Permit(v1::ROLE_UNSPECIFIED);
+  // Here rather than under the season's lock, since made-up tokens meet no limit.
+  if (own.ok() && own_season == 0) DF_RETURN_IF_ERROR(as_stranger);
+  if (route.season == 0) {
+    if (own_season != 0) return own_season;
+    if (!as_stranger.ok()) return own.status();
+    return OnlySeason(seasons, route.invite);
+  }
+  if (own_season == 0 || own_season == route.season || as_stranger.ok()) return route.season;
+  return Refusal(absl::StatusCode::kPermissionDenied, "wrong_season", "this token is for season ",
+                 own_season, ", not season ", route.season);
+}
+
+}  // namespace
+
+absl::StatusOr<uint32_t> FindSeason(SeasonDirectory& seasons, const Route& route,
+                                    const LedgerOptions& options) {
+  DF_ASSIGN_OR_RETURN(const uint32_t season, SeasonOf(seasons, route));
+  if (route.new_token.empty()) return season;
+  DF_ASSIGN_OR_RETURN(const Bytes32 hash, HashToken(route.new_token));
+  const uint32_t holder = seasons.WithToken(hash).value_or(0);
+  if ((holder != 0 && holder != season) || hash == options.admin_token_hash ||
+      hash == options.host_token_hash) {
+    return Refusal(absl::StatusCode::kAlreadyExists, "token_in_use",
+                   "that token is in use outside this season; draw a new one");
+  }
+  return season;
+}
+
+absl::StatusOr<v1::Identity> IdentifyToken(SeasonDirectory& seasons, const Bytes32& token_hash,
+                                           const LedgerOptions& options) {
+  v1::Identity identity;
+  if (token_hash == options.admin_token_hash || token_hash == options.host_token_hash) {
+    identity.set_role(token_hash == options.admin_token_hash ? v1::ROLE_ADMIN : v1::ROLE_HOST);
+    return identity;
+  }
+  const absl::StatusOr<uint32_t> found = SeasonOfToken(seasons, token_hash);
+  // One damaged season must not stop the others' players from being identified.
+  if (!found.ok() && !IsDamage(found.status())) return found.status();
+  if (found.value_or(0) == 0) return identity;
+  DF_ASSIGN_OR_RETURN(const Keeper* const keeper, seasons.Use(*found));
+  DF_RETURN_IF_ERROR(keeper->status());
+  const Season& season = keeper->reading().season;
+  const TokenHolder holder = FindToken(season, token_hash);
+  identity.set_role(holder.role);
+  identity.set_season(season.id());
+  identity.set_player(holder.player);
+  identity.set_banned(holder.player != 0 && season.roster()[holder.player].banned != 0);
+  return identity;
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,195 @@
+#include "services/registry/calls/season_directory.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "common/core/status.h"
+
+namespace darkforest::registry {
+namespace {
+
+constexpr absl::Duration kUnloadAfter = absl::Minutes(5);
+// A row is noted some time before its transaction commits.
+constexpr absl::Duration kListingOverlap = absl::Seconds(10);
+// Only a full list shows that an unloaded season's row has gone back in time.
+constexpr absl::Duration kListAllEvery = absl::Minutes(1);
+
+uint64_t PrefixOf(absl::string_view token_hash) {
+  uint64_t prefix = 0;
+  std::memcpy(&prefix, token_hash.data(), sizeof prefix);
+  return prefix;
+}
+
+v1::Season WithoutMap(v1::Season season) {
+  // Unlike clearing it, this frees its memory.
+  delete season.mutable_settings()->mutable_matches()->release_map();
+  return season;
+}
+
+absl::Status UnknownSeason(uint32_t season) {
+  return Refusal(absl::StatusCode::kNotFound, "unknown_season", "there is no season ", season,
+                 "; `darkforest season list` shows those there are");
+}
+
+}  // namespace
+
+absl::Status SeasonDirectory::Refresh() {
+  if (too_old_.ok() && std::exchange(refreshed_in_, pass_) != pass_) {
+    refreshed_ = ReadRows(/*all=*/absl::AbsDuration(clock_ - listed_all_at_) >= kListAllEvery);
+  }
+  return too_old_.ok() ? refreshed_ : too_old_;
+}
+
+absl::Status SeasonDirectory::ReadRows(bool all) {
+  DF_ASSIGN_OR_RETURN(
+      std::vector<SeasonRow> rows,
+      store_.ListSeasons(all ? absl::InfinitePast() : listed_at_ - kListingOverlap));
+  if (all) {
+    ForgetFrom(rows.empty() ? 1 : rows.back().id + 1);
+  } else {
+    std::set<uint32_t> unlisted = loaded_;
+    uint32_t next_new = count() + 1;
+    for (const SeasonRow& row : rows) {
+      unlisted.erase(row.id);
+      if (row.id >= next_new && row.id != next_new++) return ReadRows(/*all=*/true);
+    }
+    for (const uint32_t season : unlisted) {
+      DF_ASSIGN_OR_RETURN(rows.emplace_back(), store_.ReadSeason(season));
+      if (rows.back().last_event == 0) return ReadRows(/*all=*/true);
+    }
+  }
+  DF_ASSIGN_OR_RETURN(clock_, store_.Now());
+  for (const SeasonRow& row : rows) {
+    Follow(row);
+    // At a start, so that old seasons are never all in memory together.
+    if (listed_at_ == absl::InfinitePast()) UnloadIfUnused(row.id);
+  }
+  listed_at_ = clock_;
+  if (all) listed_all_at_ = clock_;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Keeper*> SeasonDirectory::Use(uint32_t season) {
+  if (season > count()) DF_RETURN_IF_ERROR(Refresh());
+  if (season > count() || season == 0) return UnknownSeason(season);
+  if (Entry& entry = seasons_[season - 1]; entry.unloaded || entry.followed_in != pass_) {
+    DF_ASSIGN_OR_RETURN(const SeasonRow row, store_.ReadSeason(season));
+    if (row.last_event == 0) return UnknownSeason(season);
+    DF_ASSIGN_OR_RETURN(clock_, store_.Now());
+    entry.unloaded.reset();
+    Follow(row);
+  }
+  DF_RETURN_IF_ERROR(too_old_);
+  seasons_[season - 1].used_at = clock_;
+  return seasons_[season - 1].keeper.get();
+}
+
+void SeasonDirectory::Follow(const SeasonRow& row) {
+  while (count() < row.id) AddUnloaded();
+  Entry& entry = seasons_[row.id - 1];
+  entry.followed_in = pass_;
+  if (entry.unloaded) {
+    if (entry.keeper->tip() == Tip{row.last_event, row.head} && !row.from_backup) return;
+    entry.unloaded.reset();
+    if (entry.keeper->tip().event != 0) entry.used_at = clock_;
+  }
+  loaded_.insert(row.id);
+  entry.keeper->Follow(row, clock_);
+  if (IsTooOld(entry.keeper->status())) too_old_.Update(entry.keeper->status());
+}
+
+void SeasonDirectory::AddUnloaded() {
+  const bool watched = listed_at_ != absl::InfinitePast();
+  Entry& entry = seasons_.emplace_back();
+  entry.keeper = std::make_unique<Keeper>(store_, observer_, options_, count(),
+                                          entropy_.NextBytes32(), watched);
+  entry.unloaded.emplace().description.set_id(count());
+}
+
+Keeper& SeasonDirectory::Add() {
+  AddUnloaded();
+  seasons_.back().unloaded.reset();
+  Follow({.id = count()});
+  return *seasons_.back().keeper;
+}
+
+void SeasonDirectory::RemoveLast() {
+  loaded_.erase(count());
+  seasons_.pop_back();
+}
+
+// Seasons are numbered in order, so a rewind that took one took all the later ones.
+void SeasonDirectory::ForgetFrom(uint32_t season) {
+  for (; count() >= season; RemoveLast()) {
+    observer_.Warn(absl::StrCat("season ", count(), " is gone from the database"));
+    observer_.LogRewound(count());
+    seasons_.back().keeper->RefuseAll(
+        Refusal(absl::StatusCode::kNotFound, "unknown_season",
+                "the database went back to before this season was created; ask the organiser "
+                "which season to join"));
+  }
+}
+
+void SeasonDirectory::UnloadIfUnused(uint32_t season) {
+  Keeper* const keeper = IfLoaded(season);
+  if (keeper == nullptr || !keeper->IsAtRest()) return;
+  Entry& entry = seasons_[season - 1];
+  if (absl::AbsDuration(clock_ - entry.used_at) < kUnloadAfter) return;
+
+  const Reading reading = keeper->reading();
+  entry.unloaded = {WithoutMap(reading.Describe()), reading.season.requests()};
+  const Roster& roster = reading.season.roster();
+  unloaded_tokens_.reserve(unloaded_tokens_.size() + roster.size());
+  for (PlayerNumber player = 1; player <= roster.size(); ++player) {
+    unloaded_tokens_[PrefixOf(AsView(roster[player].token_hash))] = season;
+  }
+  for (const v1::StoredToken& token : reading.season.facts().tokens()) {
+    unloaded_tokens_[PrefixOf(token.hash())] = season;
+  }
+  keeper->Unload();
+  loaded_.erase(season);
+}
+
+Keeper* SeasonDirectory::IfLoaded(uint32_t season) const {
+  return loaded_.contains(season) ? seasons_[season - 1].keeper.get() : nullptr;
+}
+
+v1::Season SeasonDirectory::Describe(uint32_t season) const {
+  const Entry& entry = seasons_[season - 1];
+  if (!entry.unloaded) return WithoutMap(entry.keeper->reading().Describe());
+  v1::Season description = entry.unloaded->description;
+  description.set_now(absl::ToUnixSeconds(clock_));
+  return description;
+}
+
+absl::StatusOr<uint32_t> SeasonDirectory::WithToken(const Bytes32& token_hash) const {
+  absl::Status unreadable;
+  for (const uint32_t season : loaded_) {
+    const Keeper& keeper = *seasons_[season - 1].keeper;
+    if (keeper.KnowsToken(token_hash)) return season;
+    unreadable.Update(keeper.status());
+  }
+  const auto found = unloaded_tokens_.find(PrefixOf(AsView(token_hash)));
+  if (found != unloaded_tokens_.end() && found->second <= count() &&
+      !loaded_.contains(found->second)) {
+    return found->second;
+  }
+  DF_RETURN_IF_ERROR(unreadable);
+  return 0;
+}
+
+absl::StatusOr<uint32_t> SeasonDirectory::WithRequest(const std::string& request_id) const {
+  for (uint32_t season = 1; season <= count(); ++season) {
+    const auto& [keeper, unloaded, followed_in, used_at] = seasons_[season - 1];
+    if (IsDamage(keeper->status())) continue;
+    DF_RETURN_IF_ERROR(keeper->status());
+    if ((unloaded ? unloaded->requests : keeper->reading().season.requests())
+            .contains(request_id)) {
+      return season;
+    }
+  }
+  return 0;
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,143 @@
+#include "services/registry/calls/seat_waits.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/core/status.h"
+#include "services/registry/calls/rounds.h"
+
+namespace darkforest::registry {
+namespace {
+
+// With the two seconds between notes, a caller hears something at least every 15.
+constexpr absl::Duration kRenewWaitEvery = absl::Seconds(12);
+
+// A running match is played out even after the season's end, so a seat in one is still given.
+absl::Status CheckMayWait(const Season& season, PlayerNumber player, bool seated) {
+  if (!seated && !season.settings().matches().enabled()) {
+    return Refusal(absl::StatusCode::kFailedPrecondition, "no_matches",
+                   "this season has no matches; only check in");
+  }
+  if (!seated && season.ended()) {
+    return Refusal(absl::StatusCode::kFailedPrecondition, "ended",
+                   "the season has ended, and no more rounds will open; see its standings");
+  }
+  if (!season.roster().IsActive(player)) {
+    return Refusal(absl::StatusCode::kFailedPrecondition, "not_active",
+                   "you are out of this season, and only active players are seated; `darkforest "
+                   "status` says why");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status SeatWaits::Add(const Reading& reading, uint32_t after_match,
+                            std::shared_ptr<SeatStream> stream) {
+  const Season& season = reading.season;
+  const PlayerNumber player = reading.caller.player;
+  Wait wait = {.stream = std::move(stream),
+               .player = player,
+               .token_hash = season.roster()[player].token_hash,
+               .after_match = after_match,
+               .renewed_at = reading.now};
+  // Any other number is that of a match that is over, or was lost in a restore.
+  if (season.MatchOf(player) == after_match) wait.skipped_seed = season.SeedOf(after_match);
+  DF_RETURN_IF_ERROR(CheckMayWait(season, player, MatchFor(season, wait) != 0));
+  waits_.push_back(std::move(wait));
+  seen_.insert(player);
+  reviewed_.reset();
+  return absl::OkStatus();
+}
+
+void SeatWaits::Renew(absl::Time now) {
+  std::erase_if(waits_, [&](Wait& wait) {
+    const bool gone = wait.stream->gone();
+    if (gone || now - wait.renewed_at >= kRenewWaitEvery) {
+      seen_.insert(wait.player);
+      wait.renewed_at = now;
+      wait.owed_news = true;
+      reviewed_.reset();
+    }
+    return gone;
+  });
+}
+
+bool SeatWaits::StoreSeen(Store& store, uint32_t season, absl::Time now) {
+  if (seen_.empty()) return false;
+  store.MarkWaiting(season, std::vector<PlayerNumber>(seen_.begin(), seen_.end()), now);
+  seen_.clear();
+  return true;
+}
+
+void SeatWaits::Review(const Reading& reading, const SeasonRow& row, Store& store,
+                       absl::Time clock) {
+  if (waits_.empty() || reviewed_ == reading.tip) return;
+  reviewed_ = reading.tip;
+  HostAddresses hosts(store, reading.season.id(), clock);
+  std::erase_if(waits_, [&](Wait& wait) { return ReviewWait(reading, row, hosts, wait); });
+}
+
+void SeatWaits::RefuseAll(const absl::Status& status) {
+  for (const Wait& wait : std::exchange(waits_, {})) wait.stream->Tell(status);
+}
+
+uint32_t SeatWaits::MatchFor(const Season& season, const Wait& wait) {
+  const uint32_t match = season.MatchOf(wait.player);
+  return season.SeedOf(match) == wait.skipped_seed ? 0 : match;
+}
+
+bool SeatWaits::ReviewWait(const Reading& reading, const SeasonRow& row, HostAddresses& hosts,
+                           Wait& wait) {
+  const Season& season = reading.season;
+  const uint32_t match = MatchFor(season, wait);
+  absl::Status status = CheckMayWait(season, wait.player, match != 0);
+  if (status.ok() && season.roster()[wait.player].token_hash != wait.token_hash) {
+    status = Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
+                     "this token was reset; ask the organiser for the new one");
+  }
+  if (!status.ok()) {
+    wait.stream->Tell(status);
+    return true;
+  }
+
+  const uint32_t own_match = season.MatchOf(wait.player);
+  const auto recurring = recurring_.find(wait.player);
+  if (match != 0 ||
+      (recurring != recurring_.end() && recurring->second.seed == season.SeedOf(own_match))) {
+    const LeaseRow* const lease = hosts.LeaseOf(own_match);
+    if (lease != nullptr && (match != 0 || lease->fence != recurring->second.fence)) {
+      GiveSeat(season, *lease, wait);
+      return true;
+    }
+    // A lease changes without an event.
+    reviewed_.reset();
+  }
+  if (std::exchange(wait.owed_news, false)) {
+    v1::AwaitSeatResponse news;
+    news.mutable_waiting()->set_reason(
+        match == 0 ? WhyNoRound(season, row, reading.now)
+                   : absl::StrCat("match ", match, " waits for a match service to take it"));
+    wait.stream->Tell(std::move(news));
+  }
+  return false;
+}
+
+void SeatWaits::GiveSeat(const Season& season, const LeaseRow& lease, const Wait& wait) {
+  const uint32_t match = lease.id.match;
+  if (match == wait.after_match) {
+    recurring_[wait.player] = {season.SeedOf(match), lease.fence};
+  } else {
+    recurring_.erase(wait.player);
+  }
+  seen_.insert(wait.player);
+  v1::AwaitSeatResponse news;
+  v1::Assignment& seat = *news.mutable_seat();
+  seat.set_season(season.id());
+  seat.set_match(match);
+  seat.set_address(lease.address);
+  seat.set_seed_hash(season.running().at(match).opened().seed_hash());
+  wait.stream->Tell(std::move(news));
+}
+
+}  // namespace darkforest::registry

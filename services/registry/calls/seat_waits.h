@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/container/btree_map.h"
+#include "absl/container/btree_set.h"
+#include "absl/status/statusor.h"
+#include "darkforest/v1/registry_service.pb.h"
+#include "services/registry/calls/call.h"
+#include "services/registry/leases/lease.h"
+
+namespace darkforest::registry {
+
+// The caller's end of an AwaitSeat stream.
+class SeatStream {
+ public:
+  virtual ~SeatStream() = default;
+
+  // A seat or a refusal is the last that it is told.
+  virtual void Tell(absl::StatusOr<v1::AwaitSeatResponse> news) = 0;
+
+  // Whether the caller has left.
+  virtual bool gone() const = 0;
+};
+
+// This replica's open AwaitSeat streams on one season. Who is waiting is stored, so that any
+// replica can open the round; each then tells its own callers.
+class SeatWaits {
+ public:
+  bool empty() const { return waits_.empty(); }
+  // Whether StoreSeen has anyone to store.
+  bool has_seen() const { return !seen_.empty(); }
+
+  // Refuses with `no_matches`, `ended` or `not_active`.
+  absl::Status Add(const Reading& reading, uint32_t after_match,
+                   std::shared_ptr<SeatStream> stream);
+
+  // Lets go of those who have left, and sees that the others stay on the stored list.
+  void Renew(absl::Time now);
+
+  // Stores who has been seen waiting since the last call, and returns whether anyone was.
+  bool StoreSeen(Store& store, uint32_t season, absl::Time now);
+
+  // Tells each caller what is new for them. The season must be committed. It is cheap when nothing
+  // has changed.
+  void Review(const Reading& reading, const SeasonRow& row, Store& store, absl::Time clock);
+
+  void RefuseAll(const absl::Status& status);
+
+ private:
+  struct Wait {
+    std::shared_ptr<SeatStream> stream;
+    PlayerNumber player = 0;
+    Bytes32 token_hash{};
+    uint32_t after_match = 0;
+    // The seed of the match that the caller asked to skip, if they had a seat in it. A match that
+    // opens later is never skipped, since a restore can bring a number round again.
+    std::optional<Bytes32> skipped_seed;
+    absl::Time renewed_at;
+    bool owed_news = true;
+  };
+
+  // A seat in a match with the very number that its player had passed as `after_match`.
+  struct RecurringSeat {
+    Bytes32 seed{};
+    // Of the lease under which it was last given.
+    uint64_t fence = 0;
+  };
+
+  // The match in which the caller has a seat that they have not asked to skip, or 0.
+  static uint32_t MatchFor(const Season& season, const Wait& wait);
+  // Tells the caller what is new, and returns whether the wait is over.
+  bool ReviewWait(const Reading& reading, const SeasonRow& row, HostAddresses& hosts, Wait& wait);
+  void GiveSeat(const Season& season, const LeaseRow& lease, const Wait& wait);
+
+  std::vector<Wait> waits_;
+  // From these players, that number may mean that they have died, or may be left over from before a
+  // restore. So they are given the seat again once each time that the match moves.
+  absl::btree_map<PlayerNumber, RecurringSeat> recurring_;
+  absl::btree_set<PlayerNumber> seen_;
+  // The log as of the last review; unset if something else calls for another.
+  std::optional<Tip> reviewed_;
+};
+
+}  // namespace darkforest::registry

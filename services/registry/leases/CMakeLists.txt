@@ -1,0 +1,1 @@
+darkforest_library(registry_leases registry_log)

@@ -1,0 +1,108 @@
+#include "services/registry/leases/lease_updater.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "common/core/hash.h"
+#include "common/core/status.h"
+#include "services/registry/rules/commands.h"
+#include "services/registry/rules/views.h"
+
+namespace darkforest::registry {
+
+MatchBook::MatchBook(Store& store, uint32_t id, const Season& season, absl::Time clock)
+    : store_(store),
+      id_(id),
+      season_(season),
+      clock_(clock),
+      matches_before_(season.matches().size()),
+      access_before_(season.facts().access_revision()) {
+  for (const auto& [match, running] : season.running()) running_before_.push_back({id, match});
+}
+
+absl::StatusOr<v1::WriteOutcome> MatchBook::Finish(Turn& turn, const v1::TickWrite& write) {
+  const MatchId id = IdOf(write.lease());
+  DF_RETURN_IF_ERROR(LockRunning());
+  if (!locked_->contains(id)) {
+    DF_ASSIGN_OR_RETURN(Leases over, LockLeases(store_, {id}));
+    return over.empty() ? v1::WRITE_OUTCOME_VOIDED : Admit(over.at(id), write, clock_);
+  }
+  const v1::MatchState state = season_.matches()[id.match - 1].state;
+  if (state == v1::MATCH_STATE_VOIDED) return v1::WRITE_OUTCOME_VOIDED;
+
+  LeaseRow& lease = locked_->at(id);
+  const v1::WriteOutcome outcome = Admit(lease, write, clock_);
+  if (outcome == v1::WRITE_OUTCOME_FENCED || state == v1::MATCH_STATE_SCORED) return outcome;
+  if (outcome == v1::WRITE_OUTCOME_VOIDED) {
+    DF_RETURN_IF_ERROR(VoidMatch(turn, id.match, WhyVoid(lease.state)));
+    return outcome;
+  }
+  const absl::Status scored = ScoreMatch(turn, id.match, write.result(), Sha256({write.replay()}));
+  if (!scored.ok()) {
+    // Its host would only send the same again, and the season would wait for ever.
+    DF_RETURN_IF_ERROR(VoidMatch(
+        turn, id.match, absl::StrCat("its host's result was refused: ", SentenceOf(scored))));
+    return v1::WRITE_OUTCOME_VOIDED;
+  }
+  store_.PutPart(id, MatchPart::kReplay, write.replay());
+  return outcome;
+}
+
+absl::Status MatchBook::Close() {
+  const auto& running = season_.running();
+  const auto first_new = running.upper_bound(matches_before_);
+  const bool any_closed = std::distance(running.begin(), first_new) < std::ssize(running_before_);
+  const bool access_changed = season_.facts().access_revision() != access_before_;
+  if (!running_before_.empty() && (any_closed || access_changed)) {
+    DF_RETURN_IF_ERROR(LockRunning());
+    for (auto& [id, lease] : *locked_) {
+      if (!running.contains(id.match)) {
+        Retire(lease);
+      } else if (access_changed) {
+        PutAccess(lease, running.at(id.match));
+      }
+    }
+  }
+  for (auto match = first_new; match != running.end(); ++match) Open(match->second);
+  return absl::OkStatus();
+}
+
+absl::Status MatchBook::LockRunning() {
+  if (!locked_) {
+    DF_ASSIGN_OR_RETURN(locked_, LockLeases(store_, running_before_));
+  }
+  return absl::OkStatus();
+}
+
+void MatchBook::Open(const v1::RunningMatch& match) {
+  v1::ClaimedMatch setup;
+  setup.set_round(match.opened().round());
+  *setup.mutable_settings() = season_.facts().round_settings();
+  setup.set_seed(match.seed());
+  *setup.mutable_seats() = match.opened().seats();
+  // A restore can bring a match's number round again. Starting from the time keeps its fence above
+  // those of its lost namesake.
+  LeaseRow lease{.id = {id_, match.opened().match()},
+                 .fence = static_cast<uint64_t>(absl::ToUnixMicros(clock_)),
+                 .expires_at = clock_};
+  store_.PutPart(lease.id, MatchPart::kSetup, setup.SerializeAsString());
+  PutAccess(lease, match);
+}
+
+void MatchBook::Retire(LeaseRow& lease) {
+  const bool scored = season_.matches()[lease.id.match - 1].state == v1::MATCH_STATE_SCORED;
+  lease.state = scored ? LeaseState::kScored : LeaseState::kVoided;
+  store_.PutLease(lease);
+  store_.DeleteTicks(lease.id);
+  store_.DeletePart(lease.id, MatchPart::kSetup);
+  store_.DeletePart(lease.id, MatchPart::kAccess);
+}
+
+void MatchBook::PutAccess(LeaseRow& lease, const v1::RunningMatch& match) {
+  const v1::MatchAccess access = AccessTo(season_, match);
+  lease.access_revision = access.revision();
+  store_.PutLease(lease);
+  store_.PutPart(lease.id, MatchPart::kAccess, access.SerializeAsString());
+}
+
+}  // namespace darkforest::registry

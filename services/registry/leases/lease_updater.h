@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "darkforest/v1/hosting_service.pb.h"
+#include "services/registry/leases/lease.h"
+#include "services/registry/log/store.h"
+#include "services/registry/rules/season_transaction.h"
+
+namespace darkforest::registry {
+
+// Keeps what hosts read of a season's matches in step with its log, within one batch: a match that
+// opens gets a lease, one that closes loses its ticks, and each learns who may reach it. So hosting
+// needs no season in memory, and sees a change the moment that it is committed.
+class MatchBook {
+ public:
+  // Make it before the batch's first event. `clock` is the database's.
+  MatchBook(Store& store, uint32_t id, const Season& season, absl::Time clock);
+
+  // Stores a match's last write: the score and the replay.
+  absl::StatusOr<v1::WriteOutcome> Finish(Turn& turn, const v1::TickWrite& write);
+
+  void DeleteReplay(uint32_t match) { store_.DeletePart({id_, match}, MatchPart::kReplay); }
+
+  // Writes what follows from the batch's events. Call it after the last.
+  absl::Status Close();
+
+  bool opened_any() const { return season_.matches().size() > matches_before_; }
+
+ private:
+  // Locks all that were running at once, since locking them as they come could deadlock.
+  absl::Status LockRunning();
+  void Open(const v1::RunningMatch& match);
+  void Retire(LeaseRow& lease);
+  void PutAccess(LeaseRow& lease, const v1::RunningMatch& match);
+
+  Store& store_;
+  const uint32_t id_;
+  const Season& season_;
+  const absl::Time clock_;
+  const size_t matches_before_;
+  const uint64_t access_before_;
+  std::vector<MatchId> running_before_;
+  std::optional<Leases> locked_;
+};
+
+}  // namespace darkforest::registry

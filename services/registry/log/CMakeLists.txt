@@ -1,0 +1,1 @@
+darkforest_library(registry_log season_rules absl::cleanup)

@@ -1,0 +1,43 @@
+#include "services/registry/log/event_reader.h"
+
+#include <utility>
+#include <vector>
+
+#include "common/core/status.h"
+
+namespace darkforest::registry {
+namespace {
+
+constexpr int kRowsPerWatchRead = 8;
+
+}  // namespace
+
+absl::StatusOr<v1::Event> Archive::Event(uint64_t number) {
+  if (!row_ || !row_->Holds(number)) {
+    DF_ASSIGN_OR_RETURN(std::vector<LogRow> rows, ReadRows(store_, season_, number, 1));
+    row_ = std::move(rows.front());
+  }
+  v1::Event event;
+  DF_RETURN_IF_ERROR(row_->Parse(number, event));
+  return event;
+}
+
+absl::StatusOr<v1::WatchEventsResponse> Archive::EventsAfter(uint64_t after_event, bool as_stored) {
+  DF_ASSIGN_OR_RETURN(std::vector<LogRow> rows,
+                      ReadRows(store_, season_, after_event + 1, kRowsPerWatchRead));
+  v1::WatchEventsResponse response;
+  for (LogRow& row : rows) {
+    for (; after_event < row.tip.event; ++after_event) {
+      if (as_stored) {
+        const int index = static_cast<int>(after_event + 1 - row.first_event);
+        response.add_stored(std::move(*row.stored.mutable_events(index)));
+      } else {
+        DF_RETURN_IF_ERROR(row.Parse(after_event + 1, *response.add_events()));
+      }
+    }
+  }
+  *response.mutable_receipt() = ReceiptFor(season_, rows.back().tip);
+  return response;
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,1 @@
+darkforest_test(registry_calls test_cluster)

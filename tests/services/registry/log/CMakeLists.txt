@@ -1,0 +1,1 @@
+darkforest_test(registry_log test_cluster)
