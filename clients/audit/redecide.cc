@@ -22,7 +22,7 @@ constexpr int64_t kLatestTime = int64_t{1} << 40;
 absl::Status Impossible(absl::string_view why) { return absl::DataLossError(why); }
 
 // What an event reveals or commits to.
-registry::Dice DiceOf(const v1::Event& event) {
+registry::SecretReveal RevealOf(const v1::Event& event) {
   if (event.has_match_voided()) return {.secret = BytesOrZeros(event.match_voided().seed())};
   if (event.has_secret_replaced()) {
     return {.next_commitment = BytesOrZeros(event.secret_replaced().commitment())};
@@ -39,8 +39,8 @@ std::optional<registry::Due> DueFirst(const Season& season, const v1::Event& cla
     until -= claimed.outage().length_seconds();
   }
   // A check-in times out by the clock, even while the season's time stands still.
-  if (claimed.has_check_in_dropped() && !season.waiting().empty()) {
-    const int64_t expiry = registry::ExpiryOf(season.waiting().front());
+  if (claimed.has_check_in_dropped() && !season.check_in_queue().empty()) {
+    const int64_t expiry = registry::ExpiryOf(season.check_in_queue().front());
     if (registry::SeasonTime(season, expiry) == until) return NextDue(season, until, expiry);
   }
   return NextDue(season, until, until);
@@ -53,12 +53,12 @@ Decision RedecideRegistration(const Season& season, int64_t now, const v1::Regis
   return DecideRegistration(season, now, entrant);
 }
 
-Decision RedecideWait(const Season& season, int64_t now, const v1::CheckInQueued& claimed) {
+Decision RedecideQueuing(const Season& season, int64_t now, const v1::CheckInQueued& claimed) {
   const int64_t second = claimed.arrived_at_ms() / 1000;
   const bool arrived_then = second <= kLatestTime && registry::SeasonTime(season, second) == now;
-  return DecideWait(season, now,
-                    {claimed.player(), claimed.nonce(), BytesOrZeros(claimed.entropy())},
-                    arrived_then ? claimed.arrived_at_ms() : 0);
+  return DecideQueuing(season, now,
+                       {claimed.player(), claimed.nonce(), BytesOrZeros(claimed.entropy())},
+                       arrived_then ? claimed.arrived_at_ms() : 0);
 }
 
 Decision RedecideOutage(const Season& season, int64_t now, const v1::Outage& claimed) {
@@ -96,13 +96,13 @@ Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
       const v1::CheckedIn& check_in = claimed.checked_in();
       return DecideCheckIn(season, now,
                            {check_in.player(), check_in.nonce(), BytesOrZeros(check_in.entropy())},
-                           DiceOf(claimed));
+                           RevealOf(claimed));
     }
     case v1::Event::kCheckInQueued:
-      return RedecideWait(season, now, claimed.check_in_queued());
+      return RedecideQueuing(season, now, claimed.check_in_queued());
     case v1::Event::kSecretReplaced:
       return DecideReplacement(season, claimed.secret_replaced().player(),
-                               DiceOf(claimed).next_commitment);
+                               RevealOf(claimed).next_commitment);
     case v1::Event::kRandomSet:
       return DecideRandom(season, now, claimed.random_set());
     case v1::Event::kOutage:
@@ -116,7 +116,7 @@ Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
     }
     case v1::Event::kMatchVoided:
       return DecideVoiding(season, claimed.match_voided().match(), claimed.match_voided().reason(),
-                           DiceOf(claimed).secret);
+                           RevealOf(claimed).secret);
     case v1::Event::kSettingsChanged:
       return DecideSettings(season, now, claimed.settings_changed().changes());
     case v1::Event::kTreasuryFunded:
@@ -146,7 +146,7 @@ Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
 
 absl::Status CheckRevealed(const Season& season, const v1::Event& event) {
   if (event.has_checked_in()) {
-    if (Commitment(DiceOf(event).secret) !=
+    if (Commitment(RevealOf(event).secret) !=
         season.roster()[event.checked_in().player()].commitment) {
       return Impossible("its secret is not the one that the registry had committed to");
     }
@@ -182,7 +182,7 @@ Decision RedecideWithTime(const Season& season, const v1::Event& claimed) {
     event = claimed;
     event.set_time(season.facts().last_time());
   } else if (const std::optional<registry::Due> due = DueFirst(season, claimed)) {
-    event = DecideDue(season, *due, DiceOf(claimed));
+    event = DecideDue(season, *due, RevealOf(claimed));
     event.set_time(due->time);
   } else {
     DF_ASSIGN_OR_RETURN(event, RedecideRequest(season, claimed));

@@ -12,7 +12,7 @@ void SequencerSources::Observe(const registry::Season& season, const v1::Event& 
   source.set_source(random.source());
   source.set_rolls(source.rolls() + 1);
 
-  const absl::Time arrival = absl::FromUnixMillis(season.waiting().front().arrived_at_ms());
+  const absl::Time arrival = absl::FromUnixMillis(season.check_in_queue().front().arrived_at_ms());
   if (random.has_drand_chain() && random.round() > 1 &&
       arrival < registry::DrandRoundTime(random.drand_chain(), random.round() - 1)) {
     source.set_rolls_past_a_round(source.rolls_past_a_round() + 1);

@@ -36,10 +36,10 @@ class Cohort {
     Member& member = members_.back();
     now_ = member.checks_in_at;
     const int32_t outcome = Roll(random_.NextBytes32(), 0, Address{}, settings_);
-    const registry::Luck luck =
-        registry::LuckOf(settings_, member.deadline, member.early_streak, outcome, now_);
-    if (luck.out_cause == v1::OUT_CAUSE_UNSPECIFIED) {
-      member = Punctual(now_, luck.deadline, luck.early_streak);
+    const registry::CheckInEffect effect =
+        registry::EffectOfCheckIn(settings_, member.deadline, member.early_streak, outcome, now_);
+    if (effect.out_cause == v1::OUT_CAUSE_UNSPECIFIED) {
+      member = Punctual(now_, effect.deadline, effect.early_streak);
     } else {
       share_left_ *= 1 - 1.0 / members_.size();
       member = members_[random_.Below(members_.size() - 1)];

@@ -24,20 +24,20 @@ SeasonFiller::SeasonFiller(const std::string& location, uint64_t snapshot_events
     : database_(
           Must(registry::Database::Open(location, {[ahead] { return absl::Now() + ahead; }}))),
       store_(database_->Connect()),
-      ledger_(*store_, silent_, {.snapshot_events = snapshot_events}) {
-  Must(ledger_.Refresh());
+      dispatcher_(*store_, silent_, {.snapshot_events = snapshot_events}) {
+  Must(dispatcher_.Refresh());
 }
 
 void SeasonFiller::CreateSeason(uint32_t players) {
-  ledger_.Submit(OpenSeason(), kMustSucceed);
+  dispatcher_.Submit(OpenSeason(), kMustSucceed);
   for (uint32_t player = 0; player < players; ++player) {
     v1::RegisterRequest request;
     request.set_name(absl::StrCat("player ", player));
     request.set_token(TokenOf(player));
-    ledger_.Submit(registry::MakeCall({}, request, kMustSucceed));
-    if (player % kCallsPerBatch == 0) ledger_.Work();
+    dispatcher_.Submit(registry::MakeCall({}, request, kMustSucceed));
+    if (player % kCallsPerBatch == 0) dispatcher_.Work();
   }
-  ledger_.Work();
+  dispatcher_.Work();
 }
 
 void SeasonFiller::CheckIn(uint32_t first, uint32_t end, uint64_t nonce) {
@@ -45,22 +45,22 @@ void SeasonFiller::CheckIn(uint32_t first, uint32_t end, uint64_t nonce) {
   request.set_nonce(nonce);
   for (uint32_t player = first; player < end; ++player) {
     request.set_entropy(AsString(SeedFromNumber(nonce << 32 | player)));
-    ledger_.Submit(registry::MakeCall({.token_hash = Must(HashToken(TokenOf(player)))}, request,
-                                      kMustSucceed));
-    if (player % kCallsPerBatch == 0) ledger_.Work();
+    dispatcher_.Submit(registry::MakeCall({.token_hash = Must(HashToken(TokenOf(player)))}, request,
+                                          kMustSucceed));
+    if (player % kCallsPerBatch == 0) dispatcher_.Work();
   }
-  ledger_.Work();
+  dispatcher_.Work();
 }
 
 void SeasonFiller::FinishSnapshot() {
-  while (Must(store_->ReadSnapshot(1)).empty()) ledger_.Poll();
+  while (Must(store_->ReadSnapshot(1)).empty()) dispatcher_.Poll();
 }
 
 uint32_t SeasonFiller::Heartbeat() {
   uint32_t lapses = 0;
-  ledger_.Submit(v1::HeartbeatRequest(),
-                 [&](const auto& beat) { lapses = Must(beat).seasons(0).lapses(); });
-  ledger_.Work();
+  dispatcher_.Submit(v1::HeartbeatRequest(),
+                     [&](const auto& beat) { lapses = Must(beat).seasons(0).lapses(); });
+  dispatcher_.Work();
   return lapses;
 }
 

@@ -13,7 +13,7 @@ namespace darkforest::bench {
 // The token of the player with that index, from 0.
 std::string TokenOf(uint32_t player);
 
-// Writes a season straight into a database that no registry has open, through the real ledger.
+// Writes a season straight into a database that no registry has open, through the real dispatcher.
 class SeasonFiller {
  public:
   // It begins a snapshot every `snapshot_events`, and its clock is `ahead` of the real one.
@@ -34,7 +34,7 @@ class SeasonFiller {
   std::unique_ptr<registry::Database> database_;
   std::unique_ptr<registry::Store> store_;
   registry::Observer silent_;
-  registry::Ledger ledger_;
+  registry::Dispatcher dispatcher_;
 };
 
 }  // namespace darkforest::bench

@@ -51,8 +51,8 @@ class TestSeason : public EventSink {
   const v1::Event& last() const { return log_.back().event; }
 
   // Moves the clock, and gives the turn for that instant.
-  Turn& At(absl::Time now) { return turn_.emplace(season_, now, entropy_, *this); }
-  Turn& At(int64_t second) { return At(absl::FromUnixSeconds(second)); }
+  SeasonTransaction& At(absl::Time now) { return txn_.emplace(season_, now, entropy_, *this); }
+  SeasonTransaction& At(int64_t second) { return At(absl::FromUnixSeconds(second)); }
 
   // The token with which Join registers `name`.
   static std::string TokenOf(const std::string& name) { return ToHex(AsView(Sha256({name}))); }
@@ -162,7 +162,7 @@ class TestSeason : public EventSink {
  private:
   Season season_;
   Random entropy_{SeedFromNumber(1)};
-  std::optional<Turn> turn_;
+  std::optional<SeasonTransaction> txn_;
   std::vector<Entry> log_;
 };
 

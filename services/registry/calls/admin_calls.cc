@@ -12,7 +12,7 @@ namespace {
 
 // The response to a command that came to `status`: a receipt, and the season if it has one.
 template <typename Response>
-absl::StatusOr<Response> Confirm(const Batch& batch, const absl::Status& status) {
+absl::StatusOr<Response> Confirm(const BatchContext& batch, const absl::Status& status) {
   DF_RETURN_IF_ERROR(status);
   Response response;
   *response.mutable_receipt() = batch.Receipt();
@@ -22,7 +22,7 @@ absl::StatusOr<Response> Confirm(const Batch& batch, const absl::Status& status)
 
 // The same for a command on one player.
 template <typename Response>
-absl::StatusOr<Response> ConfirmFor(const Batch& batch,
+absl::StatusOr<Response> ConfirmFor(const BatchContext& batch,
                                     const absl::StatusOr<PlayerNumber>& player) {
   DF_ASSIGN_OR_RETURN(Response response, Confirm<Response>(batch, player.status()));
   *response.mutable_player() = DescribePlayer(batch.season, *player, batch.now);
@@ -31,68 +31,73 @@ absl::StatusOr<Response> ConfirmFor(const Batch& batch,
 
 }  // namespace
 
-absl::StatusOr<v1::UpdateSeasonResponse> Handle(Batch& batch,
+absl::StatusOr<v1::UpdateSeasonResponse> Handle(BatchContext& batch,
                                                 const v1::UpdateSeasonRequest& request) {
-  return Confirm<v1::UpdateSeasonResponse>(batch, UpdateSeason(batch.turn, request));
+  return Confirm<v1::UpdateSeasonResponse>(batch, UpdateSeason(batch.txn, request));
 }
 
-absl::StatusOr<v1::FundTreasuryResponse> Handle(Batch& batch,
+absl::StatusOr<v1::FundTreasuryResponse> Handle(BatchContext& batch,
                                                 const v1::FundTreasuryRequest& request) {
-  return Confirm<v1::FundTreasuryResponse>(batch, FundTreasury(batch.turn, request));
+  return Confirm<v1::FundTreasuryResponse>(batch, FundTreasury(batch.txn, request));
 }
 
-absl::StatusOr<v1::EndSeasonResponse> Handle(Batch& batch, const v1::EndSeasonRequest&) {
-  return Confirm<v1::EndSeasonResponse>(batch, EndSeason(batch.turn));
+absl::StatusOr<v1::EndSeasonResponse> Handle(BatchContext& batch, const v1::EndSeasonRequest&) {
+  return Confirm<v1::EndSeasonResponse>(batch, EndSeason(batch.txn));
 }
 
-absl::StatusOr<v1::GrantOutageResponse> Handle(Batch& batch,
+absl::StatusOr<v1::GrantOutageResponse> Handle(BatchContext& batch,
                                                const v1::GrantOutageRequest& request) {
-  return Confirm<v1::GrantOutageResponse>(batch, GrantOutage(batch.turn, request));
+  return Confirm<v1::GrantOutageResponse>(batch, GrantOutage(batch.txn, request));
 }
 
-absl::StatusOr<v1::HoldRoundsResponse> Handle(Batch& batch, const v1::HoldRoundsRequest& request) {
-  return Confirm<v1::HoldRoundsResponse>(batch, HoldRounds(batch.turn, request));
+absl::StatusOr<v1::HoldRoundsResponse> Handle(BatchContext& batch,
+                                              const v1::HoldRoundsRequest& request) {
+  return Confirm<v1::HoldRoundsResponse>(batch, HoldRounds(batch.txn, request));
 }
 
-absl::StatusOr<v1::VoidMatchResponse> Handle(Batch& batch, const v1::VoidMatchRequest& request) {
+absl::StatusOr<v1::VoidMatchResponse> Handle(BatchContext& batch,
+                                             const v1::VoidMatchRequest& request) {
   return Confirm<v1::VoidMatchResponse>(batch,
-                                        VoidMatch(batch.turn, request.match(), request.reason()));
+                                        VoidMatch(batch.txn, request.match(), request.reason()));
 }
 
-absl::StatusOr<v1::BanPlayerResponse> Handle(Batch& batch, const v1::BanPlayerRequest& request) {
-  return ConfirmFor<v1::BanPlayerResponse>(batch, BanPlayer(batch.turn, request));
+absl::StatusOr<v1::BanPlayerResponse> Handle(BatchContext& batch,
+                                             const v1::BanPlayerRequest& request) {
+  return ConfirmFor<v1::BanPlayerResponse>(batch, BanPlayer(batch.txn, request));
 }
 
-absl::StatusOr<v1::CreateInvitesResponse> Handle(Batch& batch,
+absl::StatusOr<v1::CreateInvitesResponse> Handle(BatchContext& batch,
                                                  const v1::CreateInvitesRequest& request) {
-  return Confirm<v1::CreateInvitesResponse>(batch, CreateInvites(batch.turn, request));
+  return Confirm<v1::CreateInvitesResponse>(batch, CreateInvites(batch.txn, request));
 }
 
-absl::StatusOr<v1::ResetTokenResponse> Handle(Batch& batch, const v1::ResetTokenRequest& request) {
-  return ConfirmFor<v1::ResetTokenResponse>(batch, ResetToken(batch.turn, request));
+absl::StatusOr<v1::ResetTokenResponse> Handle(BatchContext& batch,
+                                              const v1::ResetTokenRequest& request) {
+  return ConfirmFor<v1::ResetTokenResponse>(batch, ResetToken(batch.txn, request));
 }
 
-absl::StatusOr<v1::IssueTokenResponse> Handle(Batch& batch, const v1::IssueTokenRequest& request) {
-  return Confirm<v1::IssueTokenResponse>(batch, IssueToken(batch.turn, request));
+absl::StatusOr<v1::IssueTokenResponse> Handle(BatchContext& batch,
+                                              const v1::IssueTokenRequest& request) {
+  return Confirm<v1::IssueTokenResponse>(batch, IssueToken(batch.txn, request));
 }
 
-absl::StatusOr<v1::RevokeTokenResponse> Handle(Batch& batch,
+absl::StatusOr<v1::RevokeTokenResponse> Handle(BatchContext& batch,
                                                const v1::RevokeTokenRequest& request) {
-  return Confirm<v1::RevokeTokenResponse>(batch, RevokeToken(batch.turn, request));
+  return Confirm<v1::RevokeTokenResponse>(batch, RevokeToken(batch.txn, request));
 }
 
-absl::StatusOr<v1::ListTokensResponse> Handle(const Reading& reading,
+absl::StatusOr<v1::ListTokensResponse> Handle(const ReadContext& context,
                                               const v1::ListTokensRequest&) {
   v1::ListTokensResponse response;
-  for (const v1::StoredToken& token : reading.season.facts().tokens()) {
+  for (const v1::StoredToken& token : context.season.facts().tokens()) {
     *response.add_tokens() = token.issued();
   }
   return response;
 }
 
-absl::StatusOr<v1::PruneReplaysResponse> Handle(Batch& batch,
+absl::StatusOr<v1::PruneReplaysResponse> Handle(BatchContext& batch,
                                                 const v1::PruneReplaysRequest& request) {
-  DF_ASSIGN_OR_RETURN(const std::vector<uint32_t> pruned, PruneReplays(batch.turn, request));
+  DF_ASSIGN_OR_RETURN(const std::vector<uint32_t> pruned, PruneReplays(batch.txn, request));
   for (const uint32_t match : pruned) batch.matches.DeleteReplay(match);
   v1::PruneReplaysResponse response;
   response.set_pruned(pruned.size());
@@ -100,8 +105,9 @@ absl::StatusOr<v1::PruneReplaysResponse> Handle(Batch& batch,
   return response;
 }
 
-absl::StatusOr<v1::SetRandomResponse> Handle(Batch& batch, const v1::SetRandomRequest& request) {
-  DF_ASSIGN_OR_RETURN(const uint32_t released, SetRandom(batch.turn, request.random()));
+absl::StatusOr<v1::SetRandomResponse> Handle(BatchContext& batch,
+                                             const v1::SetRandomRequest& request) {
+  DF_ASSIGN_OR_RETURN(const uint32_t released, SetRandom(batch.txn, request.random()));
   v1::SetRandomResponse response;
   response.set_released(released);
   *response.mutable_receipt() = batch.Receipt();
@@ -111,8 +117,8 @@ absl::StatusOr<v1::SetRandomResponse> Handle(Batch& batch, const v1::SetRandomRe
 std::unique_ptr<Call> MakeFinishCall(std::shared_ptr<const v1::TickWrite> write,
                                      Done<v1::WriteOutcome> done) {
   Route route = {write->lease().season()};
-  auto decide = [write = std::move(write)](Batch& batch) {
-    return batch.matches.Finish(batch.turn, *write);
+  auto decide = [write = std::move(write)](BatchContext& batch) {
+    return batch.matches.Finish(batch.txn, *write);
   };
   return MakeSimpleCall(std::move(route), std::move(decide), std::move(done));
 }

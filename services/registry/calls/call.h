@@ -19,15 +19,15 @@
 
 namespace darkforest::registry {
 
-class CheckInWaits;
-class MatchBook;
+class QueuedCheckInCalls;
+class LeaseUpdater;
 class SeatWaits;
 
 // Runs a read of old events or replays on a store of its own, so that it delays no batch. It may
 // refuse, if too many are waiting.
-using ReadAside = std::function<absl::Status(std::function<void(Store&)>)>;
+using BackgroundReader = std::function<absl::Status(std::function<void(Store&)>)>;
 
-// What the ledger needs to find a call's season and let it in.
+// What the dispatcher needs to find a call's season and let it in.
 struct Route {
   // As the request names it, so it may be 0.
   uint32_t season = 0;
@@ -47,7 +47,7 @@ inline absl::Status Overloaded() {
 }
 
 // A settled season, as one call finds it.
-struct Reading {
+struct ReadContext {
   v1::Receipt Receipt() const {
     v1::Receipt receipt = ReceiptFor(season.id(), tip);
     receipt.set_season_created_at(season.facts().created_at());
@@ -61,16 +61,16 @@ struct Reading {
 
   const Season& season;
   const absl::Time now;
-  const Tip& tip;
+  const LogTip& tip;
   TokenHolder caller;
 };
 
 // The same under the season's lock, with the means to change it.
-struct Batch : Reading {
-  Turn& turn;
-  MatchBook& matches;
+struct BatchContext : ReadContext {
+  SeasonTransaction& txn;
+  LeaseUpdater& matches;
   SeatWaits& seat_waits;
-  CheckInWaits& check_in_waits;
+  QueuedCheckInCalls& queued_check_ins;
 };
 
 // A call on one season. It is decided at most once. Then, when all that the decision saw is
@@ -81,10 +81,10 @@ class Call {
 
   virtual bool Writes(const Season& /*season*/) const { return true; }
   // Only for a call that does not write, which can be decided without the lock.
-  virtual absl::Status Read(const Reading& /*reading*/) { return absl::OkStatus(); }
-  virtual absl::Status Decide(Batch& batch) = 0;
+  virtual absl::Status Read(const ReadContext& /*context*/) { return absl::OkStatus(); }
+  virtual absl::Status Decide(BatchContext& batch) = 0;
 
-  virtual void Answer(const ReadAside& read_aside) = 0;
+  virtual void Answer(const BackgroundReader& background_reader) = 0;
   virtual void Refuse(const absl::Status& status) = 0;
 
   Route route;

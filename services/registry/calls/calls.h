@@ -12,36 +12,39 @@
 #include "services/registry/calls/seat_waits.h"
 #include "services/registry/calls/simple_call.h"
 
-// What each RPC on one season does. Those that take a Reading cannot change it.
+// What each RPC on one season does. Those that take a ReadContext cannot change it.
 namespace darkforest::registry {
 
 // In public_calls.cc.
-absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const Reading&, const v1::GetPlayerRequest&);
-absl::StatusOr<v1::GetSeasonResponse> Handle(const Reading&, const v1::GetSeasonRequest&);
-absl::StatusOr<v1::ListStandingsResponse> Handle(const Reading&, const v1::ListStandingsRequest&);
-absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const Reading&,
+absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const ReadContext&,
+                                                    const v1::GetPlayerRequest&);
+absl::StatusOr<v1::GetSeasonResponse> Handle(const ReadContext&, const v1::GetSeasonRequest&);
+absl::StatusOr<v1::ListStandingsResponse> Handle(const ReadContext&,
+                                                 const v1::ListStandingsRequest&);
+absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const ReadContext&,
                                                       const v1::ListMatchesRequest&);
-absl::StatusOr<Draft<v1::GetReplayResponse>> Handle(const Reading&, const v1::GetReplayRequest&);
-// Gives the head of the log to be watched. Archive has its events.
-absl::StatusOr<v1::Receipt> Handle(const Reading&, const v1::WatchEventsRequest&);
+absl::StatusOr<Draft<v1::GetReplayResponse>> Handle(const ReadContext&,
+                                                    const v1::GetReplayRequest&);
+// Gives the head of the log to be watched. EventReader has its events.
+absl::StatusOr<v1::Receipt> Handle(const ReadContext&, const v1::WatchEventsRequest&);
 absl::StatusOr<v1::DisqualifyInactivePlayerResponse> Handle(
-    Batch&, const v1::DisqualifyInactivePlayerRequest&);
+    BatchContext&, const v1::DisqualifyInactivePlayerRequest&);
 
 // In admin_calls.cc.
-absl::StatusOr<v1::UpdateSeasonResponse> Handle(Batch&, const v1::UpdateSeasonRequest&);
-absl::StatusOr<v1::FundTreasuryResponse> Handle(Batch&, const v1::FundTreasuryRequest&);
-absl::StatusOr<v1::EndSeasonResponse> Handle(Batch&, const v1::EndSeasonRequest&);
-absl::StatusOr<v1::GrantOutageResponse> Handle(Batch&, const v1::GrantOutageRequest&);
-absl::StatusOr<v1::HoldRoundsResponse> Handle(Batch&, const v1::HoldRoundsRequest&);
-absl::StatusOr<v1::VoidMatchResponse> Handle(Batch&, const v1::VoidMatchRequest&);
-absl::StatusOr<v1::BanPlayerResponse> Handle(Batch&, const v1::BanPlayerRequest&);
-absl::StatusOr<v1::CreateInvitesResponse> Handle(Batch&, const v1::CreateInvitesRequest&);
-absl::StatusOr<v1::ResetTokenResponse> Handle(Batch&, const v1::ResetTokenRequest&);
-absl::StatusOr<v1::IssueTokenResponse> Handle(Batch&, const v1::IssueTokenRequest&);
-absl::StatusOr<v1::RevokeTokenResponse> Handle(Batch&, const v1::RevokeTokenRequest&);
-absl::StatusOr<v1::ListTokensResponse> Handle(const Reading&, const v1::ListTokensRequest&);
-absl::StatusOr<v1::PruneReplaysResponse> Handle(Batch&, const v1::PruneReplaysRequest&);
-absl::StatusOr<v1::SetRandomResponse> Handle(Batch&, const v1::SetRandomRequest&);
+absl::StatusOr<v1::UpdateSeasonResponse> Handle(BatchContext&, const v1::UpdateSeasonRequest&);
+absl::StatusOr<v1::FundTreasuryResponse> Handle(BatchContext&, const v1::FundTreasuryRequest&);
+absl::StatusOr<v1::EndSeasonResponse> Handle(BatchContext&, const v1::EndSeasonRequest&);
+absl::StatusOr<v1::GrantOutageResponse> Handle(BatchContext&, const v1::GrantOutageRequest&);
+absl::StatusOr<v1::HoldRoundsResponse> Handle(BatchContext&, const v1::HoldRoundsRequest&);
+absl::StatusOr<v1::VoidMatchResponse> Handle(BatchContext&, const v1::VoidMatchRequest&);
+absl::StatusOr<v1::BanPlayerResponse> Handle(BatchContext&, const v1::BanPlayerRequest&);
+absl::StatusOr<v1::CreateInvitesResponse> Handle(BatchContext&, const v1::CreateInvitesRequest&);
+absl::StatusOr<v1::ResetTokenResponse> Handle(BatchContext&, const v1::ResetTokenRequest&);
+absl::StatusOr<v1::IssueTokenResponse> Handle(BatchContext&, const v1::IssueTokenRequest&);
+absl::StatusOr<v1::RevokeTokenResponse> Handle(BatchContext&, const v1::RevokeTokenRequest&);
+absl::StatusOr<v1::ListTokensResponse> Handle(const ReadContext&, const v1::ListTokensRequest&);
+absl::StatusOr<v1::PruneReplaysResponse> Handle(BatchContext&, const v1::PruneReplaysRequest&);
+absl::StatusOr<v1::SetRandomResponse> Handle(BatchContext&, const v1::SetRandomRequest&);
 
 // The call for any request that has a Handle.
 template <typename Request, typename Response>

@@ -17,28 +17,28 @@ namespace {
 
 constexpr int kListsAtATime = 4;
 
-v1::CreateSeasonResponse Created(const Reading& reading) {
+v1::CreateSeasonResponse Created(const ReadContext& context) {
   v1::CreateSeasonResponse response;
-  *response.mutable_season() = reading.Describe();
-  *response.mutable_receipt() = reading.Receipt();
+  *response.mutable_season() = context.Describe();
+  *response.mutable_receipt() = context.Receipt();
   return response;
 }
 
 }  // namespace
 
-Ledger::Ledger(Store& store, Observer& observer, LedgerOptions options)
+Dispatcher::Dispatcher(Store& store, Observer& observer, DispatcherOptions options)
     : observer_(observer), options_(std::move(options)), seasons_(store, observer, options_) {}
 
 template <typename Request, typename Response>
-void Ledger::AddSurvey(absl::StatusOr<Response> (Ledger::*answer)(const Request&), Request request,
-                       Done<Response> done) {
-  surveys_.push_back([this, answer, request = std::move(request),
-                      done = std::move(done)](const absl::Status& refreshed) {
+void Dispatcher::AddCrossSeasonCall(absl::StatusOr<Response> (Dispatcher::*answer)(const Request&),
+                                    Request request, Done<Response> done) {
+  cross_season_calls_.push_back([this, answer, request = std::move(request),
+                                 done = std::move(done)](const absl::Status& refreshed) {
     refreshed.ok() ? done((this->*answer)(request)) : done(refreshed);
   });
 }
 
-void Ledger::Submit(std::unique_ptr<Call> call) {
+void Dispatcher::Submit(std::unique_ptr<Call> call) {
   if (!call->route.lists) {
     calls_.push_back(std::move(call));
   } else if (lists_.size() < limits::kQueuedCalls) {
@@ -48,36 +48,37 @@ void Ledger::Submit(std::unique_ptr<Call> call) {
   }
 }
 
-void Ledger::Submit(v1::CreateSeasonRequest request, Done<v1::CreateSeasonResponse> done) {
-  AddSurvey(&Ledger::Create, std::move(request), std::move(done));
+void Dispatcher::Submit(v1::CreateSeasonRequest request, Done<v1::CreateSeasonResponse> done) {
+  AddCrossSeasonCall(&Dispatcher::Create, std::move(request), std::move(done));
 }
 
-void Ledger::Submit(v1::ListSeasonsRequest request, Done<v1::ListSeasonsResponse> done) {
-  AddSurvey(&Ledger::List, std::move(request), std::move(done));
+void Dispatcher::Submit(v1::ListSeasonsRequest request, Done<v1::ListSeasonsResponse> done) {
+  AddCrossSeasonCall(&Dispatcher::List, std::move(request), std::move(done));
 }
 
-void Ledger::Submit(v1::HeartbeatRequest request, Done<v1::HeartbeatResponse> done) {
-  AddSurvey(&Ledger::Beat, std::move(request), std::move(done));
+void Dispatcher::Submit(v1::HeartbeatRequest request, Done<v1::HeartbeatResponse> done) {
+  AddCrossSeasonCall(&Dispatcher::Beat, std::move(request), std::move(done));
 }
 
-void Ledger::Submit(v1::IdentifyTokensRequest request, Done<v1::IdentifyTokensResponse> done) {
-  AddSurvey(&Ledger::Identify, std::move(request), std::move(done));
+void Dispatcher::Submit(v1::IdentifyTokensRequest request, Done<v1::IdentifyTokensResponse> done) {
+  AddCrossSeasonCall(&Dispatcher::Identify, std::move(request), std::move(done));
 }
 
-void Ledger::Work() {
+void Dispatcher::Work() {
   if (!has_work()) return;
   for (int taken = 0; taken < kListsAtATime && !lists_.empty(); ++taken) {
     calls_.push_back(std::move(lists_.front()));
     lists_.pop_front();
   }
   seasons_.BeginPass();
-  for (const Survey& survey : std::exchange(surveys_, {})) survey(seasons_.Refresh());
+  for (const CrossSeasonCall& call : std::exchange(cross_season_calls_, {}))
+    call(seasons_.Refresh());
 
   std::set<uint32_t> called;
   const auto hand_over = [&](std::unique_ptr<Call>& call) -> absl::Status {
     DF_ASSIGN_OR_RETURN(const uint32_t season, FindSeason(seasons_, call->route, options_));
-    DF_ASSIGN_OR_RETURN(Keeper* const keeper, seasons_.Use(season));
-    keeper->Submit(std::move(call));
+    DF_ASSIGN_OR_RETURN(SeasonRunner* const runner, seasons_.Use(season));
+    runner->Submit(std::move(call));
     called.insert(season);
     return absl::OkStatus();
   };
@@ -85,50 +86,51 @@ void Ledger::Work() {
     if (const absl::Status status = hand_over(call); !status.ok()) call->Refuse(status);
   }
   for (const uint32_t season : called) {
-    if (Keeper* const keeper = seasons_.IfLoaded(season)) keeper->Work();
+    if (SeasonRunner* const runner = seasons_.IfLoaded(season)) runner->Work();
   }
 }
 
-void Ledger::Poll() {
+void Dispatcher::Poll() {
   const absl::Status refreshed = Refresh();
   observer_.Polled(refreshed);
   for (const uint32_t season : std::set(seasons_.loaded())) {
-    Keeper& keeper = *seasons_.IfLoaded(season);
-    refreshed.ok() ? keeper.Poll() : keeper.RefuseAll(refreshed);
+    SeasonRunner& runner = *seasons_.IfLoaded(season);
+    refreshed.ok() ? runner.Poll() : runner.RefuseAll(refreshed);
     seasons_.UnloadIfUnused(season);
   }
 }
 
-absl::Status Ledger::Refresh() {
+absl::Status Dispatcher::Refresh() {
   seasons_.BeginPass();
   return seasons_.Refresh();
 }
 
-absl::StatusOr<v1::CreateSeasonResponse> Ledger::Create(const v1::CreateSeasonRequest& request) {
+absl::StatusOr<v1::CreateSeasonResponse> Dispatcher::Create(
+    const v1::CreateSeasonRequest& request) {
   for (;;) {
     DF_ASSIGN_OR_RETURN(const uint32_t retried, seasons_.WithRequest(request.request_id()));
     if (retried != 0) {
-      DF_ASSIGN_OR_RETURN(Keeper* const keeper, seasons_.Use(retried));
-      DF_RETURN_IF_ERROR(keeper->Settle().status());
-      return Created(keeper->reading());
+      DF_ASSIGN_OR_RETURN(SeasonRunner* const runner, seasons_.Use(retried));
+      DF_RETURN_IF_ERROR(runner->Settle().status());
+      return Created(runner->context());
     }
-    Keeper& keeper = seasons_.Add();
-    const auto decide = [&](Batch& batch) -> absl::StatusOr<v1::CreateSeasonResponse> {
+    SeasonRunner& runner = seasons_.Add();
+    const auto decide = [&](BatchContext& batch) -> absl::StatusOr<v1::CreateSeasonResponse> {
       if (batch.season.last_event() != 0) return absl::AbortedError("another replica took the id");
-      DF_RETURN_IF_ERROR(CreateSeason(batch.turn, seasons_.count(), request));
+      DF_RETURN_IF_ERROR(CreateSeason(batch.txn, seasons_.count(), request));
       return Created(batch);
     };
     absl::StatusOr<v1::CreateSeasonResponse> created;
-    keeper.Submit(MakeSimpleCall<v1::CreateSeasonResponse>(
+    runner.Submit(MakeSimpleCall<v1::CreateSeasonResponse>(
         {}, decide, [&created](auto result) { created = std::move(result); }));
-    keeper.Work();
+    runner.Work();
     if (!created.ok()) seasons_.RemoveLast();
     if (!absl::IsAborted(created.status())) return created;
     DF_RETURN_IF_ERROR(Refresh());
   }
 }
 
-absl::StatusOr<v1::ListSeasonsResponse> Ledger::List(const v1::ListSeasonsRequest& request) {
+absl::StatusOr<v1::ListSeasonsResponse> Dispatcher::List(const v1::ListSeasonsRequest& request) {
   DF_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
   v1::ListSeasonsResponse response;
   for (uint32_t before = page.position; before < seasons_.count(); ++before) {
@@ -144,7 +146,7 @@ absl::StatusOr<v1::ListSeasonsResponse> Ledger::List(const v1::ListSeasonsReques
   return PageOfSeasons(page, std::move(response));
 }
 
-absl::StatusOr<v1::HeartbeatResponse> Ledger::Beat(const v1::HeartbeatRequest& request) {
+absl::StatusOr<v1::HeartbeatResponse> Dispatcher::Beat(const v1::HeartbeatRequest& request) {
   if (request.season() > seasons_.count()) return seasons_.Use(request.season()).status();
   v1::HeartbeatResponse response;
   absl::Status failure;
@@ -162,7 +164,7 @@ absl::StatusOr<v1::HeartbeatResponse> Ledger::Beat(const v1::HeartbeatRequest& r
   return response;
 }
 
-absl::StatusOr<v1::IdentifyTokensResponse> Ledger::Identify(
+absl::StatusOr<v1::IdentifyTokensResponse> Dispatcher::Identify(
     const v1::IdentifyTokensRequest& request) {
   v1::IdentifyTokensResponse response;
   for (const std::string& hash : request.token_hashes()) {
@@ -172,17 +174,18 @@ absl::StatusOr<v1::IdentifyTokensResponse> Ledger::Identify(
   return response;
 }
 
-absl::StatusOr<Settled> Ledger::Settle(uint32_t season) {
-  Keeper* const keeper = seasons_.IfLoaded(season);
-  return keeper == nullptr ? Settled{} : keeper->Settle();
+absl::StatusOr<Settled> Dispatcher::Settle(uint32_t season) {
+  SeasonRunner* const runner = seasons_.IfLoaded(season);
+  return runner == nullptr ? Settled{} : runner->Settle();
 }
 
 absl::Status RecordRestore(Store& store, const Bytes32& seed) {
   Observer silent;
-  Ledger ledger(store, silent, {.seed = seed});
+  Dispatcher dispatcher(store, silent, {.seed = seed});
   absl::Status status;
-  ledger.Submit(v1::HeartbeatRequest(), [&status](const auto& beat) { status = beat.status(); });
-  ledger.Work();
+  dispatcher.Submit(v1::HeartbeatRequest(),
+                    [&status](const auto& beat) { status = beat.status(); });
+  dispatcher.Work();
   return status;
 }
 

@@ -18,14 +18,14 @@
 
 namespace darkforest::registry {
 
-// One replica's seasons. Any number of ledgers may share a database, whose locks order their
+// One replica's seasons. Any number of dispatchers may share a database, whose locks order their
 // batches; none is the leader.
 //
 // One thread drives it: some calls, then Work, and Poll several times a second. A call is
 // answered only once all that the answer rests on is committed.
-class Ledger {
+class Dispatcher {
  public:
-  Ledger(Store& store, Observer& observer, LedgerOptions options);
+  Dispatcher(Store& store, Observer& observer, DispatcherOptions options);
 
   // For a call on one season, as calls.h makes them.
   void Submit(std::unique_ptr<Call> call);
@@ -39,7 +39,9 @@ class Ledger {
   // Decides what was submitted, with one commit for each season that it changes. It takes only a
   // few lists each time, so that no flood of them holds up other calls: repeat it while has_work().
   void Work();
-  bool has_work() const { return !calls_.empty() || !lists_.empty() || !surveys_.empty(); }
+  bool has_work() const {
+    return !calls_.empty() || !lists_.empty() || !cross_season_calls_.empty();
+  }
 
   // Reads what other replicas wrote, and does what falls due with time.
   void Poll();
@@ -49,11 +51,11 @@ class Ledger {
 
  private:
   // Takes OK once every season is up to date, or else why not.
-  using Survey = std::function<void(const absl::Status&)>;
+  using CrossSeasonCall = std::function<void(const absl::Status&)>;
 
   template <typename Request, typename Response>
-  void AddSurvey(absl::StatusOr<Response> (Ledger::*answer)(const Request&), Request request,
-                 Done<Response> done);
+  void AddCrossSeasonCall(absl::StatusOr<Response> (Dispatcher::*answer)(const Request&),
+                          Request request, Done<Response> done);
   absl::StatusOr<v1::CreateSeasonResponse> Create(const v1::CreateSeasonRequest& request);
   absl::StatusOr<v1::ListSeasonsResponse> List(const v1::ListSeasonsRequest& request);
   absl::StatusOr<v1::HeartbeatResponse> Beat(const v1::HeartbeatRequest& request);
@@ -63,11 +65,11 @@ class Ledger {
   absl::StatusOr<Settled> Settle(uint32_t season);
 
   Observer& observer_;
-  const LedgerOptions options_;
+  const DispatcherOptions options_;
   SeasonDirectory seasons_;
   std::vector<std::unique_ptr<Call>> calls_;
   std::deque<std::unique_ptr<Call>> lists_;
-  std::vector<Survey> surveys_;
+  std::vector<CrossSeasonCall> cross_season_calls_;
 };
 
 // Reads every season of a database that was restored from a backup, and records the restore. A

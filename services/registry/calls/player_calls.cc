@@ -10,7 +10,7 @@ namespace darkforest::registry {
 namespace {
 
 // The reply to a check-in that has rolled, now or before.
-Draft<v1::CheckInResponse> DraftReply(const Batch& batch, CheckInResult result) {
+Draft<v1::CheckInResponse> DraftReply(const BatchContext& batch, CheckInResult result) {
   Draft<v1::CheckInResponse> draft;
   if (result.rolled) {
     draft.response = CheckInReply(*std::move(result.rolled), /*repeat=*/false);
@@ -18,7 +18,7 @@ Draft<v1::CheckInResponse> DraftReply(const Batch& batch, CheckInResult result) 
     draft.complete = [number = result.repeat_of](Store& store,
                                                  v1::CheckInResponse& response) -> absl::Status {
       DF_ASSIGN_OR_RETURN(v1::Event event,
-                          Archive(store, response.receipt().season()).Event(number));
+                          EventReader(store, response.receipt().season()).Event(number));
       response.MergeFrom(CheckInReply(std::move(event), /*repeat=*/true));
       return absl::OkStatus();
     };
@@ -32,18 +32,18 @@ class CheckInCall : public Call {
   CheckInCall(v1::CheckInRequest request, Done<v1::CheckInResponse> done)
       : request_(std::move(request)), done_(std::move(done)) {}
 
-  absl::Status Decide(Batch& batch) override {
-    DF_ASSIGN_OR_RETURN(CheckInResult result, CheckIn(batch.turn, batch.caller.player, request_));
+  absl::Status Decide(BatchContext& batch) override {
+    DF_ASSIGN_OR_RETURN(CheckInResult result, CheckIn(batch.txn, batch.caller.player, request_));
     if (result.rolled || result.repeat_of != 0) {
       draft_ = DraftReply(batch, std::move(result));
     } else {
-      batch.check_in_waits.Add(batch.caller.player, std::exchange(done_, nullptr));
+      batch.queued_check_ins.Add(batch.caller.player, std::exchange(done_, nullptr));
     }
     return absl::OkStatus();
   }
 
-  void Answer(const ReadAside& read_aside) override {
-    if (done_) Send(std::move(draft_), done_, read_aside);
+  void Answer(const BackgroundReader& background_reader) override {
+    if (done_) Send(std::move(draft_), done_, background_reader);
   }
 
   void Refuse(const absl::Status& status) override {
@@ -71,8 +71,8 @@ class GetPlayerCall : public SimpleCall<v1::GetPlayerResponse, Decider> {
     return token_hash && season.HasStaleSecret(season.roster().WithToken(*token_hash));
   }
 
-  absl::Status Decide(Batch& batch) override {
-    ReplaceStaleSecret(batch.turn, batch.caller.player);
+  absl::Status Decide(BatchContext& batch) override {
+    ReplaceStaleSecret(batch.txn, batch.caller.player);
     return Base::Decide(batch);
   }
 };
@@ -82,10 +82,10 @@ class AwaitSeatCall : public Call {
   AwaitSeatCall(uint32_t after_match, std::shared_ptr<SeatStream> stream)
       : after_match_(after_match), stream_(std::move(stream)) {}
 
-  absl::Status Decide(Batch& batch) override {
+  absl::Status Decide(BatchContext& batch) override {
     return batch.seat_waits.Add(batch, after_match_, stream_);
   }
-  void Answer(const ReadAside& /*read_aside*/) override {}
+  void Answer(const BackgroundReader& /*background_reader*/) override {}
   void Refuse(const absl::Status& status) override { stream_->Tell(status); }
 
  private:
@@ -100,8 +100,8 @@ std::unique_ptr<Call> MakeCall(const Caller& caller, v1::RegisterRequest request
                                std::optional<v1::CtfdAccount> ctfd) {
   Route route = {request.season(), caller, request.token()};
   route.invite = request.invite();
-  auto decide = [request = std::move(request), ctfd = std::move(ctfd)](Batch& batch) {
-    absl::StatusOr<v1::RegisterResponse> response = Register(batch.turn, request, ctfd);
+  auto decide = [request = std::move(request), ctfd = std::move(ctfd)](BatchContext& batch) {
+    absl::StatusOr<v1::RegisterResponse> response = Register(batch.txn, request, ctfd);
     if (response.ok()) *response->mutable_receipt() = batch.Receipt();
     return response;
   };
@@ -111,8 +111,8 @@ std::unique_ptr<Call> MakeCall(const Caller& caller, v1::RegisterRequest request
 std::unique_ptr<Call> MakeCall(const Caller& caller, v1::GetPlayerRequest request,
                                Done<v1::GetPlayerResponse> done) {
   Route route = {request.season(), caller};
-  auto show = [request = std::move(request)](const Reading& reading) {
-    return Handle(reading, request);
+  auto show = [request = std::move(request)](const ReadContext& context) {
+    return Handle(context, request);
   };
   auto call = std::make_unique<GetPlayerCall<decltype(show)>>(std::move(show), std::move(done));
   call->route = std::move(route);

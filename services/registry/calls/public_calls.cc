@@ -19,11 +19,11 @@ namespace {
 // A page of matches ends early at this size, well within what any client accepts.
 constexpr size_t kMatchPageBytes = 1 << 20;
 
-absl::StatusOr<PlayerNumber> PlayerMeant(const Reading& reading, const std::string& name) {
-  if (!name.empty()) return FindPlayer(reading.season, name);
-  if (reading.caller.player != 0) return reading.caller.player;
+absl::StatusOr<PlayerNumber> PlayerMeant(const ReadContext& context, const std::string& name) {
+  if (!name.empty()) return FindPlayer(context.season, name);
+  if (context.caller.player != 0) return context.caller.player;
   return Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
-                 "name a player, or send the token of a player of season ", reading.season.id());
+                 "name a player, or send the token of a player of season ", context.season.id());
 }
 
 struct ListedMatch {
@@ -34,7 +34,7 @@ struct ListedMatch {
 // A page of matches, before their events are read.
 struct MatchPage {
   uint32_t season = 0;
-  std::optional<Walk> walk;
+  std::optional<PageWalk> walk;
   // The first match of the walk. A restore can give its number to another match, but while it is
   // the same, so are all the older ones.
   ListedMatch anchor = {};
@@ -48,11 +48,11 @@ absl::Status DescribeMatches(Store& store, const MatchPage& listed, v1::ListMatc
   DF_ASSIGN_OR_RETURN(const absl::Time clock, store.Now());
   HostAddresses hosts(store, season, clock);
   // Each keeps its row, which the next match of the round is likely to share.
-  Archive openings(store, season);
-  Archive closings(store, season);
+  EventReader openings(store, season);
+  EventReader closings(store, season);
   DF_ASSIGN_OR_RETURN(const v1::Event anchor, openings.Event(listed.anchor.record.opened_event));
-  const Walk walk = {listed.anchor.number,
-                     Fingerprint(anchor.time(), anchor.match_opened().seed_hash())};
+  const PageWalk walk = {listed.anchor.number,
+                         Fingerprint(anchor.time(), anchor.match_opened().seed_hash())};
   if (listed.walk && listed.walk->fingerprint != walk.fingerprint) return ListMoved();
   if (listed.next != 0) page.set_next_page_token(PageToken(listed.next, walk));
   size_t bytes = 0;
@@ -97,25 +97,25 @@ absl::Status NoReplay(uint32_t match, v1::MatchState state) {
 
 }  // namespace
 
-absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const Reading& reading,
+absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const ReadContext& context,
                                                     const v1::GetPlayerRequest& request) {
   if (request.check_ins() > limits::kPageSize) {
     return Invalid("page_too_large", "check_ins is at most ", limits::kPageSize);
   }
-  DF_ASSIGN_OR_RETURN(const PlayerNumber player, PlayerMeant(reading, request.player()));
+  DF_ASSIGN_OR_RETURN(const PlayerNumber player, PlayerMeant(context, request.player()));
   Draft<v1::GetPlayerResponse> draft;
-  draft.response.set_season(reading.season.id());
-  *draft.response.mutable_player() = DescribePlayer(reading.season, player, reading.now);
-  draft.response.set_now_ms(absl::ToUnixMillis(reading.now));
+  draft.response.set_season(context.season.id());
+  *draft.response.mutable_player() = DescribePlayer(context.season, player, context.now);
+  draft.response.set_now_ms(absl::ToUnixMillis(context.now));
 
-  const uint64_t latest = reading.season.roster()[player].last_check_in;
+  const uint64_t latest = context.season.roster()[player].last_check_in;
   if (latest == 0 || request.check_ins() == 0) return draft;
   draft.complete = [latest, wanted = static_cast<int>(request.check_ins())](
                        Store& store, v1::GetPlayerResponse& response) -> absl::Status {
-    Archive archive(store, response.season());
+    EventReader reader(store, response.season());
     for (uint64_t number = latest; number != 0 && response.check_ins_size() < wanted;) {
       v1::Event& event = *response.add_check_ins();
-      DF_ASSIGN_OR_RETURN(event, archive.Event(number));
+      DF_ASSIGN_OR_RETURN(event, reader.Event(number));
       number = event.checked_in().previous_event();
     }
     return absl::OkStatus();
@@ -123,28 +123,29 @@ absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const Reading& reading,
   return draft;
 }
 
-absl::StatusOr<v1::GetSeasonResponse> Handle(const Reading& reading, const v1::GetSeasonRequest&) {
+absl::StatusOr<v1::GetSeasonResponse> Handle(const ReadContext& context,
+                                             const v1::GetSeasonRequest&) {
   v1::GetSeasonResponse response;
-  *response.mutable_season() = reading.Describe();
-  response.set_caller_role(reading.caller.role);
+  *response.mutable_season() = context.Describe();
+  response.set_caller_role(context.caller.role);
   return response;
 }
 
-absl::StatusOr<v1::ListStandingsResponse> Handle(const Reading& reading,
+absl::StatusOr<v1::ListStandingsResponse> Handle(const ReadContext& context,
                                                  const v1::ListStandingsRequest& request) {
-  return ListStandings(reading.season, request, reading.now);
+  return ListStandings(context.season, request, context.now);
 }
 
-absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const Reading& reading,
+absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const ReadContext& context,
                                                       const v1::ListMatchesRequest& request) {
   DF_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
-  const std::vector<MatchRecord>& records = reading.season.matches();
+  const std::vector<MatchRecord>& records = context.season.matches();
   uint32_t newest = records.size();
   if (page.position != 0) newest = std::min(newest, page.position);
   if (request.match() != 0) newest = std::min(newest, request.match());
 
   Draft<v1::ListMatchesResponse> draft;
-  MatchPage listed = {.season = reading.season.id(), .walk = page.walk};
+  MatchPage listed = {.season = context.season.id(), .walk = page.walk};
   for (uint32_t number = newest; number >= std::max(request.match(), 1U); --number) {
     const MatchRecord& record = records[number - 1];
     if (request.state() != v1::MATCH_STATE_UNSPECIFIED && request.state() != record.state) continue;
@@ -164,9 +165,9 @@ absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const Reading& reading,
   return draft;
 }
 
-absl::StatusOr<Draft<v1::GetReplayResponse>> Handle(const Reading& reading,
+absl::StatusOr<Draft<v1::GetReplayResponse>> Handle(const ReadContext& context,
                                                     const v1::GetReplayRequest& request) {
-  const Season& season = reading.season;
+  const Season& season = context.season;
   MatchId id = {season.id(), request.match()};
   if (id.match == 0) {
     DF_ASSIGN_OR_RETURN(id.match, LastScored(season));
@@ -194,17 +195,18 @@ absl::StatusOr<Draft<v1::GetReplayResponse>> Handle(const Reading& reading,
   return draft;
 }
 
-absl::StatusOr<v1::Receipt> Handle(const Reading& reading, const v1::WatchEventsRequest& request) {
-  if (request.after_event() <= reading.tip.event) return reading.Receipt();
+absl::StatusOr<v1::Receipt> Handle(const ReadContext& context,
+                                   const v1::WatchEventsRequest& request) {
+  if (request.after_event() <= context.tip.event) return context.Receipt();
   return Refusal(absl::StatusCode::kOutOfRange, "unknown_event", "the log of season ",
-                 reading.season.id(), " ends at event ", reading.tip.event, ", before ",
+                 context.season.id(), " ends at event ", context.tip.event, ", before ",
                  request.after_event(), "; if you saw that event, a restore has lost it");
 }
 
 absl::StatusOr<v1::DisqualifyInactivePlayerResponse> Handle(
-    Batch& batch, const v1::DisqualifyInactivePlayerRequest& request) {
+    BatchContext& batch, const v1::DisqualifyInactivePlayerRequest& request) {
   DF_ASSIGN_OR_RETURN(const PlayerNumber player,
-                      DisqualifyInactivePlayer(batch.turn, request.player()));
+                      DisqualifyInactivePlayer(batch.txn, request.player()));
   v1::DisqualifyInactivePlayerResponse response;
   *response.mutable_player() = DescribePlayer(batch.season, player, batch.now);
   *response.mutable_receipt() = batch.Receipt();

@@ -4,17 +4,17 @@
 
 namespace darkforest::registry {
 
-void CheckInWaits::Note(const v1::Event& event) {
-  if (waiting_.empty()) return;
+void QueuedCheckInCalls::Note(const v1::Event& event) {
+  if (queued_.empty()) return;
   const PlayerNumber player =
       event.has_checked_in() ? event.checked_in().player() : event.check_in_dropped().player();
-  const auto [first, last] = waiting_.equal_range(player);
-  for (auto wait = first; wait != last; ++wait)
-    decided_.emplace_back(event, std::move(wait->second));
-  waiting_.erase(first, last);
+  const auto [first, last] = queued_.equal_range(player);
+  for (auto call = first; call != last; ++call)
+    decided_.emplace_back(event, std::move(call->second));
+  queued_.erase(first, last);
 }
 
-void CheckInWaits::Deliver(const v1::Receipt& receipt) {
+void QueuedCheckInCalls::Deliver(const v1::Receipt& receipt) {
   for (auto& [event, done] : std::exchange(decided_, {})) {
     if (event.has_check_in_dropped()) {
       done(CheckInRefusal(event.check_in_dropped()));
@@ -26,8 +26,8 @@ void CheckInWaits::Deliver(const v1::Receipt& receipt) {
   }
 }
 
-void CheckInWaits::RefuseAll(const absl::Status& status) {
-  for (auto& [player, done] : std::exchange(waiting_, {})) done(status);
+void QueuedCheckInCalls::RefuseAll(const absl::Status& status) {
+  for (auto& [player, done] : std::exchange(queued_, {})) done(status);
   for (auto& [event, done] : std::exchange(decided_, {})) done(status);
 }
 

@@ -11,10 +11,10 @@ namespace darkforest::registry {
 
 // This replica's callers whose check-ins wait for the sequencer. The check-ins themselves are in
 // the log, where any replica may decide them.
-class CheckInWaits {
+class QueuedCheckInCalls {
  public:
   void Add(PlayerNumber player, Done<v1::CheckInResponse> done) {
-    waiting_.emplace(player, std::move(done));
+    queued_.emplace(player, std::move(done));
   }
 
   // Takes each new event, committed or not, and keeps those that answer someone.
@@ -27,7 +27,7 @@ class CheckInWaits {
   void RefuseAll(const absl::Status& status);
 
  private:
-  absl::btree_multimap<PlayerNumber, Done<v1::CheckInResponse>> waiting_;
+  absl::btree_multimap<PlayerNumber, Done<v1::CheckInResponse>> queued_;
   std::vector<std::pair<v1::Event, Done<v1::CheckInResponse>>> decided_;
 };
 

@@ -26,29 +26,29 @@ bool IsRoundDue(const Season& season, const SeasonRow& row, absl::Time now) {
          now >= std::max(StartOf(season), EndOfBreak(season, *row.break_began_at));
 }
 
-absl::Status AdvanceRounds(Store& store, SeasonRow& row, Turn& turn) {
-  const Season& season = turn.season();
+absl::Status AdvanceRounds(Store& store, SeasonRow& row, SeasonTransaction& txn) {
+  const Season& season = txn.season();
   const v1::MatchSettings& settings = season.settings().matches();
   if (!settings.enabled() || season.ended() || !season.running().empty()) {
     row.break_began_at.reset();
     return absl::OkStatus();
   }
-  if (row.break_began_at && !IsRoundDue(season, row, turn.now())) return absl::OkStatus();
+  if (row.break_began_at && !IsRoundDue(season, row, txn.now())) return absl::OkStatus();
 
   DF_ASSIGN_OR_RETURN(std::vector<PlayerNumber> waiting,
-                      store.ListWaiting(row.id, turn.now() - kStillWaiting));
+                      store.ListWaiting(row.id, txn.now() - kStillWaiting));
   std::erase_if(waiting, [&](PlayerNumber player) { return !season.roster().IsActive(player); });
   if (waiting.size() < settings.min_players()) {
     row.break_began_at.reset();
     return absl::OkStatus();
   }
-  if (!row.break_began_at) row.break_began_at = turn.now();
-  if (!IsRoundDue(season, row, turn.now())) return absl::OkStatus();
+  if (!row.break_began_at) row.break_began_at = txn.now();
+  if (!IsRoundDue(season, row, txn.now())) return absl::OkStatus();
 
   // The rules may still hold it, as they do before a silent sequencer's season has started. It then
   // stays due.
-  const auto groups = DrawGroups(std::move(waiting), settings.max_seats(), turn.entropy());
-  if (OpenRound(turn, groups).ok()) row.break_began_at.reset();
+  const auto groups = DrawGroups(std::move(waiting), settings.max_seats(), txn.entropy());
+  if (OpenRound(txn, groups).ok()) row.break_began_at.reset();
   return absl::OkStatus();
 }
 

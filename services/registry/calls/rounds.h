@@ -21,7 +21,7 @@ bool IsRoundDue(const Season& season, const SeasonRow& row, absl::Time now);
 
 // Begins or cancels the break in `row`, and opens the round if it is due. The season must be
 // settled.
-absl::Status AdvanceRounds(Store& store, SeasonRow& row, Turn& turn);
+absl::Status AdvanceRounds(Store& store, SeasonRow& row, SeasonTransaction& txn);
 
 // Shuffles `players` into as few groups as `max_seats` allows, whose sizes differ by one at most.
 std::vector<std::vector<PlayerNumber>> DrawGroups(std::vector<PlayerNumber> players,

@@ -13,8 +13,8 @@ namespace {
 // a look at that season alone.
 absl::StatusOr<uint32_t> SeasonOfToken(SeasonDirectory& seasons, const Bytes32& token_hash) {
   if (const uint32_t season = seasons.WithToken(token_hash).value_or(0); season != 0) {
-    const absl::StatusOr<Keeper*> keeper = seasons.Use(season);
-    if (keeper.ok() && (*keeper)->KnowsToken(token_hash)) return season;
+    const absl::StatusOr<SeasonRunner*> runner = seasons.Use(season);
+    if (runner.ok() && (*runner)->KnowsToken(token_hash)) return season;
   }
   DF_RETURN_IF_ERROR(seasons.Refresh());
   return seasons.WithToken(token_hash);
@@ -31,12 +31,12 @@ absl::StatusOr<uint32_t> OnlySeason(SeasonDirectory& seasons, absl::string_view 
   const absl::StatusOr<Bytes32> invite_hash = HashInviteCode(invite);
   std::vector<uint32_t> open;
   for (const uint32_t season : seasons.loaded()) {
-    Keeper& keeper = *seasons.IfLoaded(season);
+    SeasonRunner& runner = *seasons.IfLoaded(season);
     // One that is due to end has ended, whether or not a heartbeat has said so.
-    if (keeper.status().ok() && !keeper.reading().season.ended()) keeper.Settle().IgnoreError();
-    if (keeper.status().ok() && keeper.reading().season.ended()) continue;
-    if (keeper.status().ok() && invite_hash.ok() &&
-        keeper.reading().season.FindInvite(*invite_hash) != nullptr) {
+    if (runner.status().ok() && !runner.context().season.ended()) runner.Settle().IgnoreError();
+    if (runner.status().ok() && runner.context().season.ended()) continue;
+    if (runner.status().ok() && invite_hash.ok() &&
+        runner.context().season.FindInvite(*invite_hash) != nullptr) {
       return season;
     }
     open.push_back(season);
@@ -56,7 +56,7 @@ absl::StatusOr<uint32_t> SeasonOf(SeasonDirectory& seasons, const Route& route) 
   const Caller& caller = route.caller;
   const bool has_season_token = caller.token_hash && caller.role == v1::ROLE_UNSPECIFIED;
   if (route.season != 0) {
-    DF_ASSIGN_OR_RETURN(const Keeper* const named, seasons.Use(route.season));
+    DF_ASSIGN_OR_RETURN(const SeasonRunner* const named, seasons.Use(route.season));
     if (!has_season_token || named->KnowsToken(*caller.token_hash)) return route.season;
   } else if (!has_season_token || !route.invite.empty()) {
     return OnlySeason(seasons, route.invite);
@@ -80,7 +80,7 @@ absl::StatusOr<uint32_t> SeasonOf(SeasonDirectory& seasons, const Route& route) 
 }  // namespace
 
 absl::StatusOr<uint32_t> FindSeason(SeasonDirectory& seasons, const Route& route,
-                                    const LedgerOptions& options) {
+                                    const DispatcherOptions& options) {
   DF_ASSIGN_OR_RETURN(const uint32_t season, SeasonOf(seasons, route));
   if (route.new_token.empty()) return season;
   DF_ASSIGN_OR_RETURN(const Bytes32 hash, HashToken(route.new_token));
@@ -94,7 +94,7 @@ absl::StatusOr<uint32_t> FindSeason(SeasonDirectory& seasons, const Route& route
 }
 
 absl::StatusOr<v1::Identity> IdentifyToken(SeasonDirectory& seasons, const Bytes32& token_hash,
-                                           const LedgerOptions& options) {
+                                           const DispatcherOptions& options) {
   v1::Identity identity;
   if (token_hash == options.admin_token_hash || token_hash == options.host_token_hash) {
     identity.set_role(token_hash == options.admin_token_hash ? v1::ROLE_ADMIN : v1::ROLE_HOST);
@@ -104,9 +104,9 @@ absl::StatusOr<v1::Identity> IdentifyToken(SeasonDirectory& seasons, const Bytes
   // One damaged season must not stop the others' players from being identified.
   if (!found.ok() && !IsDamage(found.status())) return found.status();
   if (found.value_or(0) == 0) return identity;
-  DF_ASSIGN_OR_RETURN(const Keeper* const keeper, seasons.Use(*found));
-  DF_RETURN_IF_ERROR(keeper->status());
-  const Season& season = keeper->reading().season;
+  DF_ASSIGN_OR_RETURN(const SeasonRunner* const runner, seasons.Use(*found));
+  DF_RETURN_IF_ERROR(runner->status());
+  const Season& season = runner->context().season;
   const TokenHolder holder = FindToken(season, token_hash);
   identity.set_role(holder.role);
   identity.set_season(season.id());

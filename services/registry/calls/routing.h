@@ -14,9 +14,9 @@ namespace darkforest::registry {
 // only one that has not ended. Refuses with `unknown_season`, `ambiguous_season`, `wrong_season` or
 // `token_in_use`.
 absl::StatusOr<uint32_t> FindSeason(SeasonDirectory& seasons, const Route& route,
-                                    const LedgerOptions& options);
+                                    const DispatcherOptions& options);
 
 absl::StatusOr<v1::Identity> IdentifyToken(SeasonDirectory& seasons, const Bytes32& token_hash,
-                                           const LedgerOptions& options);
+                                           const DispatcherOptions& options);
 
 }  // namespace darkforest::registry

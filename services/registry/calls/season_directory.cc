@@ -70,7 +70,7 @@ absl::Status SeasonDirectory::ReadRows(bool all) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Keeper*> SeasonDirectory::Use(uint32_t season) {
+absl::StatusOr<SeasonRunner*> SeasonDirectory::Use(uint32_t season) {
   if (season > count()) DF_RETURN_IF_ERROR(Refresh());
   if (season > count() || season == 0) return UnknownSeason(season);
   if (Entry& entry = seasons_[season - 1]; entry.unloaded || entry.followed_in != pass_) {
@@ -82,7 +82,7 @@ absl::StatusOr<Keeper*> SeasonDirectory::Use(uint32_t season) {
   }
   DF_RETURN_IF_ERROR(too_old_);
   seasons_[season - 1].used_at = clock_;
-  return seasons_[season - 1].keeper.get();
+  return seasons_[season - 1].runner.get();
 }
 
 void SeasonDirectory::Follow(const SeasonRow& row) {
@@ -90,28 +90,28 @@ void SeasonDirectory::Follow(const SeasonRow& row) {
   Entry& entry = seasons_[row.id - 1];
   entry.followed_in = pass_;
   if (entry.unloaded) {
-    if (entry.keeper->tip() == Tip{row.last_event, row.head} && !row.from_backup) return;
+    if (entry.runner->tip() == LogTip{row.last_event, row.head} && !row.from_backup) return;
     entry.unloaded.reset();
-    if (entry.keeper->tip().event != 0) entry.used_at = clock_;
+    if (entry.runner->tip().event != 0) entry.used_at = clock_;
   }
   loaded_.insert(row.id);
-  entry.keeper->Follow(row, clock_);
-  if (IsTooOld(entry.keeper->status())) too_old_.Update(entry.keeper->status());
+  entry.runner->Follow(row, clock_);
+  if (IsTooOld(entry.runner->status())) too_old_.Update(entry.runner->status());
 }
 
 void SeasonDirectory::AddUnloaded() {
   const bool watched = listed_at_ != absl::InfinitePast();
   Entry& entry = seasons_.emplace_back();
-  entry.keeper = std::make_unique<Keeper>(store_, observer_, options_, count(),
-                                          entropy_.NextBytes32(), watched);
+  entry.runner = std::make_unique<SeasonRunner>(store_, observer_, options_, count(),
+                                                entropy_.NextBytes32(), watched);
   entry.unloaded.emplace().description.set_id(count());
 }
 
-Keeper& SeasonDirectory::Add() {
+SeasonRunner& SeasonDirectory::Add() {
   AddUnloaded();
   seasons_.back().unloaded.reset();
   Follow({.id = count()});
-  return *seasons_.back().keeper;
+  return *seasons_.back().runner;
 }
 
 void SeasonDirectory::RemoveLast() {
@@ -124,7 +124,7 @@ void SeasonDirectory::ForgetFrom(uint32_t season) {
   for (; count() >= season; RemoveLast()) {
     observer_.Warn(absl::StrCat("season ", count(), " is gone from the database"));
     observer_.LogRewound(count());
-    seasons_.back().keeper->RefuseAll(
+    seasons_.back().runner->RefuseAll(
         Refusal(absl::StatusCode::kNotFound, "unknown_season",
                 "the database went back to before this season was created; ask the organiser "
                 "which season to join"));
@@ -132,32 +132,32 @@ void SeasonDirectory::ForgetFrom(uint32_t season) {
 }
 
 void SeasonDirectory::UnloadIfUnused(uint32_t season) {
-  Keeper* const keeper = IfLoaded(season);
-  if (keeper == nullptr || !keeper->IsAtRest()) return;
+  SeasonRunner* const runner = IfLoaded(season);
+  if (runner == nullptr || !runner->IsAtRest()) return;
   Entry& entry = seasons_[season - 1];
   if (absl::AbsDuration(clock_ - entry.used_at) < kUnloadAfter) return;
 
-  const Reading reading = keeper->reading();
-  entry.unloaded = {WithoutMap(reading.Describe()), reading.season.requests()};
-  const Roster& roster = reading.season.roster();
+  const ReadContext context = runner->context();
+  entry.unloaded = {WithoutMap(context.Describe()), context.season.requests()};
+  const Roster& roster = context.season.roster();
   unloaded_tokens_.reserve(unloaded_tokens_.size() + roster.size());
   for (PlayerNumber player = 1; player <= roster.size(); ++player) {
     unloaded_tokens_[PrefixOf(AsView(roster[player].token_hash))] = season;
   }
-  for (const v1::StoredToken& token : reading.season.facts().tokens()) {
+  for (const v1::StoredToken& token : context.season.facts().tokens()) {
     unloaded_tokens_[PrefixOf(token.hash())] = season;
   }
-  keeper->Unload();
+  runner->Unload();
   loaded_.erase(season);
 }
 
-Keeper* SeasonDirectory::IfLoaded(uint32_t season) const {
-  return loaded_.contains(season) ? seasons_[season - 1].keeper.get() : nullptr;
+SeasonRunner* SeasonDirectory::IfLoaded(uint32_t season) const {
+  return loaded_.contains(season) ? seasons_[season - 1].runner.get() : nullptr;
 }
 
 v1::Season SeasonDirectory::Describe(uint32_t season) const {
   const Entry& entry = seasons_[season - 1];
-  if (!entry.unloaded) return WithoutMap(entry.keeper->reading().Describe());
+  if (!entry.unloaded) return WithoutMap(entry.runner->context().Describe());
   v1::Season description = entry.unloaded->description;
   description.set_now(absl::ToUnixSeconds(clock_));
   return description;
@@ -166,9 +166,9 @@ v1::Season SeasonDirectory::Describe(uint32_t season) const {
 absl::StatusOr<uint32_t> SeasonDirectory::WithToken(const Bytes32& token_hash) const {
   absl::Status unreadable;
   for (const uint32_t season : loaded_) {
-    const Keeper& keeper = *seasons_[season - 1].keeper;
-    if (keeper.KnowsToken(token_hash)) return season;
-    unreadable.Update(keeper.status());
+    const SeasonRunner& runner = *seasons_[season - 1].runner;
+    if (runner.KnowsToken(token_hash)) return season;
+    unreadable.Update(runner.status());
   }
   const auto found = unloaded_tokens_.find(PrefixOf(AsView(token_hash)));
   if (found != unloaded_tokens_.end() && found->second <= count() &&
@@ -181,10 +181,10 @@ absl::StatusOr<uint32_t> SeasonDirectory::WithToken(const Bytes32& token_hash) c
 
 absl::StatusOr<uint32_t> SeasonDirectory::WithRequest(const std::string& request_id) const {
   for (uint32_t season = 1; season <= count(); ++season) {
-    const auto& [keeper, unloaded, followed_in, used_at] = seasons_[season - 1];
-    if (IsDamage(keeper->status())) continue;
-    DF_RETURN_IF_ERROR(keeper->status());
-    if ((unloaded ? unloaded->requests : keeper->reading().season.requests())
+    const auto& [runner, unloaded, followed_in, used_at] = seasons_[season - 1];
+    if (IsDamage(runner->status())) continue;
+    DF_RETURN_IF_ERROR(runner->status());
+    if ((unloaded ? unloaded->requests : runner->context().season.requests())
             .contains(request_id)) {
       return season;
     }

@@ -22,7 +22,7 @@ namespace darkforest::registry {
 // Work goes in passes. Within one, each season's row is read at most once.
 class SeasonDirectory {
  public:
-  SeasonDirectory(Store& store, Observer& observer, const LedgerOptions& options)
+  SeasonDirectory(Store& store, Observer& observer, const DispatcherOptions& options)
       : store_(store), observer_(observer), options_(options), entropy_(options.seed) {}
 
   void BeginPass() { ++pass_; }
@@ -31,12 +31,12 @@ class SeasonDirectory {
   // release is too old for, it and Use fail for good with `too_old`.
   absl::Status Refresh();
 
-  // The season's keeper, loaded and up to date. Refuses with `unknown_season`. The pointer lasts
+  // The season's runner, loaded and up to date. Refuses with `unknown_season`. The pointer lasts
   // until the next call of a method that is not const.
-  absl::StatusOr<Keeper*> Use(uint32_t season);
+  absl::StatusOr<SeasonRunner*> Use(uint32_t season);
 
-  // The keeper of a season that is about to be created, and the way to take it back.
-  Keeper& Add();
+  // The runner of a season that is about to be created, and the way to take it back.
+  SeasonRunner& Add();
   void RemoveLast();
 
   // Unloads the season if it is at rest and has not been used for some minutes.
@@ -46,8 +46,8 @@ class SeasonDirectory {
   uint32_t count() const { return seasons_.size(); }
   const std::set<uint32_t>& loaded() const { return loaded_; }
   // Null if the season is not loaded.
-  Keeper* IfLoaded(uint32_t season) const;
-  // Without its map. If the season is loaded, its keeper's status must be OK.
+  SeasonRunner* IfLoaded(uint32_t season) const;
+  // Without its map. If the season is loaded, its runner's status must be OK.
   v1::Season Describe(uint32_t season) const;
 
   // As far as this replica has read, each gives the season that has the token or request, or 0.
@@ -61,7 +61,7 @@ class SeasonDirectory {
     absl::btree_set<std::string> requests;
   };
   struct Entry {
-    std::unique_ptr<Keeper> keeper;
+    std::unique_ptr<SeasonRunner> runner;
     std::optional<Unloaded> unloaded;
     uint64_t followed_in = 0;
     absl::Time used_at = absl::InfinitePast();
@@ -75,7 +75,7 @@ class SeasonDirectory {
 
   Store& store_;
   Observer& observer_;
-  const LedgerOptions& options_;
+  const DispatcherOptions& options_;
   Random entropy_;
   // Season N is at index N - 1.
   std::vector<Entry> seasons_;

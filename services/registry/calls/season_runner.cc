@@ -18,34 +18,34 @@ constexpr absl::Duration kRetryFailureAfter = absl::Seconds(1);
 constexpr absl::Duration kRetryDamageAfter = absl::Minutes(1);
 
 // Finds out who the caller is in the season as it now stands, and whether they may make the call.
-absl::Status Identify(const Caller& caller, Reading& reading) {
-  reading.caller = {.role = caller.role};
+absl::Status Identify(const Caller& caller, ReadContext& context) {
+  context.caller = {.role = caller.role};
   if (caller.role == v1::ROLE_UNSPECIFIED && caller.token_hash) {
-    reading.caller = FindToken(reading.season, *caller.token_hash);
+    context.caller = FindToken(context.season, *caller.token_hash);
   }
-  return caller.Permit(reading.caller.role);
+  return caller.Permit(context.caller.role);
 }
 
 }  // namespace
 
-Keeper::Keeper(Store& store, Observer& observer, const LedgerOptions& options, uint32_t id,
-               const Bytes32& seed, bool watched)
+SeasonRunner::SeasonRunner(Store& store, Observer& observer, const DispatcherOptions& options,
+                           uint32_t id, const Bytes32& seed, bool watched)
     : store_(store),
       observer_(observer),
       options_(options),
       secret_entropy_(seed, 0),
       round_entropy_(seed, 1),
-      log_(store, observer, id, [this](const v1::Event& event) { check_in_waits_.Note(event); }),
+      log_(store, observer, id, [this](const v1::Event& event) { queued_check_ins_.Note(event); }),
       vouches_for_log_(watched) {}
 
-void Keeper::Follow(const SeasonRow& row, absl::Time clock) {
+void SeasonRunner::Follow(const SeasonRow& row, absl::Time clock) {
   SetClock(row, clock);
   if (IsTooOld(status_)) return;
   if (IsDamage(status_) && absl::AbsDuration(clock - failed_at_) < kRetryDamageAfter) return;
   if (log_.loaded()) status_ = log_.CatchUp(row);
   if (log_.loaded()) return;
 
-  check_in_waits_.RefuseAll(status_);
+  queued_check_ins_.RefuseAll(status_);
   status_ = log_.Load(row);
   // The log is long past its snapshot, so whoever began the next one may never finish it.
   if (status_.ok() && log_.IsSnapshotDue(log_.loaded_from(), options_.snapshot_events)) {
@@ -57,7 +57,7 @@ void Keeper::Follow(const SeasonRow& row, absl::Time clock) {
   RefuseAll(status_);
 }
 
-void Keeper::Work() {
+void SeasonRunner::Work() {
   if (calls_.empty()) return;
   const auto writes = [this](const auto& call) { return call->Writes(log_.season()); };
   if (!status_.ok() || std::ranges::any_of(calls_, writes) || IsAnythingToSettle()) {
@@ -65,30 +65,30 @@ void Keeper::Work() {
     if (RunBatches(/*settles=*/true).ok()) log_.ContinueSnapshot();
     return;
   }
-  Reading season = reading();
+  ReadContext current = context();
   for (std::unique_ptr<Call>& call : std::exchange(calls_, {})) {
-    absl::Status verdict = Identify(call->route.caller, season);
-    if (verdict.ok()) verdict = call->Read(season);
+    absl::Status verdict = Identify(call->route.caller, current);
+    if (verdict.ok()) verdict = call->Read(current);
     Decided decided = {std::move(call), std::move(verdict)};
     Answer(decided);
   }
 }
 
-absl::StatusOr<Settled> Keeper::Settle() {
+absl::StatusOr<Settled> SeasonRunner::Settle() {
   DF_RETURN_IF_ERROR(status_);
   settled_ = {};
   if (IsAnythingToSettle()) DF_RETURN_IF_ERROR(RunBatches(/*settles=*/true));
   return settled_;
 }
 
-void Keeper::Poll() {
+void SeasonRunner::Poll() {
   if (!status_.ok()) return;
-  TellWaits();
+  NotifyCallers();
   if (absl::AbsDuration(clock_ - failed_at_) < kRetryFailureAfter) return;
   bool notes = IsNoteDue(log_.season(), row_, clock_) || IsRestartToRecord();
   // Another replica may always be first with the note, so these chores keep their own time.
-  if (absl::AbsDuration(clock_ - tended_at_) >= kNoteEvery) {
-    tended_at_ = clock_;
+  if (absl::AbsDuration(clock_ - chores_done_at_) >= kNoteEvery) {
+    chores_done_at_ = clock_;
     seat_waits_.Renew(now_);
     notes |= seat_waits_.has_seen();
     if (!log_.season().running().empty()) VoidHopelessMatches();
@@ -98,42 +98,42 @@ void Keeper::Poll() {
   log_.ContinueSnapshot();
 }
 
-void Keeper::RefuseAll(const absl::Status& status) {
+void SeasonRunner::RefuseAll(const absl::Status& status) {
   for (const auto& call : std::exchange(calls_, {})) call->Refuse(status);
-  check_in_waits_.RefuseAll(status);
+  queued_check_ins_.RefuseAll(status);
   seat_waits_.RefuseAll(status);
 }
 
-bool Keeper::IsAtRest() const {
+bool SeasonRunner::IsAtRest() const {
   return status_.ok() && log_.season().ended() && log_.season().running().empty() &&
          calls_.empty() && !log_.is_taking_snapshot() && !IsAnythingToSettle();
 }
 
-void Keeper::SetClock(const SeasonRow& row, absl::Time clock) {
+void SeasonRunner::SetClock(const SeasonRow& row, absl::Time clock) {
   row_ = row;
   clock_ = clock;
   now_ = std::max(now_, SteadyTime(row, clock));
 }
 
-bool Keeper::IsRestartToRecord() const {
+bool SeasonRunner::IsRestartToRecord() const {
   return log_.rewound() || row_.from_backup || (!vouches_for_log_ && !log_.season().ended());
 }
 
-bool Keeper::IsAnythingToSettle() const {
+bool SeasonRunner::IsAnythingToSettle() const {
   const Season& season = log_.season();
   return IsRestartToRecord() || IsAnythingDue(season, now_) ||
          IsOutage(season, LastInService(row_), now_);
 }
 
-bool Keeper::MustSettleUnasked() const {
+bool SeasonRunner::MustSettleUnasked() const {
   const Season& season = log_.season();
   const bool awaited =
-      !season.running().empty() || !season.waiting().empty() || !seat_waits_.empty();
+      !season.running().empty() || !season.check_in_queue().empty() || !seat_waits_.empty();
   return log_.rewound() || row_.from_backup || IsRoundDue(season, row_, now_) ||
          (awaited && IsAnythingToSettle());
 }
 
-void Keeper::VoidHopelessMatches() {
+void SeasonRunner::VoidHopelessMatches() {
   for (const LeaseRow& lease : store_.ListLeases().value_or(std::vector<LeaseRow>())) {
     if (lease.id.season != row_.id || lease.state == LeaseState::kRunning) continue;
     v1::VoidMatchRequest request;
@@ -144,25 +144,25 @@ void Keeper::VoidHopelessMatches() {
   }
 }
 
-absl::Status Keeper::RunBatches(bool settles) {
+absl::Status SeasonRunner::RunBatches(bool settles) {
   absl::Status status = status_;
   for (bool finished = false; status.ok() && !finished;) {
-    Pass pass = {.settles = settles};
-    status = Transact(store_, observer_, [&] { return RunBatch(pass); });
+    BatchState state = {.settles = settles};
+    status = Transact(store_, observer_, [&] { return RunBatch(state); });
     if (!status.ok()) {
-      for (Decided& decided : pass.decided) decided.call->Refuse(status);
+      for (Decided& decided : state.decided) decided.call->Refuse(status);
       break;
     }
-    row_ = pass.row;
-    log_.Confirm(pass.tip);
+    row_ = state.row;
+    log_.Confirm(state.tip);
     vouches_for_log_ = true;
-    if (pass.begins_snapshot) log_.BeginSnapshot();
-    if (pass.opened_round) observer_.LeasesChanged();
-    for (Decided& decided : pass.decided) Answer(decided);
-    finished = pass.finished;
+    if (state.begins_snapshot) log_.BeginSnapshot();
+    if (state.opened_round) observer_.LeasesChanged();
+    for (Decided& decided : state.decided) Answer(decided);
+    finished = state.finished;
   }
   if (status.ok()) {
-    TellWaits();
+    NotifyCallers();
     return status;
   }
   if (status_.ok()) failed_at_ = clock_;
@@ -174,110 +174,110 @@ absl::Status Keeper::RunBatches(bool settles) {
     }
   }
   if (!log_.loaded()) status_ = status;
-  check_in_waits_.RefuseAll(status);
+  queued_check_ins_.RefuseAll(status);
   for (const auto& call : std::exchange(calls_, {})) call->Refuse(status);
   return status;
 }
 
-absl::StatusOr<Ending> Keeper::RunBatch(Pass& pass) {
-  DF_ASSIGN_OR_RETURN(pass.row, store_.LockSeason(row_.id));
+absl::StatusOr<Ending> SeasonRunner::RunBatch(BatchState& state) {
+  DF_ASSIGN_OR_RETURN(state.row, store_.LockSeason(row_.id));
   // Only now, so that a wait for the lock cannot make it stale.
   DF_ASSIGN_OR_RETURN(const absl::Time clock, store_.Now());
-  SetClock(pass.row, clock);
-  DF_RETURN_IF_ERROR(log_.CatchUp(pass.row));
+  SetClock(state.row, clock);
+  DF_RETURN_IF_ERROR(log_.CatchUp(state.row));
 
   if (first_failure_ && first_failure_->after_event == log_.tip().event) {
-    pass.row.failing_since = std::min(first_failure_->at, LastInService(pass.row));
+    state.row.failing_since = std::min(first_failure_->at, LastInService(state.row));
   }
 
   Season& season = log_.season();
   LogWriter writer = log_.StartWriting();
-  MatchBook matches(store_, row_.id, season, clock);
-  Turn turn(season, now_, secret_entropy_, writer);
-  Batch batch = {{season, now_, writer.tip()}, turn, matches, seat_waits_, check_in_waits_};
-  const bool all_recorded = season.last_event() == 0 || RecordWhatIsDue(turn, pass);
-  if (all_recorded && pass.settles) DecideCalls(batch, pass);
-  pass.finished = all_recorded && calls_.empty();
+  LeaseUpdater matches(store_, row_.id, season, clock);
+  SeasonTransaction txn(season, now_, secret_entropy_, writer);
+  BatchContext batch = {{season, now_, writer.tip()}, txn, matches, seat_waits_, queued_check_ins_};
+  const bool all_recorded = season.last_event() == 0 || RecordWhatIsDue(txn, state);
+  if (all_recorded && state.settles) DecideCalls(batch, state);
+  state.finished = all_recorded && calls_.empty();
   if (season.last_event() == 0) return Ending::kNothingToCommit;
 
   const bool saw_waiting = seat_waits_.StoreSeen(store_, row_.id, now_);
-  if (row_.last_event == 0) NoteRunning(pass.row, now_, clock);
-  if (all_recorded && pass.settles) {
-    Turn round_turn(season, now_, round_entropy_, writer);
-    DF_RETURN_IF_ERROR(AdvanceRounds(store_, pass.row, round_turn));
+  if (row_.last_event == 0) NoteRunning(state.row, now_, clock);
+  if (all_recorded && state.settles) {
+    SeasonTransaction round_txn(season, now_, round_entropy_, writer);
+    DF_RETURN_IF_ERROR(AdvanceRounds(store_, state.row, round_txn));
   }
   DF_RETURN_IF_ERROR(matches.Close());
-  pass.opened_round = matches.opened_any();
-  pass.tip = writer.tip();
-  const bool has_events = pass.tip != log_.tip();
+  state.opened_round = matches.opened_any();
+  state.tip = writer.tip();
+  const bool has_events = state.tip != log_.tip();
   if (!has_events && !saw_waiting && !IsNoteDue(season, row_, clock) &&
-      pass.row.break_began_at == row_.break_began_at) {
-    pass.row = row_;
+      state.row.break_began_at == row_.break_began_at) {
+    state.row = row_;
     return Ending::kNothingToCommit;
   }
   writer.Flush();
-  if (has_events && pass.gap_credited) pass.row.failing_since.reset();
-  pass.begins_snapshot = log_.IsSnapshotDue(pass.row.snapshot_event, options_.snapshot_events);
-  if (pass.begins_snapshot) pass.row.snapshot_event = pass.tip.event;
-  pass.row.last_event = pass.tip.event;
-  pass.row.head = pass.tip.head;
-  store_.PutSeason(pass.row);
+  if (has_events && state.gap_credited) state.row.failing_since.reset();
+  state.begins_snapshot = log_.IsSnapshotDue(state.row.snapshot_event, options_.snapshot_events);
+  if (state.begins_snapshot) state.row.snapshot_event = state.tip.event;
+  state.row.last_event = state.tip.event;
+  state.row.head = state.tip.head;
+  store_.PutSeason(state.row);
   return Ending::kCommit;
 }
 
 // Unless this replica has watched the log all along, the database may be an older copy, whose
 // secrets and seeds players have since seen.
-void Keeper::RecordRestart(Turn& turn, SeasonRow& row) {
-  const Season& season = turn.season();
+void SeasonRunner::RecordRestart(SeasonTransaction& txn, SeasonRow& row) {
+  const Season& season = txn.season();
   if (log_.rewound() || row.from_backup) {
-    turn.RecordRestore(/*rewound=*/!std::exchange(row.from_backup, false));
-    turn.RecordRestart(/*voids_matches=*/false);
+    txn.RecordRestore(/*rewound=*/!std::exchange(row.from_backup, false));
+    txn.RecordRestart(/*voids_matches=*/false);
   } else if (!vouches_for_log_ && !season.ended()) {
     const bool voids_matches =
         !season.running().empty() &&
         now_ - row.noted_at > absl::Seconds(season.settings().check_in().outage_after_seconds());
     const bool has_secrets = season.has_check_ins() && season.roster().active().size() > 0;
-    if (voids_matches || has_secrets) turn.RecordRestart(voids_matches);
+    if (voids_matches || has_secrets) txn.RecordRestart(voids_matches);
   }
 }
 
 // Returns false if it stopped with more to record.
-bool Keeper::RecordWhatIsDue(Turn& turn, Pass& pass) {
-  RecordRestart(turn, pass.row);
-  const bool had_ended = turn.season().ended();
-  bool all_recorded = turn.CreditOutage(LastInService(pass.row), options_.batch_events);
+bool SeasonRunner::RecordWhatIsDue(SeasonTransaction& txn, BatchState& state) {
+  RecordRestart(txn, state.row);
+  const bool had_ended = txn.season().ended();
+  bool all_recorded = txn.CreditOutage(LastInService(state.row), options_.batch_events);
   if (all_recorded) {
     // The gap is made up for, and the next batch must not find it again.
-    NoteRunning(pass.row, now_, clock_);
-    pass.gap_credited = true;
-    all_recorded = !pass.settles || turn.Settle(options_.batch_events);
+    NoteRunning(state.row, now_, clock_);
+    state.gap_credited = true;
+    all_recorded = !state.settles || txn.Settle(options_.batch_events);
   }
-  settled_.lapses += turn.lapses();
-  settled_.ended |= turn.season().ended() && !had_ended;
+  settled_.lapses += txn.lapses();
+  settled_.ended |= txn.season().ended() && !had_ended;
   return all_recorded;
 }
 
-void Keeper::DecideCalls(Batch& batch, Pass& pass) {
+void SeasonRunner::DecideCalls(BatchContext& batch, BatchState& state) {
   while (!calls_.empty() && batch.tip.event - log_.tip().event < options_.batch_events) {
     std::unique_ptr<Call> call = std::move(calls_.front());
     calls_.pop_front();
     absl::Status verdict = Identify(call->route.caller, batch);
     if (verdict.ok()) verdict = call->Decide(batch);
-    pass.decided.push_back({std::move(call), std::move(verdict)});
+    state.decided.push_back({std::move(call), std::move(verdict)});
   }
 }
 
-void Keeper::Answer(Decided& decided) {
+void SeasonRunner::Answer(Decided& decided) {
   if (decided.verdict.ok()) {
-    decided.call->Answer(options_.read_aside);
+    decided.call->Answer(options_.background_reader);
   } else {
     decided.call->Refuse(decided.verdict);
   }
 }
 
-void Keeper::TellWaits() {
-  check_in_waits_.Deliver(reading().Receipt());
-  seat_waits_.Review(reading(), row_, store_, clock_);
+void SeasonRunner::NotifyCallers() {
+  queued_check_ins_.Deliver(context().Receipt());
+  seat_waits_.Review(context(), row_, store_, clock_);
 }
 
 }  // namespace darkforest::registry

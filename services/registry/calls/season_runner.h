@@ -18,13 +18,13 @@
 
 namespace darkforest::registry {
 
-struct LedgerOptions {
+struct DispatcherOptions {
   // Of the tokens that belong to no season.
   Bytes32 admin_token_hash{};
   Bytes32 host_token_hash{};
   // Every secret, seating and match seed is drawn from it.
   Bytes32 seed{};
-  ReadAside read_aside;
+  BackgroundReader background_reader;
   // A batch takes on no more once it has this many events.
   size_t batch_events = 10'000;
   // The fewest events between a season's snapshots.
@@ -38,11 +38,11 @@ struct Settled {
 };
 
 // Runs one season on one replica: decides its calls in batches, and does what falls due with time.
-class Keeper {
+class SeasonRunner {
  public:
   // `watched` says that this replica was already running when the season was created.
-  Keeper(Store& store, Observer& observer, const LedgerOptions& options, uint32_t id,
-         const Bytes32& seed, bool watched);
+  SeasonRunner(Store& store, Observer& observer, const DispatcherOptions& options, uint32_t id,
+               const Bytes32& seed, bool watched);
 
   // Brings the season up to `row`, which was read just before the database's `clock`. Call it
   // before each use of the rest.
@@ -51,7 +51,7 @@ class Keeper {
   // Why the season cannot be used just now, if it cannot.
   const absl::Status& status() const { return status_; }
   // Only while status() is OK.
-  Reading reading() const { return {log_.season(), now_, log_.tip()}; }
+  ReadContext context() const { return {log_.season(), now_, log_.tip()}; }
 
   // False too while the season cannot be used.
   bool KnowsToken(const Bytes32& token_hash) const {
@@ -77,7 +77,7 @@ class Keeper {
   bool IsAtRest() const;
   // Frees the season's memory, until the next Follow.
   void Unload() { log_.Drop(); }
-  const Tip& tip() const { return log_.tip(); }
+  const LogTip& tip() const { return log_.tip(); }
 
  private:
   struct Decided {
@@ -85,7 +85,7 @@ class Keeper {
     absl::Status verdict;
   };
   // What one batch is to do, and what it did.
-  struct Pass {
+  struct BatchState {
     bool settles = true;
     bool gap_credited = false;
     bool finished = false;
@@ -93,7 +93,7 @@ class Keeper {
     bool begins_snapshot = false;
     std::vector<Decided> decided;
     SeasonRow row;
-    Tip tip;
+    LogTip tip;
   };
 
   void SetClock(const SeasonRow& row, absl::Time clock);
@@ -104,16 +104,16 @@ class Keeper {
 
   // Runs batches until all is recorded and no call is left. After a failure, refuses them all.
   absl::Status RunBatches(bool settles);
-  absl::StatusOr<Ending> RunBatch(Pass& pass);
-  void RecordRestart(Turn& turn, SeasonRow& row);
-  bool RecordWhatIsDue(Turn& turn, Pass& pass);
-  void DecideCalls(Batch& batch, Pass& pass);
+  absl::StatusOr<Ending> RunBatch(BatchState& state);
+  void RecordRestart(SeasonTransaction& txn, SeasonRow& row);
+  bool RecordWhatIsDue(SeasonTransaction& txn, BatchState& state);
+  void DecideCalls(BatchContext& batch, BatchState& state);
   void Answer(Decided& decided);
-  void TellWaits();
+  void NotifyCallers();
 
   Store& store_;
   Observer& observer_;
-  const LedgerOptions& options_;
+  const DispatcherOptions& options_;
   // Rounds draw apart from secrets, so that a seeded season's matches do not depend on check-ins.
   Random secret_entropy_;
   Random round_entropy_;
@@ -133,11 +133,11 @@ class Keeper {
   std::optional<Failure> first_failure_;
   // False until this replica has logged its start. The database could have gone back before that.
   bool vouches_for_log_;
-  absl::Time tended_at_ = absl::InfinitePast();
+  absl::Time chores_done_at_ = absl::InfinitePast();
   Settled settled_;
   std::deque<std::unique_ptr<Call>> calls_;
   SeatWaits seat_waits_;
-  CheckInWaits check_in_waits_;
+  QueuedCheckInCalls queued_check_ins_;
 };
 
 }  // namespace darkforest::registry

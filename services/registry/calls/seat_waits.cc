@@ -32,15 +32,15 @@ absl::Status CheckMayWait(const Season& season, PlayerNumber player, bool seated
 
 }  // namespace
 
-absl::Status SeatWaits::Add(const Reading& reading, uint32_t after_match,
+absl::Status SeatWaits::Add(const ReadContext& context, uint32_t after_match,
                             std::shared_ptr<SeatStream> stream) {
-  const Season& season = reading.season;
-  const PlayerNumber player = reading.caller.player;
+  const Season& season = context.season;
+  const PlayerNumber player = context.caller.player;
   Wait wait = {.stream = std::move(stream),
                .player = player,
                .token_hash = season.roster()[player].token_hash,
                .after_match = after_match,
-               .renewed_at = reading.now};
+               .renewed_at = context.now};
   // Any other number is that of a match that is over, or was lost in a restore.
   if (season.MatchOf(player) == after_match) wait.skipped_seed = season.SeedOf(after_match);
   DF_RETURN_IF_ERROR(CheckMayWait(season, player, MatchFor(season, wait) != 0));
@@ -70,12 +70,12 @@ bool SeatWaits::StoreSeen(Store& store, uint32_t season, absl::Time now) {
   return true;
 }
 
-void SeatWaits::Review(const Reading& reading, const SeasonRow& row, Store& store,
+void SeatWaits::Review(const ReadContext& context, const SeasonRow& row, Store& store,
                        absl::Time clock) {
-  if (waits_.empty() || reviewed_ == reading.tip) return;
-  reviewed_ = reading.tip;
-  HostAddresses hosts(store, reading.season.id(), clock);
-  std::erase_if(waits_, [&](Wait& wait) { return ReviewWait(reading, row, hosts, wait); });
+  if (waits_.empty() || reviewed_ == context.tip) return;
+  reviewed_ = context.tip;
+  HostAddresses hosts(store, context.season.id(), clock);
+  std::erase_if(waits_, [&](Wait& wait) { return ReviewWait(context, row, hosts, wait); });
 }
 
 void SeatWaits::RefuseAll(const absl::Status& status) {
@@ -87,9 +87,9 @@ uint32_t SeatWaits::MatchFor(const Season& season, const Wait& wait) {
   return season.SeedOf(match) == wait.skipped_seed ? 0 : match;
 }
 
-bool SeatWaits::ReviewWait(const Reading& reading, const SeasonRow& row, HostAddresses& hosts,
+bool SeatWaits::ReviewWait(const ReadContext& context, const SeasonRow& row, HostAddresses& hosts,
                            Wait& wait) {
-  const Season& season = reading.season;
+  const Season& season = context.season;
   const uint32_t match = MatchFor(season, wait);
   absl::Status status = CheckMayWait(season, wait.player, match != 0);
   if (status.ok() && season.roster()[wait.player].token_hash != wait.token_hash) {
@@ -116,7 +116,7 @@ bool SeatWaits::ReviewWait(const Reading& reading, const SeasonRow& row, HostAdd
   if (std::exchange(wait.owed_news, false)) {
     v1::AwaitSeatResponse news;
     news.mutable_waiting()->set_reason(
-        match == 0 ? WhyNoRound(season, row, reading.now)
+        match == 0 ? WhyNoRound(season, row, context.now)
                    : absl::StrCat("match ", match, " waits for a match service to take it"));
     wait.stream->Tell(std::move(news));
   }

@@ -35,7 +35,7 @@ class SeatWaits {
   bool has_seen() const { return !seen_.empty(); }
 
   // Refuses with `no_matches`, `ended` or `not_active`.
-  absl::Status Add(const Reading& reading, uint32_t after_match,
+  absl::Status Add(const ReadContext& context, uint32_t after_match,
                    std::shared_ptr<SeatStream> stream);
 
   // Lets go of those who have left, and sees that the others stay on the stored list.
@@ -46,7 +46,7 @@ class SeatWaits {
 
   // Tells each caller what is new for them. The season must be committed. It is cheap when nothing
   // has changed.
-  void Review(const Reading& reading, const SeasonRow& row, Store& store, absl::Time clock);
+  void Review(const ReadContext& context, const SeasonRow& row, Store& store, absl::Time clock);
 
   void RefuseAll(const absl::Status& status);
 
@@ -73,7 +73,8 @@ class SeatWaits {
   // The match in which the caller has a seat that they have not asked to skip, or 0.
   static uint32_t MatchFor(const Season& season, const Wait& wait);
   // Tells the caller what is new, and returns whether the wait is over.
-  bool ReviewWait(const Reading& reading, const SeasonRow& row, HostAddresses& hosts, Wait& wait);
+  bool ReviewWait(const ReadContext& context, const SeasonRow& row, HostAddresses& hosts,
+                  Wait& wait);
   void GiveSeat(const Season& season, const LeaseRow& lease, const Wait& wait);
 
   std::vector<Wait> waits_;
@@ -82,7 +83,7 @@ class SeatWaits {
   absl::btree_map<PlayerNumber, RecurringSeat> recurring_;
   absl::btree_set<PlayerNumber> seen_;
   // The log as of the last review; unset if something else calls for another.
-  std::optional<Tip> reviewed_;
+  std::optional<LogTip> reviewed_;
 };
 
 }  // namespace darkforest::registry

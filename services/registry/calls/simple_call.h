@@ -18,16 +18,18 @@ struct Draft {
 };
 
 template <typename Response>
-void Send(Draft<Response> draft, const Done<Response>& done, const ReadAside& read_aside) {
+void Send(Draft<Response> draft, const Done<Response>& done,
+          const BackgroundReader& background_reader) {
   if (!draft.complete) return done(std::move(draft.response));
-  const absl::Status queued = read_aside([draft = std::move(draft), done](Store& store) mutable {
-    const absl::Status status = draft.complete(store, draft.response);
-    status.ok() ? done(std::move(draft.response)) : done(status);
-  });
+  const absl::Status queued =
+      background_reader([draft = std::move(draft), done](Store& store) mutable {
+        const absl::Status status = draft.complete(store, draft.response);
+        status.ok() ? done(std::move(draft.response)) : done(status);
+      });
   if (!queued.ok()) done(queued);
 }
 
-// A call whose Decider gives its Response, or a Draft of it, from a Batch or a Reading.
+// A call whose Decider gives its Response, or a Draft of it, from a BatchContext or a ReadContext.
 template <typename Response, typename Decider>
 class SimpleCall : public Call {
  public:
@@ -36,17 +38,19 @@ class SimpleCall : public Call {
 
   bool Writes(const Season& /*season*/) const override { return kWrites; }
 
-  absl::Status Read([[maybe_unused]] const Reading& reading) override {
-    if constexpr (!kWrites) return Keep(decide_(reading));
+  absl::Status Read([[maybe_unused]] const ReadContext& context) override {
+    if constexpr (!kWrites) return Keep(decide_(context));
     return absl::OkStatus();
   }
-  absl::Status Decide(Batch& batch) override { return Keep(decide_(batch)); }
+  absl::Status Decide(BatchContext& batch) override { return Keep(decide_(batch)); }
 
-  void Answer(const ReadAside& read_aside) override { Send(std::move(draft_), done_, read_aside); }
+  void Answer(const BackgroundReader& background_reader) override {
+    Send(std::move(draft_), done_, background_reader);
+  }
   void Refuse(const absl::Status& status) override { done_(status); }
 
  private:
-  static constexpr bool kWrites = !std::is_invocable_v<Decider, const Reading&>;
+  static constexpr bool kWrites = !std::is_invocable_v<Decider, const ReadContext&>;
 
   absl::Status Keep(absl::StatusOr<Response> result) {
     if (!result.ok()) return result.status();

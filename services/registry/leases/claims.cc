@@ -59,7 +59,7 @@ absl::Status Claims::AnswerClaims() {
   fleet.leases_run_out = absl::AbsDuration(fleet.now - steady_since_) >= kTimeToRenew;
   DF_ASSIGN_OR_RETURN(fleet.hosts, store_.ListHosts());
   DF_ASSIGN_OR_RETURN(fleet.leases, store_.ListLeases());
-  DF_RETURN_IF_ERROR(Tidy(fleet));
+  DF_RETURN_IF_ERROR(GiveUpOnHopeless(fleet));
   for (auto claim = claims_.begin(); claim != claims_.end() && claim->arrived_at;) {
     DF_RETURN_IF_ERROR(GrantShare(fleet, claim->request));
     DF_ASSIGN_OR_RETURN(v1::ClaimMatchesResponse news, NewsFor(fleet, claim->request));
@@ -75,7 +75,7 @@ absl::Status Claims::AnswerClaims() {
   return absl::OkStatus();
 }
 
-absl::Status Claims::Tidy(const Fleet& fleet) {
+absl::Status Claims::GiveUpOnHopeless(const Fleet& fleet) {
   const auto is_hopeless = [&fleet](const LeaseRow& lease) {
     return fleet.IsFree(lease) && lease.fruitless_claims >= kFruitlessClaims;
   };

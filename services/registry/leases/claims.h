@@ -40,7 +40,7 @@ class Claims {
   };
 
   absl::Status AnswerClaims();
-  absl::Status Tidy(const Fleet& fleet);
+  absl::Status GiveUpOnHopeless(const Fleet& fleet);
   absl::Status GrantShare(Fleet& fleet, const v1::ClaimMatchesRequest& request);
   absl::StatusOr<v1::ClaimMatchesResponse> NewsFor(const Fleet& fleet,
                                                    const v1::ClaimMatchesRequest& request) const;

@@ -36,8 +36,8 @@ void Hosting::Submit(const v1::ListTicksRequest& request, const Done<v1::ListTic
 }
 
 void Hosting::Submit(v1::StoreTicksRequest request, Done<v1::StoreTicksResponse> done) {
-  slots_.push_back(
-      std::make_shared<Slot>(Slot{.request = std::move(request), .done = std::move(done)}));
+  calls_.push_back(std::make_shared<StoreCall>(
+      StoreCall{.request = std::move(request), .done = std::move(done)}));
 }
 
 void Hosting::Submit(const v1::ReleaseMatchesRequest& request,
@@ -50,21 +50,22 @@ void Hosting::Submit(const v1::ReleaseMatchesRequest& request,
 }
 
 void Hosting::Work() {
-  if (const std::vector<std::shared_ptr<Slot>> slots = std::exchange(slots_, {}); !slots.empty()) {
-    const absl::Status status = StoreSlots(slots);
+  if (const std::vector<std::shared_ptr<StoreCall>> calls = std::exchange(calls_, {});
+      !calls.empty()) {
+    const absl::Status status = StoreCalls(calls);
     if (!status.ok()) claims_.NoteFailure();
-    for (const std::shared_ptr<Slot>& slot : slots) {
-      status.ok() ? FinishMatches(slot) : slot->done(status);
+    for (const std::shared_ptr<StoreCall>& call : calls) {
+      status.ok() ? FinishMatches(call) : call->done(status);
     }
   }
   claims_.Work();
 }
 
-absl::Status Hosting::StoreSlots(const std::vector<std::shared_ptr<Slot>>& slots) {
+absl::Status Hosting::StoreCalls(const std::vector<std::shared_ptr<StoreCall>>& calls) {
   std::vector<MatchId> matches;
-  for (const std::shared_ptr<Slot>& slot : slots) {
-    for (const v1::TickWrite& write : slot->request.writes()) {
-      slot->response.add_acks();
+  for (const std::shared_ptr<StoreCall>& call : calls) {
+    for (const v1::TickWrite& write : call->request.writes()) {
+      call->response.add_acks();
       if (!write.has_result()) matches.push_back(IdOf(write.lease()));
     }
   }
@@ -74,11 +75,11 @@ absl::Status Hosting::StoreSlots(const std::vector<std::shared_ptr<Slot>>& slots
     DF_ASSIGN_OR_RETURN(Leases leases, LockLeases(store_, matches));
     DF_ASSIGN_OR_RETURN(const absl::Time now, store_.Now());
     const Leases before = leases;
-    for (const std::shared_ptr<Slot>& slot : slots) {
-      for (int i = 0; i < slot->request.writes_size(); ++i) {
-        const v1::TickWrite& write = slot->request.writes(i);
+    for (const std::shared_ptr<StoreCall>& call : calls) {
+      for (int i = 0; i < call->request.writes_size(); ++i) {
+        const v1::TickWrite& write = call->request.writes(i);
         if (write.has_result()) continue;
-        DF_RETURN_IF_ERROR(StoreWrite(leases, write, now, *slot->response.mutable_acks(i)));
+        DF_RETURN_IF_ERROR(StoreWrite(leases, write, now, *call->response.mutable_acks(i)));
       }
     }
     Ending ending = Ending::kNothingToCommit;
@@ -112,22 +113,22 @@ absl::Status Hosting::StoreWrite(Leases& leases, const v1::TickWrite& write, abs
   return absl::OkStatus();
 }
 
-// From here on only the log's thread touches the slot, and answers it after its last write.
-void Hosting::FinishMatches(const std::shared_ptr<Slot>& slot) {
-  const auto& writes = slot->request.writes();
-  slot->unfinished = static_cast<int>(std::ranges::count_if(writes, &v1::TickWrite::has_result));
-  if (slot->unfinished == 0) return slot->done(std::move(slot->response));
+// From here on only the log's thread touches the call, and answers it after its last write.
+void Hosting::FinishMatches(const std::shared_ptr<StoreCall>& call) {
+  const auto& writes = call->request.writes();
+  call->unfinished = static_cast<int>(std::ranges::count_if(writes, &v1::TickWrite::has_result));
+  if (call->unfinished == 0) return call->done(std::move(call->response));
 
   for (int i = 0; i < writes.size(); ++i) {
     if (!writes[i].has_result()) continue;
-    Done<v1::WriteOutcome> done = [slot, i](absl::StatusOr<v1::WriteOutcome> outcome) {
+    Done<v1::WriteOutcome> done = [call, i](absl::StatusOr<v1::WriteOutcome> outcome) {
       if (ReasonOf(outcome.status()) == "unknown_season") outcome = v1::WRITE_OUTCOME_VOIDED;
-      slot->status.Update(outcome.status());
-      if (outcome.ok()) slot->response.mutable_acks(i)->set_outcome(*outcome);
-      if (--slot->unfinished > 0) return;
-      slot->status.ok() ? slot->done(std::move(slot->response)) : slot->done(slot->status);
+      call->status.Update(outcome.status());
+      if (outcome.ok()) call->response.mutable_acks(i)->set_outcome(*outcome);
+      if (--call->unfinished > 0) return;
+      call->status.ok() ? call->done(std::move(call->response)) : call->done(call->status);
     };
-    finish_({slot, &writes[i]}, std::move(done));
+    finish_({call, &writes[i]}, std::move(done));
   }
 }
 

@@ -41,7 +41,7 @@ class Hosting {
   void Poll() { claims_.Poll(); }
 
  private:
-  struct Slot {
+  struct StoreCall {
     v1::StoreTicksRequest request;
     v1::StoreTicksResponse response;
     Done<v1::StoreTicksResponse> done;
@@ -50,10 +50,10 @@ class Hosting {
     absl::Status status;
   };
 
-  absl::Status StoreSlots(const std::vector<std::shared_ptr<Slot>>& slots);
+  absl::Status StoreCalls(const std::vector<std::shared_ptr<StoreCall>>& calls);
   absl::Status StoreWrite(Leases& leases, const v1::TickWrite& write, absl::Time now,
                           v1::TickAck& ack);
-  void FinishMatches(const std::shared_ptr<Slot>& slot);
+  void FinishMatches(const std::shared_ptr<StoreCall>& call);
   absl::Status Release(const v1::ReleaseMatchesRequest& request);
 
   Store& store_;
@@ -61,7 +61,7 @@ class Hosting {
   const Finish finish_;
   MatchParts parts_;
   Claims claims_;
-  std::vector<std::shared_ptr<Slot>> slots_;
+  std::vector<std::shared_ptr<StoreCall>> calls_;
 };
 
 }  // namespace darkforest::registry

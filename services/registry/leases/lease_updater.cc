@@ -10,7 +10,7 @@
 
 namespace darkforest::registry {
 
-MatchBook::MatchBook(Store& store, uint32_t id, const Season& season, absl::Time clock)
+LeaseUpdater::LeaseUpdater(Store& store, uint32_t id, const Season& season, absl::Time clock)
     : store_(store),
       id_(id),
       season_(season),
@@ -20,7 +20,8 @@ MatchBook::MatchBook(Store& store, uint32_t id, const Season& season, absl::Time
   for (const auto& [match, running] : season.running()) running_before_.push_back({id, match});
 }
 
-absl::StatusOr<v1::WriteOutcome> MatchBook::Finish(Turn& turn, const v1::TickWrite& write) {
+absl::StatusOr<v1::WriteOutcome> LeaseUpdater::Finish(SeasonTransaction& txn,
+                                                      const v1::TickWrite& write) {
   const MatchId id = IdOf(write.lease());
   DF_RETURN_IF_ERROR(LockRunning());
   if (!locked_->contains(id)) {
@@ -34,21 +35,21 @@ absl::StatusOr<v1::WriteOutcome> MatchBook::Finish(Turn& turn, const v1::TickWri
   const v1::WriteOutcome outcome = Admit(lease, write, clock_);
   if (outcome == v1::WRITE_OUTCOME_FENCED || state == v1::MATCH_STATE_SCORED) return outcome;
   if (outcome == v1::WRITE_OUTCOME_VOIDED) {
-    DF_RETURN_IF_ERROR(VoidMatch(turn, id.match, WhyVoid(lease.state)));
+    DF_RETURN_IF_ERROR(VoidMatch(txn, id.match, WhyVoid(lease.state)));
     return outcome;
   }
-  const absl::Status scored = ScoreMatch(turn, id.match, write.result(), Sha256({write.replay()}));
+  const absl::Status scored = ScoreMatch(txn, id.match, write.result(), Sha256({write.replay()}));
   if (!scored.ok()) {
     // Its host would only send the same again, and the season would wait for ever.
     DF_RETURN_IF_ERROR(VoidMatch(
-        turn, id.match, absl::StrCat("its host's result was refused: ", SentenceOf(scored))));
+        txn, id.match, absl::StrCat("its host's result was refused: ", SentenceOf(scored))));
     return v1::WRITE_OUTCOME_VOIDED;
   }
   store_.PutPart(id, MatchPart::kReplay, write.replay());
   return outcome;
 }
 
-absl::Status MatchBook::Close() {
+absl::Status LeaseUpdater::Close() {
   const auto& running = season_.running();
   const auto first_new = running.upper_bound(matches_before_);
   const bool any_closed = std::distance(running.begin(), first_new) < std::ssize(running_before_);
@@ -67,14 +68,14 @@ absl::Status MatchBook::Close() {
   return absl::OkStatus();
 }
 
-absl::Status MatchBook::LockRunning() {
+absl::Status LeaseUpdater::LockRunning() {
   if (!locked_) {
     DF_ASSIGN_OR_RETURN(locked_, LockLeases(store_, running_before_));
   }
   return absl::OkStatus();
 }
 
-void MatchBook::Open(const v1::RunningMatch& match) {
+void LeaseUpdater::Open(const v1::RunningMatch& match) {
   v1::ClaimedMatch setup;
   setup.set_round(match.opened().round());
   *setup.mutable_settings() = season_.facts().round_settings();
@@ -89,7 +90,7 @@ void MatchBook::Open(const v1::RunningMatch& match) {
   PutAccess(lease, match);
 }
 
-void MatchBook::Retire(LeaseRow& lease) {
+void LeaseUpdater::Retire(LeaseRow& lease) {
   const bool scored = season_.matches()[lease.id.match - 1].state == v1::MATCH_STATE_SCORED;
   lease.state = scored ? LeaseState::kScored : LeaseState::kVoided;
   store_.PutLease(lease);
@@ -98,7 +99,7 @@ void MatchBook::Retire(LeaseRow& lease) {
   store_.DeletePart(lease.id, MatchPart::kAccess);
 }
 
-void MatchBook::PutAccess(LeaseRow& lease, const v1::RunningMatch& match) {
+void LeaseUpdater::PutAccess(LeaseRow& lease, const v1::RunningMatch& match) {
   const v1::MatchAccess access = AccessTo(season_, match);
   lease.access_revision = access.revision();
   store_.PutLease(lease);

@@ -15,13 +15,13 @@ namespace darkforest::registry {
 // Keeps what hosts read of a season's matches in step with its log, within one batch: a match that
 // opens gets a lease, one that closes loses its ticks, and each learns who may reach it. So hosting
 // needs no season in memory, and sees a change the moment that it is committed.
-class MatchBook {
+class LeaseUpdater {
  public:
   // Make it before the batch's first event. `clock` is the database's.
-  MatchBook(Store& store, uint32_t id, const Season& season, absl::Time clock);
+  LeaseUpdater(Store& store, uint32_t id, const Season& season, absl::Time clock);
 
   // Stores a match's last write: the score and the replay.
-  absl::StatusOr<v1::WriteOutcome> Finish(Turn& turn, const v1::TickWrite& write);
+  absl::StatusOr<v1::WriteOutcome> Finish(SeasonTransaction& txn, const v1::TickWrite& write);
 
   void DeleteReplay(uint32_t match) { store_.DeletePart({id_, match}, MatchPart::kReplay); }
 

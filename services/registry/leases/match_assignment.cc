@@ -53,14 +53,14 @@ std::vector<MatchId> ChooseMatches(const Fleet& fleet, const std::string& host_i
   const auto host = std::ranges::find(fleet.hosts, host_id, &HostRow::id);
   if (host == fleet.hosts.end() || host->leaving) return {};
 
-  bool has_unproven = false;
+  bool has_tickless = false;
   std::vector<const LeaseRow*> free;
   for (const LeaseRow& lease : fleet.leases) {
     if (fleet.IsFree(lease)) {
       if (lease.fruitless_claims < kFruitlessClaims) free.push_back(&lease);
     } else if (lease.host_id == host_id && lease.fruitless_claims > 0) {
       if (lease.fruitless_claims >= kFruitlessClaims) return {};
-      has_unproven = true;
+      has_tickless = true;
     }
   }
   std::ranges::sort(free, {}, [](const LeaseRow* lease) {
@@ -70,9 +70,9 @@ std::vector<MatchId> ChooseMatches(const Fleet& fleet, const std::string& host_i
   const int room = RoomInShare(fleet, host_id);
   std::vector<MatchId> chosen;
   for (const LeaseRow* lease : free) {
-    const bool left_lying = absl::AbsDuration(fleet.now - lease->expires_at) > kShareKept;
-    if (std::ssize(chosen) >= room && !left_lying) continue;
-    if (IsSuspect(*lease) && (has_unproven || !chosen.empty())) break;
+    const bool overdue = absl::AbsDuration(fleet.now - lease->expires_at) > kShareKept;
+    if (std::ssize(chosen) >= room && !overdue) continue;
+    if (IsSuspect(*lease) && (has_tickless || !chosen.empty())) break;
     chosen.push_back(lease->id);
   }
   return chosen;

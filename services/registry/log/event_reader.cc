@@ -12,7 +12,7 @@ constexpr int kRowsPerWatchRead = 8;
 
 }  // namespace
 
-absl::StatusOr<v1::Event> Archive::Event(uint64_t number) {
+absl::StatusOr<v1::Event> EventReader::Event(uint64_t number) {
   if (!row_ || !row_->Holds(number)) {
     DF_ASSIGN_OR_RETURN(std::vector<LogRow> rows, ReadRows(store_, season_, number, 1));
     row_ = std::move(rows.front());
@@ -22,7 +22,8 @@ absl::StatusOr<v1::Event> Archive::Event(uint64_t number) {
   return event;
 }
 
-absl::StatusOr<v1::WatchEventsResponse> Archive::EventsAfter(uint64_t after_event, bool as_stored) {
+absl::StatusOr<v1::WatchEventsResponse> EventReader::EventsAfter(uint64_t after_event,
+                                                                 bool as_stored) {
   DF_ASSIGN_OR_RETURN(std::vector<LogRow> rows,
                       ReadRows(store_, season_, after_event + 1, kRowsPerWatchRead));
   v1::WatchEventsResponse response;

@@ -11,9 +11,9 @@
 namespace darkforest::registry {
 
 // Reads a season's committed events from the store, which is the only place that keeps them.
-class Archive {
+class EventReader {
  public:
-  Archive(Store& store, uint32_t season) : store_(store), season_(season) {}
+  EventReader(Store& store, uint32_t season) : store_(store), season_(season) {}
 
   // Neighbours cost one read between them.
   absl::StatusOr<v1::Event> Event(uint64_t number);

@@ -33,7 +33,7 @@ std::optional<LogRow> Decode(const StoredBatch& batch) {
 
 }  // namespace
 
-v1::Receipt ReceiptFor(uint32_t season, const Tip& tip) {
+v1::Receipt ReceiptFor(uint32_t season, const LogTip& tip) {
   v1::Receipt receipt;
   receipt.set_season(season);
   receipt.set_event(tip.event);

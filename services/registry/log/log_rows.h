@@ -15,14 +15,14 @@
 namespace darkforest::registry {
 
 // How far a log reaches: its latest event, and the chain's head after it.
-struct Tip {
+struct LogTip {
   uint64_t event = 0;
   Bytes32 head{};
 
-  friend bool operator==(const Tip&, const Tip&) = default;
+  friend bool operator==(const LogTip&, const LogTip&) = default;
 };
 
-v1::Receipt ReceiptFor(uint32_t season, const Tip& tip);
+v1::Receipt ReceiptFor(uint32_t season, const LogTip& tip);
 
 // A batch is cut into rows of about this size, so that reading one event is always cheap.
 inline constexpr size_t kRowBytes = 64 << 10;
@@ -32,7 +32,7 @@ class LogWriter : public EventSink {
  public:
   using OnEvent = std::function<void(const v1::Event&)>;
 
-  LogWriter(Store& store, uint32_t season, const Tip& tip, const OnEvent& on_event)
+  LogWriter(Store& store, uint32_t season, const LogTip& tip, const OnEvent& on_event)
       : store_(store), season_(season), tip_(tip), on_event_(on_event) {}
 
   void Append(const v1::Event& event, const v1::EventSecrets& secrets) override;
@@ -40,12 +40,12 @@ class LogWriter : public EventSink {
   // Appends the events that have yet to fill a row.
   void Flush();
 
-  const Tip& tip() const { return tip_; }
+  const LogTip& tip() const { return tip_; }
 
  private:
   Store& store_;
   const uint32_t season_;
-  Tip tip_;
+  LogTip tip_;
   const OnEvent& on_event_;
   v1::StoredEvents row_;
   size_t row_bytes_ = 0;
@@ -54,7 +54,7 @@ class LogWriter : public EventSink {
 // A row whose checksum is right.
 struct LogRow {
   uint64_t first_event = 0;
-  Tip tip;
+  LogTip tip;
   v1::StoredEvents stored;
 
   bool Holds(uint64_t event) const { return first_event <= event && event <= tip.event; }

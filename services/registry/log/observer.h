@@ -8,8 +8,8 @@
 
 namespace darkforest::registry {
 
-// What a Ledger or a Hosting tells the program around it, for logs, metrics and wake-ups. Nothing
-// that they decide depends on it.
+// What a Dispatcher or a Hosting tells the program around it, for logs, metrics and wake-ups.
+// Nothing that they decide depends on it.
 class Observer {
  public:
   virtual ~Observer() = default;

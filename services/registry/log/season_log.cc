@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kRowsPerReplayRead = 64;
 
-absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, Tip& tip,
+absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, LogTip& tip,
                       const LogWriter::OnEvent& on_event) {
   v1::Event event;
   v1::EventSecrets secrets;
@@ -40,7 +40,7 @@ absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, Tip& tip,
 
 absl::Status SeasonLog::Load(SeasonRow row) {
   Season season;
-  Tip tip;
+  LogTip tip;
   DF_RETURN_IF_ERROR(LoadSnapshot(row, season, tip));
   loaded_from_ = tip.event;
   DF_RETURN_IF_ERROR(Replay(row, season, tip, [](const v1::Event&) {}));
@@ -62,7 +62,7 @@ absl::Status SeasonLog::Load(SeasonRow row) {
 }
 
 absl::Status SeasonLog::CatchUp(const SeasonRow& row) {
-  if (tip_ == Tip{row.last_event, row.head}) return absl::OkStatus();
+  if (tip_ == LogTip{row.last_event, row.head}) return absl::OkStatus();
   absl::Status status = Replay(row, *season_, tip_, on_event_);
   if (status.ok()) observer_.LogGrew(id_, tip_.event);
   if (!IsDamage(status) && !IsTooOld(status)) return status;
@@ -71,7 +71,7 @@ absl::Status SeasonLog::CatchUp(const SeasonRow& row) {
                  " is being read again from the database; try again");
 }
 
-void SeasonLog::Confirm(const Tip& tip) {
+void SeasonLog::Confirm(const LogTip& tip) {
   if (tip == tip_) return;
   tip_ = tip;
   rewound_ = false;
@@ -102,7 +102,7 @@ void SeasonLog::ContinueSnapshot() {
   if (is_last || !stored.ok()) snapshot_.reset();
 }
 
-absl::Status SeasonLog::LoadSnapshot(SeasonRow& row, Season& season, Tip& tip) {
+absl::Status SeasonLog::LoadSnapshot(SeasonRow& row, Season& season, LogTip& tip) {
   const absl::Status status = [&]() -> absl::Status {
     DF_ASSIGN_OR_RETURN(const std::string summary, store_.ReadSnapshot(id_));
     DF_ASSIGN_OR_RETURN(const Snapshot snapshot, Snapshot::FromSummary(summary));
@@ -128,7 +128,7 @@ absl::StatusOr<Season> SeasonLog::ReadParts(const Snapshot& snapshot, SeasonRow&
       [&](uint32_t part) { return store_.ReadSnapshotPart({id_, part, snapshot.event()}); });
 }
 
-absl::Status SeasonLog::Replay(const SeasonRow& row, Season& season, Tip& tip,
+absl::Status SeasonLog::Replay(const SeasonRow& row, Season& season, LogTip& tip,
                                const LogWriter::OnEvent& on_event) {
   while (tip.event < row.last_event) {
     DF_ASSIGN_OR_RETURN(const std::vector<LogRow> rows,
@@ -138,11 +138,11 @@ absl::Status SeasonLog::Replay(const SeasonRow& row, Season& season, Tip& tip,
       DF_RETURN_IF_ERROR(ApplyRow(id_, next, season, tip, on_event));
     }
   }
-  if (tip == Tip{row.last_event, row.head}) return absl::OkStatus();
+  if (tip == LogTip{row.last_event, row.head}) return absl::OkStatus();
   return DamagedLog(id_, row.last_event, "does not lead to the head that is on record");
 }
 
-absl::StatusOr<bool> SeasonLog::PassesThrough(const Tip& tip) {
+absl::StatusOr<bool> SeasonLog::PassesThrough(const LogTip& tip) {
   if (tip.event == 0) return true;
   DF_ASSIGN_OR_RETURN(const std::vector<LogRow> rows, ReadRows(store_, id_, tip.event, 1));
   return rows.front().tip == tip;

@@ -23,7 +23,7 @@ class SeasonLog {
   bool loaded() const { return season_.has_value(); }
   Season& season() { return *season_; }
   const Season& season() const { return *season_; }
-  const Tip& tip() const { return tip_; }
+  const LogTip& tip() const { return tip_; }
 
   // Whether the log lacks events that it once had, and that is still to be recorded.
   bool rewound() const { return rewound_; }
@@ -39,7 +39,7 @@ class SeasonLog {
   // A batch changes season() as it writes. Then it must either Confirm that its events are
   // committed, or have the season dropped.
   LogWriter StartWriting() { return {store_, id_, tip_, on_event_}; }
-  void Confirm(const Tip& tip);
+  void Confirm(const LogTip& tip);
   void Drop();
 
   // Whether at least `least_events` have passed since `event`, and more in a large season, so that
@@ -56,11 +56,11 @@ class SeasonLog {
  private:
   // Sets `season` and `tip` from the snapshot, if there is a sound one. Another replica may have
   // stored it since `row` was read, which is then read again.
-  absl::Status LoadSnapshot(SeasonRow& row, Season& season, Tip& tip);
+  absl::Status LoadSnapshot(SeasonRow& row, Season& season, LogTip& tip);
   absl::StatusOr<Season> ReadParts(const Snapshot& snapshot, SeasonRow& row);
-  absl::Status Replay(const SeasonRow& row, Season& season, Tip& tip,
+  absl::Status Replay(const SeasonRow& row, Season& season, LogTip& tip,
                       const LogWriter::OnEvent& on_event);
-  absl::StatusOr<bool> PassesThrough(const Tip& tip);
+  absl::StatusOr<bool> PassesThrough(const LogTip& tip);
 
   Store& store_;
   Observer& observer_;
@@ -68,7 +68,7 @@ class SeasonLog {
   const LogWriter::OnEvent on_event_;
   std::optional<Season> season_;
   // Known to have been committed. It outlives a dropped season, which is how a rewind is noticed.
-  Tip tip_;
+  LogTip tip_;
   bool rewound_ = false;
   uint64_t loaded_from_ = 0;
   std::optional<Snapshot> snapshot_;

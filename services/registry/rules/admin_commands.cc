@@ -19,21 +19,21 @@ namespace {
 
 // Concludes a decision under its request_id, unless the log has that already. One that changes
 // nothing is logged too, or its late duplicate could undo a newer call.
-absl::Status ConcludeOnce(Turn& turn, const std::string& request_id, Decision decision,
+absl::Status ConcludeOnce(SeasonTransaction& txn, const std::string& request_id, Decision decision,
                           int64_t now) {
   DF_RETURN_IF_ERROR(CheckLength("request_id", request_id, limits::kRequestIdLength));
-  if (turn.season().HasRequest(request_id)) return absl::OkStatus();
+  if (txn.season().HasRequest(request_id)) return absl::OkStatus();
   if (decision.ok()) decision->set_request_id(request_id);
-  return turn.Conclude(std::move(decision), now);
+  return txn.Conclude(std::move(decision), now);
 }
 
 // Concludes a decision that brings a token into use.
-absl::Status ConcludeWithToken(Turn& turn, const Bytes32& token_hash, Decision decision,
+absl::Status ConcludeWithToken(SeasonTransaction& txn, const Bytes32& token_hash, Decision decision,
                                int64_t now) {
-  DF_RETURN_IF_ERROR(CheckTokenIsNew(turn.season(), token_hash));
+  DF_RETURN_IF_ERROR(CheckTokenIsNew(txn.season(), token_hash));
   v1::EventSecrets secrets;
   secrets.set_token_hash(AsString(token_hash));
-  return turn.Conclude(std::move(decision), now, secrets);
+  return txn.Conclude(std::move(decision), now, secrets);
 }
 
 // Collects the invites of one call that the season lacks.
@@ -71,84 +71,87 @@ class NewInvites {
 
 }  // namespace
 
-absl::Status CreateSeason(Turn& turn, uint32_t id, const v1::CreateSeasonRequest& request) {
-  DF_CHECK(turn.season().last_event() == 0);
-  const int64_t now = turn.Begin();
-  return ConcludeOnce(turn, request.request_id(), DecideCreation(now, id, request.settings()), now);
+absl::Status CreateSeason(SeasonTransaction& txn, uint32_t id,
+                          const v1::CreateSeasonRequest& request) {
+  DF_CHECK(txn.season().last_event() == 0);
+  const int64_t now = txn.Begin();
+  return ConcludeOnce(txn, request.request_id(), DecideCreation(now, id, request.settings()), now);
 }
 
-absl::Status UpdateSeason(Turn& turn, const v1::UpdateSeasonRequest& request) {
-  int64_t now = turn.Begin();
-  const Season& season = turn.season();
+absl::Status UpdateSeason(SeasonTransaction& txn, const v1::UpdateSeasonRequest& request) {
+  int64_t now = txn.Begin();
+  const Season& season = txn.season();
   if (season.HasRequest(request.request_id())) return absl::OkStatus();
   DF_ASSIGN_OR_RETURN(const v1::Event event, DecideSettings(season, now, request.changes()));
-  if (event.settings_changed().changes().check_in().has_sequencer()) now = turn.BeginAfterSilence();
-  return ConcludeOnce(turn, request.request_id(), DecideSettings(season, now, request.changes()),
+  if (event.settings_changed().changes().check_in().has_sequencer()) now = txn.BeginAfterSilence();
+  return ConcludeOnce(txn, request.request_id(), DecideSettings(season, now, request.changes()),
                       now);
 }
 
-absl::Status FundTreasury(Turn& turn, const v1::FundTreasuryRequest& request) {
-  const int64_t now = turn.Begin();
-  return ConcludeOnce(turn, request.request_id(), DecideFunding(turn.season(), request.amount()),
+absl::Status FundTreasury(SeasonTransaction& txn, const v1::FundTreasuryRequest& request) {
+  const int64_t now = txn.Begin();
+  return ConcludeOnce(txn, request.request_id(), DecideFunding(txn.season(), request.amount()),
                       now);
 }
 
-absl::Status EndSeason(Turn& turn) {
-  const int64_t now = turn.Begin();
-  const absl::Status status = turn.Conclude(DecideAdminEnd(turn.season()), now);
+absl::Status EndSeason(SeasonTransaction& txn) {
+  const int64_t now = txn.Begin();
+  const absl::Status status = txn.Conclude(DecideAdminEnd(txn.season()), now);
   return ReasonOf(status) == "ended" ? absl::OkStatus() : status;
 }
 
-absl::Status GrantOutage(Turn& turn, const v1::GrantOutageRequest& request) {
-  const int64_t now = turn.Begin();
+absl::Status GrantOutage(SeasonTransaction& txn, const v1::GrantOutageRequest& request) {
+  const int64_t now = txn.Begin();
   return ConcludeOnce(
-      turn, request.request_id(),
-      DecideGrantedOutage(turn.season(), now, request.length_seconds(), request.reason()), now);
+      txn, request.request_id(),
+      DecideGrantedOutage(txn.season(), now, request.length_seconds(), request.reason()), now);
 }
 
-absl::Status HoldRounds(Turn& turn, const v1::HoldRoundsRequest& request) {
-  const int64_t now = turn.Begin();
-  return ConcludeOnce(turn, request.request_id(), DecideHold(turn.season(), request.paused()), now);
+absl::Status HoldRounds(SeasonTransaction& txn, const v1::HoldRoundsRequest& request) {
+  const int64_t now = txn.Begin();
+  return ConcludeOnce(txn, request.request_id(), DecideHold(txn.season(), request.paused()), now);
 }
 
-absl::StatusOr<PlayerNumber> BanPlayer(Turn& turn, const v1::BanPlayerRequest& request) {
-  const int64_t now = turn.Begin();
-  DF_ASSIGN_OR_RETURN(const PlayerNumber player, FindPlayer(turn.season(), request.player()));
-  if (turn.season().roster()[player].banned) return player;
-  DF_RETURN_IF_ERROR(turn.Conclude(DecideBan(turn.season(), player, request.reason()), now));
+absl::StatusOr<PlayerNumber> BanPlayer(SeasonTransaction& txn,
+                                       const v1::BanPlayerRequest& request) {
+  const int64_t now = txn.Begin();
+  DF_ASSIGN_OR_RETURN(const PlayerNumber player, FindPlayer(txn.season(), request.player()));
+  if (txn.season().roster()[player].banned) return player;
+  DF_RETURN_IF_ERROR(txn.Conclude(DecideBan(txn.season(), player, request.reason()), now));
   return player;
 }
 
-absl::Status CreateInvites(Turn& turn, const v1::CreateInvitesRequest& request) {
-  const int64_t now = turn.Begin();
+absl::Status CreateInvites(SeasonTransaction& txn, const v1::CreateInvitesRequest& request) {
+  const int64_t now = txn.Begin();
   if (request.invites_size() > limits::kInvitesPerCall) {
     return Invalid("too_many_invites", "one call adds at most ", limits::kInvitesPerCall,
                    " invites; send the rest in another");
   }
-  NewInvites invites(turn.season());
+  NewInvites invites(txn.season());
   for (int i = 0; i < request.invites_size(); ++i) {
     DF_RETURN_IF_ERROR(At(absl::StrCat("invite ", i + 1), invites.Add(request.invites(i))));
   }
   if (invites.secrets().invites().empty()) return absl::OkStatus();
-  DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(turn.season(), now));
+  DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(txn.season(), now));
   v1::Event event;
   event.mutable_invites_created()->set_count(invites.secrets().invites_size());
-  return turn.Conclude(std::move(event), now, invites.secrets());
+  return txn.Conclude(std::move(event), now, invites.secrets());
 }
 
-absl::StatusOr<PlayerNumber> ResetToken(Turn& turn, const v1::ResetTokenRequest& request) {
-  const int64_t now = turn.Begin();
-  const Season& season = turn.season();
+absl::StatusOr<PlayerNumber> ResetToken(SeasonTransaction& txn,
+                                        const v1::ResetTokenRequest& request) {
+  const int64_t now = txn.Begin();
+  const Season& season = txn.season();
   DF_ASSIGN_OR_RETURN(const PlayerNumber player, FindPlayer(season, request.player()));
   DF_ASSIGN_OR_RETURN(const Bytes32 token_hash, HashToken(request.token()));
   if (season.roster()[player].token_hash == token_hash) return player;
-  DF_RETURN_IF_ERROR(ConcludeWithToken(turn, token_hash, DecideTokenReset(season, player), now));
+  DF_RETURN_IF_ERROR(ConcludeWithToken(txn, token_hash, DecideTokenReset(season, player), now));
   return player;
 }
 
-absl::Status IssueToken(Turn& turn, const v1::IssueTokenRequest& request) {
-  const int64_t now = turn.Begin();
-  const Season& season = turn.season();
+absl::Status IssueToken(SeasonTransaction& txn, const v1::IssueTokenRequest& request) {
+  const int64_t now = txn.Begin();
+  const Season& season = txn.season();
   DF_ASSIGN_OR_RETURN(const Bytes32 token_hash, HashToken(request.token()));
   DF_ASSIGN_OR_RETURN(const std::string label, CleanName(request.label()));
   if (const v1::StoredToken* token = season.FindIssuedToken(label);
@@ -156,27 +159,27 @@ absl::Status IssueToken(Turn& turn, const v1::IssueTokenRequest& request) {
       token->issued().role() == request.role()) {
     return absl::OkStatus();
   }
-  return ConcludeWithToken(turn, token_hash, DecideTokenIssue(season, label, request.role()), now);
+  return ConcludeWithToken(txn, token_hash, DecideTokenIssue(season, label, request.role()), now);
 }
 
-absl::Status RevokeToken(Turn& turn, const v1::RevokeTokenRequest& request) {
-  const int64_t now = turn.Begin();
-  return ConcludeOnce(turn, request.request_id(),
-                      DecideTokenRevocation(turn.season(), request.label()), now);
+absl::Status RevokeToken(SeasonTransaction& txn, const v1::RevokeTokenRequest& request) {
+  const int64_t now = txn.Begin();
+  return ConcludeOnce(txn, request.request_id(),
+                      DecideTokenRevocation(txn.season(), request.label()), now);
 }
 
-absl::StatusOr<std::vector<uint32_t>> PruneReplays(Turn& turn,
+absl::StatusOr<std::vector<uint32_t>> PruneReplays(SeasonTransaction& txn,
                                                    const v1::PruneReplaysRequest& request) {
-  const int64_t now = turn.Begin();
+  const int64_t now = txn.Begin();
   std::vector<uint32_t> pruned;
-  if (turn.season().HasRequest(request.request_id())) return pruned;
-  const std::vector<MatchRecord>& matches = turn.season().matches();
+  if (txn.season().HasRequest(request.request_id())) return pruned;
+  const std::vector<MatchRecord>& matches = txn.season().matches();
   for (uint32_t i = 0; i < matches.size(); ++i) {
     if (matches[i].has_replay && matches[i].ended_at < request.before()) pruned.push_back(i + 1);
   }
   v1::Event event;
   event.mutable_replays_pruned()->set_before(std::min(request.before(), now + 1));
-  DF_RETURN_IF_ERROR(ConcludeOnce(turn, request.request_id(), std::move(event), now));
+  DF_RETURN_IF_ERROR(ConcludeOnce(txn, request.request_id(), std::move(event), now));
   return pruned;
 }
 

@@ -4,8 +4,8 @@
 
 namespace darkforest::registry {
 
-Luck LuckOf(const v1::CheckInSettings& settings, int64_t deadline, uint32_t early_streak,
-            int32_t outcome, int64_t now) {
+CheckInEffect EffectOfCheckIn(const v1::CheckInSettings& settings, int64_t deadline,
+                              uint32_t early_streak, int32_t outcome, int64_t now) {
   if (outcome == 0) return {.early_streak = early_streak, .out_cause = v1::OUT_CAUSE_ROLL};
   const int64_t grace = settings.grace_seconds();
   const int64_t swing = outcome * settings.outcome_unit_seconds();

@@ -8,7 +8,7 @@
 namespace darkforest::registry {
 
 // What a check-in does to its player. If it puts them out, the shift and deadline are 0.
-struct Luck {
+struct CheckInEffect {
   int64_t shift = 0;
   int64_t deadline = 0;
   uint32_t early_streak = 0;
@@ -16,7 +16,7 @@ struct Luck {
 };
 
 // For an active player with this deadline and early streak, who rolls `outcome` at `now`.
-Luck LuckOf(const v1::CheckInSettings& settings, int64_t deadline, uint32_t early_streak,
-            int32_t outcome, int64_t now);
+CheckInEffect EffectOfCheckIn(const v1::CheckInSettings& settings, int64_t deadline,
+                              uint32_t early_streak, int32_t outcome, int64_t now);
 
 }  // namespace darkforest::registry

@@ -20,11 +20,12 @@ namespace darkforest::registry {
 
 // If registration is by CTFd, `ctfd` is the account that the site vouched for, and the request's
 // name is that account's, of any length.
-absl::StatusOr<v1::RegisterResponse> Register(Turn& turn, const v1::RegisterRequest& request,
+absl::StatusOr<v1::RegisterResponse> Register(SeasonTransaction& txn,
+                                              const v1::RegisterRequest& request,
                                               const std::optional<v1::CtfdAccount>& ctfd = {});
 
 // Gives the player a new secret and nonce if theirs is stale, and returns whether it was.
-bool ReplaceStaleSecret(Turn& turn, PlayerNumber player);
+bool ReplaceStaleSecret(SeasonTransaction& txn, PlayerNumber player);
 
 // If neither field is set the check-in waits for the sequencer, and its answer is the player's next
 // CheckedIn or CheckInDropped event, which any replica may record.
@@ -34,7 +35,7 @@ struct CheckInResult {
   // For a retry, the number of the CheckedIn event that answers it.
   uint64_t repeat_of = 0;
 };
-absl::StatusOr<CheckInResult> CheckIn(Turn& turn, PlayerNumber player,
+absl::StatusOr<CheckInResult> CheckIn(SeasonTransaction& txn, PlayerNumber player,
                                       const v1::CheckInRequest& request);
 
 // The answers that those two kinds of event stand for.
@@ -42,27 +43,30 @@ v1::CheckInResponse CheckInReply(v1::Event checked_in, bool repeat);
 absl::Status CheckInRefusal(const v1::CheckInDropped& dropped);
 
 // Refuses with `still_active` unless the player, a name or an address, is out.
-absl::StatusOr<PlayerNumber> DisqualifyInactivePlayer(Turn& turn, absl::string_view player);
+absl::StatusOr<PlayerNumber> DisqualifyInactivePlayer(SeasonTransaction& txn,
+                                                      absl::string_view player);
 
 // The sequencer. Returns how many waiting check-ins the value decided.
-absl::StatusOr<uint32_t> SetRandom(Turn& turn, const v1::RandomSet& random);
+absl::StatusOr<uint32_t> SetRandom(SeasonTransaction& txn, const v1::RandomSet& random);
 
 // The admin.
 
-// The turn's season must be empty. Season::HasRequest finds the season that a retry means.
-absl::Status CreateSeason(Turn& turn, uint32_t id, const v1::CreateSeasonRequest& request);
-absl::Status UpdateSeason(Turn& turn, const v1::UpdateSeasonRequest& request);
-absl::Status FundTreasury(Turn& turn, const v1::FundTreasuryRequest& request);
-absl::Status EndSeason(Turn& turn);
-absl::Status GrantOutage(Turn& turn, const v1::GrantOutageRequest& request);
-absl::Status HoldRounds(Turn& turn, const v1::HoldRoundsRequest& request);
-absl::StatusOr<PlayerNumber> BanPlayer(Turn& turn, const v1::BanPlayerRequest& request);
-absl::Status CreateInvites(Turn& turn, const v1::CreateInvitesRequest& request);
-absl::StatusOr<PlayerNumber> ResetToken(Turn& turn, const v1::ResetTokenRequest& request);
-absl::Status IssueToken(Turn& turn, const v1::IssueTokenRequest& request);
-absl::Status RevokeToken(Turn& turn, const v1::RevokeTokenRequest& request);
+// The transaction's season must be empty. Season::HasRequest finds the season that a retry means.
+absl::Status CreateSeason(SeasonTransaction& txn, uint32_t id,
+                          const v1::CreateSeasonRequest& request);
+absl::Status UpdateSeason(SeasonTransaction& txn, const v1::UpdateSeasonRequest& request);
+absl::Status FundTreasury(SeasonTransaction& txn, const v1::FundTreasuryRequest& request);
+absl::Status EndSeason(SeasonTransaction& txn);
+absl::Status GrantOutage(SeasonTransaction& txn, const v1::GrantOutageRequest& request);
+absl::Status HoldRounds(SeasonTransaction& txn, const v1::HoldRoundsRequest& request);
+absl::StatusOr<PlayerNumber> BanPlayer(SeasonTransaction& txn, const v1::BanPlayerRequest& request);
+absl::Status CreateInvites(SeasonTransaction& txn, const v1::CreateInvitesRequest& request);
+absl::StatusOr<PlayerNumber> ResetToken(SeasonTransaction& txn,
+                                        const v1::ResetTokenRequest& request);
+absl::Status IssueToken(SeasonTransaction& txn, const v1::IssueTokenRequest& request);
+absl::Status RevokeToken(SeasonTransaction& txn, const v1::RevokeTokenRequest& request);
 // Returns the matches whose replays the caller must now delete.
-absl::StatusOr<std::vector<uint32_t>> PruneReplays(Turn& turn,
+absl::StatusOr<std::vector<uint32_t>> PruneReplays(SeasonTransaction& txn,
                                                    const v1::PruneReplaysRequest& request);
 
 // Matches.
@@ -70,13 +74,13 @@ absl::StatusOr<std::vector<uint32_t>> PruneReplays(Turn& turn,
 // Opens a round, with a match for each group of active players, given in any order. It adds the
 // house bots and draws the seeds; Season::running() then has the matches. Refuses with
 // `no_matches`, `not_started`, `ended`, `paused`, `round_running` or `bad_seating`.
-absl::Status OpenRound(Turn& turn, absl::Span<const std::vector<PlayerNumber>> groups);
+absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<PlayerNumber>> groups);
 
 // Refuses with `unknown_match`, `match_voided` or `bad_result`.
-absl::Status ScoreMatch(Turn& turn, uint32_t match, const v1::MatchResult& result,
+absl::Status ScoreMatch(SeasonTransaction& txn, uint32_t match, const v1::MatchResult& result,
                         const Bytes32& replay_hash);
 
 // Refuses with `unknown_match` or `match_scored`.
-absl::Status VoidMatch(Turn& turn, uint32_t match, absl::string_view reason);
+absl::Status VoidMatch(SeasonTransaction& txn, uint32_t match, absl::string_view reason);
 
 }  // namespace darkforest::registry

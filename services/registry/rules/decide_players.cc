@@ -18,7 +18,7 @@ namespace {
 // How far a sequencer's clock may run ahead of the registry's.
 constexpr int64_t kSequencerSkewSeconds = 5;
 
-absl::Status CheckAttempt(const Season& season, int64_t now, const Attempt& attempt) {
+absl::Status CheckAttempt(const Season& season, int64_t now, const CheckInAttempt& attempt) {
   DF_RETURN_IF_ERROR(CheckHasCheckIns(season));
   if (const int64_t start = season.settings().start(); now < start) {
     return NotNow("not_started", "check-ins open at ", FormatInstant(absl::FromUnixSeconds(start)),
@@ -35,7 +35,7 @@ absl::Status CheckAttempt(const Season& season, int64_t now, const Attempt& atte
   return absl::OkStatus();
 }
 
-absl::Status AlreadyWaiting() {
+absl::Status AlreadyQueued() {
   return NotNow("check_in_waiting",
                 "another check-in of yours is waiting for the sequencer; wait for its answer");
 }
@@ -103,33 +103,35 @@ absl::Status CheckHasCheckIns(const Season& season) {
                 "an arena_only season has no check-ins or deadlines; only matches count");
 }
 
-Decision DecideCheckIn(const Season& season, int64_t now, const Attempt& attempt,
-                       const Dice& dice) {
+Decision DecideCheckIn(const Season& season, int64_t now, const CheckInAttempt& attempt,
+                       const SecretReveal& reveal) {
   Bytes32 value{};
   if (season.facts().released() > 0) {
     value = BytesOrZeros(season.facts().random().value());
   } else if (season.settings().check_in().sequencer()) {
     return NotNow("no_random", "in this season a check-in must wait for the sequencer's value");
-  } else if (season.WaitingCheckInOf(attempt.player) != nullptr) {
-    return AlreadyWaiting();
+  } else if (season.QueuedCheckInOf(attempt.player) != nullptr) {
+    return AlreadyQueued();
   }
-  DF_ASSIGN_OR_RETURN(v1::Event event, DecideRoll(season, now, attempt,
-                                                  MixRandom(dice.secret, attempt.entropy, value)));
+  DF_ASSIGN_OR_RETURN(
+      v1::Event event,
+      DecideRoll(season, now, attempt, MixRandom(reveal.secret, attempt.entropy, value)));
   v1::CheckedIn& check_in = *event.mutable_checked_in();
-  check_in.set_secret(AsString(dice.secret));
+  check_in.set_secret(AsString(reveal.secret));
   check_in.set_entropy(AsString(attempt.entropy));
   check_in.set_sequencer_value(AsString(value));
-  check_in.set_next_commitment(AsString(dice.next_commitment));
+  check_in.set_next_commitment(AsString(reveal.next_commitment));
   return event;
 }
 
-Decision DecideRoll(const Season& season, int64_t now, const Attempt& attempt,
+Decision DecideRoll(const Season& season, int64_t now, const CheckInAttempt& attempt,
                     const Bytes32& random) {
   DF_RETURN_IF_ERROR(CheckAttempt(season, now, attempt));
   const Player& player = season.roster()[attempt.player];
   const v1::CheckInSettings& settings = season.settings().check_in();
   const int32_t outcome = Roll(random, player.nonce, player.address, settings);
-  const Luck luck = LuckOf(settings, player.deadline, player.early_streak, outcome, now);
+  const CheckInEffect effect =
+      EffectOfCheckIn(settings, player.deadline, player.early_streak, outcome, now);
 
   v1::Event event;
   v1::CheckedIn& check_in = *event.mutable_checked_in();
@@ -137,10 +139,10 @@ Decision DecideRoll(const Season& season, int64_t now, const Attempt& attempt,
   check_in.set_name(std::string(season.roster().NameOf(attempt.player)));
   check_in.set_nonce(player.nonce);
   check_in.set_outcome(outcome);
-  check_in.set_shift_seconds(luck.shift);
-  check_in.set_deadline(luck.deadline);
-  check_in.set_early_streak(luck.early_streak);
-  check_in.set_out_cause(luck.out_cause);
+  check_in.set_shift_seconds(effect.shift);
+  check_in.set_deadline(effect.deadline);
+  check_in.set_early_streak(effect.early_streak);
+  check_in.set_out_cause(effect.out_cause);
   check_in.set_previous_event(player.last_check_in);
   return event;
 }
@@ -159,12 +161,12 @@ v1::Event ReplacementOf(const Season& season, PlayerNumber player, const Bytes32
   return event;
 }
 
-Decision DecideWait(const Season& season, int64_t now, const Attempt& attempt,
-                    int64_t arrived_at_ms) {
+Decision DecideQueuing(const Season& season, int64_t now, const CheckInAttempt& attempt,
+                       int64_t arrived_at_ms) {
   if (!season.settings().check_in().sequencer()) return NoSequencer();
   // Its time will be its value's, by when the season may have started.
-  DF_RETURN_IF_ERROR(CheckAttempt(season, now + kSequencerWaitSeconds, attempt));
-  if (season.WaitingCheckInOf(attempt.player) != nullptr) return AlreadyWaiting();
+  DF_RETURN_IF_ERROR(CheckAttempt(season, now + kLongestQueuedSeconds, attempt));
+  if (season.QueuedCheckInOf(attempt.player) != nullptr) return AlreadyQueued();
 
   v1::Event event;
   v1::CheckInQueued& queued = *event.mutable_check_in_queued();
@@ -174,7 +176,7 @@ Decision DecideWait(const Season& season, int64_t now, const Attempt& attempt,
   queued.set_entropy(AsString(attempt.entropy));
   // The line stays in order when a clock is set back.
   const int64_t last_arrival =
-      season.waiting().empty() ? 0 : season.waiting().back().arrived_at_ms();
+      season.check_in_queue().empty() ? 0 : season.check_in_queue().back().arrived_at_ms();
   queued.set_arrived_at_ms(std::max({arrived_at_ms, now * 1000, last_arrival}));
   return event;
 }
@@ -202,7 +204,7 @@ Decision DecideRandom(const Season& season, int64_t now, const v1::RandomSet& ra
   }
   // An older value could release nothing, yet would hide a silence.
   const int64_t age = now - random.published_at_ms() / 1000;
-  if (age < -kSequencerSkewSeconds || age > kSequencerWaitSeconds) {
+  if (age < -kSequencerSkewSeconds || age > kLongestQueuedSeconds) {
     return Invalid("invalid_random", "the value was published ", std::abs(age), " s ",
                    age < 0 ? "ahead of" : "behind",
                    " the registry's clock; check both clocks and published_at_ms");

@@ -32,7 +32,7 @@ absl::Status CheckRegistrationIsOpen(const Season& season, int64_t now);
 Decision DecideRegistration(const Season& season, int64_t now, const Entrant& entrant);
 
 // A check-in as its player asks for it.
-struct Attempt {
+struct CheckInAttempt {
   PlayerNumber player = 0;
   std::optional<uint64_t> nonce;
   Bytes32 entropy{};
@@ -40,17 +40,18 @@ struct Attempt {
 absl::Status CheckHasCheckIns(const Season& season);
 
 // The registry's part in a roll.
-struct Dice {
+struct SecretReveal {
   Bytes32 secret{};
   Bytes32 next_commitment{};
 };
 
 // Rolls an attempt: the first in line if a value has released it, and otherwise one in a season
 // without a sequencer.
-Decision DecideCheckIn(const Season& season, int64_t now, const Attempt& attempt, const Dice& dice);
+Decision DecideCheckIn(const Season& season, int64_t now, const CheckInAttempt& attempt,
+                       const SecretReveal& reveal);
 
 // The same, but for the proof, when the roll's input is given.
-Decision DecideRoll(const Season& season, int64_t now, const Attempt& attempt,
+Decision DecideRoll(const Season& season, int64_t now, const CheckInAttempt& attempt,
                     const Bytes32& random);
 
 // Replaces a stale secret with the one behind `commitment`.
@@ -60,11 +61,11 @@ v1::Event ReplacementOf(const Season& season, PlayerNumber player, const Bytes32
 
 // The sequencer.
 
-inline constexpr int64_t kSequencerWaitSeconds = 10;
+inline constexpr int64_t kLongestQueuedSeconds = 10;
 
 // Puts an attempt in line, unless no value could save it from a refusal.
-Decision DecideWait(const Season& season, int64_t now, const Attempt& attempt,
-                    int64_t arrived_at_ms);
+Decision DecideQueuing(const Season& season, int64_t now, const CheckInAttempt& attempt,
+                       int64_t arrived_at_ms);
 
 bool IsRepeatedRound(const Season& season, const v1::RandomSet& random);
 Decision DecideRandom(const Season& season, int64_t now, const v1::RandomSet& random);

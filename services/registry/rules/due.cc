@@ -49,10 +49,10 @@ v1::Event DropOf(const v1::CheckInQueued& queued, absl::string_view reason) {
   return event;
 }
 
-v1::Event ReleaseOf(const Season& season, int64_t now, const Dice& dice) {
-  const v1::CheckInQueued& queued = season.waiting().front();
-  const Attempt attempt{queued.player(), queued.nonce(), BytesOrZeros(queued.entropy())};
-  Decision check_in = DecideCheckIn(season, now, attempt, dice);
+v1::Event ReleaseOf(const Season& season, int64_t now, const SecretReveal& reveal) {
+  const v1::CheckInQueued& queued = season.check_in_queue().front();
+  const CheckInAttempt attempt{queued.player(), queued.nonce(), BytesOrZeros(queued.entropy())};
+  Decision check_in = DecideCheckIn(season, now, attempt, reveal);
   return check_in.ok() ? *std::move(check_in) : DropOf(queued, ReasonOf(check_in.status()));
 }
 
@@ -66,7 +66,7 @@ int64_t SeasonTime(const Season& season, int64_t now) {
 }
 
 int64_t ExpiryOf(const v1::CheckInQueued& queued) {
-  return (queued.arrived_at_ms() + 999) / 1000 + kSequencerWaitSeconds;
+  return (queued.arrived_at_ms() + 999) / 1000 + kLongestQueuedSeconds;
 }
 
 std::optional<Due> NextDue(const Season& season, int64_t until, int64_t now) {
@@ -85,8 +85,8 @@ std::optional<Due> NextDue(const Season& season, int64_t until, int64_t now) {
     }
     if (const auto end = TimeOfEnd(season)) consider(Due::kEnd, *end, 0);
   }
-  if (!season.waiting().empty()) {
-    const v1::CheckInQueued& first = season.waiting().front();
+  if (!season.check_in_queue().empty()) {
+    const v1::CheckInQueued& first = season.check_in_queue().front();
     if (season.facts().released() > 0) consider(Due::kRelease, present, first.player());
     if (season.ended()) consider(Due::kDrop, present, first.player());
     if (ExpiryOf(first) <= now) {
@@ -96,12 +96,12 @@ std::optional<Due> NextDue(const Season& season, int64_t until, int64_t now) {
   return next;
 }
 
-v1::Event DecideDue(const Season& season, const Due& due, const Dice& dice) {
+v1::Event DecideDue(const Season& season, const Due& due, const SecretReveal& reveal) {
   switch (due.kind) {
     case Due::kNewSecret:
-      return ReplacementOf(season, due.subject, dice.next_commitment);
+      return ReplacementOf(season, due.subject, reveal.next_commitment);
     case Due::kVoiding:
-      return *DecideVoiding(season, due.subject, season.facts().abandoned_because(), dice.secret);
+      return *DecideVoiding(season, due.subject, season.facts().abandoned_because(), reveal.secret);
     case Due::kPutOut:
       return DisqualificationOf(season, due.subject,
                                 season.facts().owed_disqualification().cause());
@@ -110,9 +110,9 @@ v1::Event DecideDue(const Season& season, const Due& due, const Dice& dice) {
     case Due::kEnd:
       return EndOf(season, /*by_admin=*/false);
     case Due::kRelease:
-      return ReleaseOf(season, due.time, dice);
+      return ReleaseOf(season, due.time, reveal);
     case Due::kDrop:
-      return DropOf(season.waiting().front(), season.ended() ? "ended" : "no_random");
+      return DropOf(season.check_in_queue().front(), season.ended() ? "ended" : "no_random");
   }
   return {};
 }

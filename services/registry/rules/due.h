@@ -42,6 +42,6 @@ int64_t ExpiryOf(const v1::CheckInQueued& queued);
 
 // The event for `due`. A release uses both of the dice, a new secret only the commitment, and a
 // voiding takes the secret as the match's seed.
-v1::Event DecideDue(const Season& season, const Due& due, const Dice& dice);
+v1::Event DecideDue(const Season& season, const Due& due, const SecretReveal& reveal);
 
 }  // namespace darkforest::registry

@@ -16,9 +16,9 @@ bool MatchIs(const Season& season, uint32_t match, v1::MatchState state) {
 
 }  // namespace
 
-absl::Status OpenRound(Turn& turn, absl::Span<const std::vector<PlayerNumber>> groups) {
-  const int64_t now = turn.Begin();
-  const Season& season = turn.season();
+absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<PlayerNumber>> groups) {
+  const int64_t now = txn.Begin();
+  const Season& season = txn.season();
   // Every group is checked before any is seated, so that a round opens whole or not at all.
   absl::flat_hash_set<PlayerNumber> seated;
   for (const std::vector<PlayerNumber>& group : groups) {
@@ -32,27 +32,27 @@ absl::Status OpenRound(Turn& turn, absl::Span<const std::vector<PlayerNumber>> g
   Round round = Round::kNew;
   for (const std::vector<PlayerNumber>& group : groups) {
     v1::EventSecrets secrets;
-    secrets.set_seed(AsString(turn.entropy().NextBytes32()));
-    DF_RETURN_IF_ERROR(turn.Conclude(
+    secrets.set_seed(AsString(txn.entropy().NextBytes32()));
+    DF_RETURN_IF_ERROR(txn.Conclude(
         DecideOpening(season, now, round, group, Sha256({secrets.seed()})), now, secrets));
     round = Round::kSame;
   }
   return absl::OkStatus();
 }
 
-absl::Status ScoreMatch(Turn& turn, uint32_t match, const v1::MatchResult& result,
+absl::Status ScoreMatch(SeasonTransaction& txn, uint32_t match, const v1::MatchResult& result,
                         const Bytes32& replay_hash) {
-  const int64_t now = turn.Begin();
-  const Season& season = turn.season();
+  const int64_t now = txn.Begin();
+  const Season& season = txn.season();
   if (MatchIs(season, match, v1::MATCH_STATE_SCORED)) return absl::OkStatus();
-  return turn.Conclude(DecideScore(season, match, result, season.SeedOf(match), replay_hash), now);
+  return txn.Conclude(DecideScore(season, match, result, season.SeedOf(match), replay_hash), now);
 }
 
-absl::Status VoidMatch(Turn& turn, uint32_t match, absl::string_view reason) {
-  const int64_t now = turn.Begin();
-  const Season& season = turn.season();
+absl::Status VoidMatch(SeasonTransaction& txn, uint32_t match, absl::string_view reason) {
+  const int64_t now = txn.Begin();
+  const Season& season = txn.season();
   if (MatchIs(season, match, v1::MATCH_STATE_VOIDED)) return absl::OkStatus();
-  return turn.Conclude(DecideVoiding(season, match, reason, season.SeedOf(match)), now);
+  return txn.Conclude(DecideVoiding(season, match, reason, season.SeedOf(match)), now);
 }
 
 }  // namespace darkforest::registry

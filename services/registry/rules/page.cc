@@ -19,7 +19,7 @@ absl::StatusOr<Page> ReadPage(uint32_t page_size, absl::string_view page_token) 
   Page page{.size = page_size == 0 ? limits::kDefaultPageSize : page_size};
   if (page_token.empty() || absl::SimpleAtoi(page_token, &page.position)) return page;
   const std::vector<absl::string_view> parts = absl::StrSplit(page_token, '-');
-  Walk& walk = page.walk.emplace();
+  PageWalk& walk = page.walk.emplace();
   if (parts.size() == 3 && absl::SimpleAtoi(parts[0], &page.position) &&
       absl::SimpleAtoi(parts[1], &walk.anchor) && absl::SimpleAtoi(parts[2], &walk.fingerprint)) {
     return page;
@@ -28,7 +28,7 @@ absl::StatusOr<Page> ReadPage(uint32_t page_size, absl::string_view page_token) 
                  "page_token must be the previous page's next_page_token, or empty");
 }
 
-std::string PageToken(uint32_t position, const Walk& walk) {
+std::string PageToken(uint32_t position, const PageWalk& walk) {
   return absl::StrCat(position, "-", walk.anchor, "-", walk.fingerprint);
 }
 

@@ -13,7 +13,7 @@
 namespace darkforest::registry {
 
 // What ties the pages of one walk together.
-struct Walk {
+struct PageWalk {
   // The second that the standings are shown at, or the number of the first match that was listed.
   int64_t anchor = 0;
   // Of what must not change if the walk is to go on.
@@ -26,11 +26,11 @@ struct Page {
   // Where it starts, in the list's own terms; 0 is the beginning.
   uint32_t position = 0;
   // Empty if the page starts a walk: its token is empty, or only a position.
-  std::optional<Walk> walk;
+  std::optional<PageWalk> walk;
 };
 
 absl::StatusOr<Page> ReadPage(uint32_t page_size, absl::string_view page_token);
-std::string PageToken(uint32_t position, const Walk& walk);
+std::string PageToken(uint32_t position, const PageWalk& walk);
 
 // The refusal for a walk that cannot go on without missing or repeating an item.
 absl::Status ListMoved();

@@ -82,13 +82,14 @@ absl::StatusOr<Bytes32> ReadEntropy(absl::string_view entropy) {
 
 }  // namespace
 
-absl::StatusOr<v1::RegisterResponse> Register(Turn& turn, const v1::RegisterRequest& request,
+absl::StatusOr<v1::RegisterResponse> Register(SeasonTransaction& txn,
+                                              const v1::RegisterRequest& request,
                                               const std::optional<v1::CtfdAccount>& ctfd) {
-  const int64_t now = turn.Begin();
-  const Season& season = turn.season();
+  const int64_t now = txn.Begin();
+  const Season& season = txn.season();
   v1::RegisterResponse response;
   response.set_season(season.id());
-  response.set_token(request.token().empty() ? DrawToken(turn.entropy()) : request.token());
+  response.set_token(request.token().empty() ? DrawToken(txn.entropy()) : request.token());
   DF_ASSIGN_OR_RETURN(const Bytes32 token_hash, HashToken(response.token()));
 
   PlayerNumber player = season.roster().WithToken(token_hash);
@@ -104,28 +105,28 @@ absl::StatusOr<v1::RegisterResponse> Register(Turn& turn, const v1::RegisterRequ
     secrets.set_token_hash(AsString(token_hash));
     DF_ASSIGN_OR_RETURN(const std::string name, ctfd ? NameFromCtfd(season, request.name(), *ctfd)
                                                      : Admit(season, request, secrets));
-    const Entrant entrant{name, DrawAddress(turn.entropy()), turn.DrawSecret(secrets), ctfd};
-    DF_RETURN_IF_ERROR(turn.Conclude(DecideRegistration(season, now, entrant), now, secrets));
+    const Entrant entrant{name, DrawAddress(txn.entropy()), txn.DrawSecret(secrets), ctfd};
+    DF_RETURN_IF_ERROR(txn.Conclude(DecideRegistration(season, now, entrant), now, secrets));
     player = season.roster().size();
   }
-  *response.mutable_player() = DescribePlayer(season, player, turn.now());
+  *response.mutable_player() = DescribePlayer(season, player, txn.now());
   return response;
 }
 
-bool ReplaceStaleSecret(Turn& turn, PlayerNumber player) {
-  if (!turn.season().HasStaleSecret(player)) return false;
-  const int64_t now = turn.Begin();
+bool ReplaceStaleSecret(SeasonTransaction& txn, PlayerNumber player) {
+  if (!txn.season().HasStaleSecret(player)) return false;
+  const int64_t now = txn.Begin();
   v1::EventSecrets secrets;
-  const Bytes32 commitment = turn.DrawSecret(secrets);
-  return turn.Conclude(DecideReplacement(turn.season(), player, commitment), now, secrets).ok();
+  const Bytes32 commitment = txn.DrawSecret(secrets);
+  return txn.Conclude(DecideReplacement(txn.season(), player, commitment), now, secrets).ok();
 }
 
-absl::StatusOr<CheckInResult> CheckIn(Turn& turn, PlayerNumber player,
+absl::StatusOr<CheckInResult> CheckIn(SeasonTransaction& txn, PlayerNumber player,
                                       const v1::CheckInRequest& request) {
-  const int64_t now = turn.Begin();
-  const Season& season = turn.season();
+  const int64_t now = txn.Begin();
+  const Season& season = txn.season();
   DF_RETURN_IF_ERROR(CheckHasCheckIns(season));
-  Attempt attempt{.player = player};
+  CheckInAttempt attempt{.player = player};
   if (request.has_nonce()) attempt.nonce = request.nonce();
   DF_ASSIGN_OR_RETURN(attempt.entropy, ReadEntropy(request.entropy()));
 
@@ -136,23 +137,23 @@ absl::StatusOr<CheckInResult> CheckIn(Turn& turn, PlayerNumber player,
     return CheckInResult{.repeat_of = record.last_check_in};
   }
   // The new secret is drawn with this entropy in sight, so the two must never meet.
-  if (ReplaceStaleSecret(turn, player)) return SecretWasReplaced();
-  if (const v1::CheckInQueued* queued = season.WaitingCheckInOf(player);
+  if (ReplaceStaleSecret(txn, player)) return SecretWasReplaced();
+  if (const v1::CheckInQueued* queued = season.QueuedCheckInOf(player);
       queued != nullptr && attempt.nonce == queued->nonce() &&
       AsView(attempt.entropy) == queued->entropy()) {
     return CheckInResult{};
   }
   if (season.settings().check_in().sequencer()) {
     DF_RETURN_IF_ERROR(
-        turn.Conclude(DecideWait(season, now, attempt, absl::ToUnixMillis(turn.now())), now));
+        txn.Conclude(DecideQueuing(season, now, attempt, absl::ToUnixMillis(txn.now())), now));
     return CheckInResult{};
   }
 
   v1::EventSecrets secrets;
-  const Dice dice{record.secret, turn.DrawSecret(secrets)};
-  DF_ASSIGN_OR_RETURN(v1::Event event, DecideCheckIn(season, now, attempt, dice));
-  turn.Record(event, now, secrets);
-  turn.Settle();
+  const SecretReveal reveal{record.secret, txn.DrawSecret(secrets)};
+  DF_ASSIGN_OR_RETURN(v1::Event event, DecideCheckIn(season, now, attempt, reveal));
+  txn.Record(event, now, secrets);
+  txn.Settle();
   return CheckInResult{.rolled = std::move(event)};
 }
 
@@ -167,33 +168,34 @@ v1::CheckInResponse CheckInReply(v1::Event checked_in, bool repeat) {
 absl::Status CheckInRefusal(const v1::CheckInDropped& dropped) {
   if (dropped.reason() == "no_random") {
     return Refusal(absl::StatusCode::kUnavailable, dropped.reason(),
-                   "the sequencer gave no value in ", kSequencerWaitSeconds,
+                   "the sequencer gave no value in ", kLongestQueuedSeconds,
                    " s, and you are unchanged; check in again");
   }
   return NotNow(dropped.reason(),
                 "so things stood when the wait for the sequencer ended, and nothing was rolled");
 }
 
-absl::StatusOr<PlayerNumber> DisqualifyInactivePlayer(Turn& turn, absl::string_view player) {
-  turn.Begin();
-  DF_ASSIGN_OR_RETURN(const PlayerNumber number, FindPlayer(turn.season(), player));
-  if (turn.season().roster().IsActive(number)) {
-    return NotNow("still_active", turn.season().roster().NameOf(number),
+absl::StatusOr<PlayerNumber> DisqualifyInactivePlayer(SeasonTransaction& txn,
+                                                      absl::string_view player) {
+  txn.Begin();
+  DF_ASSIGN_OR_RETURN(const PlayerNumber number, FindPlayer(txn.season(), player));
+  if (txn.season().roster().IsActive(number)) {
+    return NotNow("still_active", txn.season().roster().NameOf(number),
                   " has missed no deadline, and only the admin's ban can put them out");
   }
   return number;
 }
 
-absl::StatusOr<uint32_t> SetRandom(Turn& turn, const v1::RandomSet& random) {
-  const Season& season = turn.season();
-  const int64_t arrival = std::max(turn.Begin(), absl::ToUnixSeconds(turn.now()));
+absl::StatusOr<uint32_t> SetRandom(SeasonTransaction& txn, const v1::RandomSet& random) {
+  const Season& season = txn.season();
+  const int64_t arrival = std::max(txn.Begin(), absl::ToUnixSeconds(txn.now()));
   if (IsRepeatedRound(season, random)) return 0;
   // Only a good value ends a silence, and the deadlines that then pass may end the season.
   DF_RETURN_IF_ERROR(DecideRandom(season, arrival, random).status());
-  const int64_t now = turn.BeginAfterSilence();
-  const size_t waiting = season.waiting().size();
-  DF_RETURN_IF_ERROR(turn.Conclude(DecideRandom(season, now, random), now));
-  return waiting - season.waiting().size();
+  const int64_t now = txn.BeginAfterSilence();
+  const size_t queued = season.check_in_queue().size();
+  DF_RETURN_IF_ERROR(txn.Conclude(DecideRandom(season, now, random), now));
+  return queued - season.check_in_queue().size();
 }
 
 }  // namespace darkforest::registry

@@ -52,7 +52,7 @@ bool Season::CanApply(const v1::Event& event) const {
              ParseAddress(event.registered().address()).has_value();
     case v1::Event::kCheckedIn:
       return roster_.IsActive(event.checked_in().player()) &&
-             (facts_.released() == 0 || IsNextInLine(event.checked_in().player()));
+             (facts_.released() == 0 || IsFirstInQueue(event.checked_in().player()));
     case v1::Event::kDisqualified:
       return roster_.IsActive(event.disqualified().player()) &&
              event.disqualified().cause() != v1::OUT_CAUSE_UNSPECIFIED;
@@ -62,9 +62,9 @@ bool Season::CanApply(const v1::Event& event) const {
       return event.season_ended().winner() <= roster_.size();
     case v1::Event::kCheckInQueued:
       return roster_.Has(event.check_in_queued().player()) &&
-             WaitingCheckInOf(event.check_in_queued().player()) == nullptr;
+             QueuedCheckInOf(event.check_in_queued().player()) == nullptr;
     case v1::Event::kCheckInDropped:
-      return IsNextInLine(event.check_in_dropped().player());
+      return IsFirstInQueue(event.check_in_dropped().player());
     case v1::Event::kSecretReplaced:
       return roster_.Has(event.secret_replaced().player());
     case v1::Event::kTokenReset:
@@ -84,8 +84,8 @@ bool Season::CanApply(const v1::Event& event) const {
   }
 }
 
-bool Season::IsNextInLine(PlayerNumber player) const {
-  return !waiting_.empty() && waiting_.front().player() == player;
+bool Season::IsFirstInQueue(PlayerNumber player) const {
+  return !check_in_queue_.empty() && check_in_queue_.front().player() == player;
 }
 
 bool Season::HasStaleSecret(PlayerNumber player) const {
@@ -119,9 +119,10 @@ bool Season::IsReserved(absl::string_view name) const {
   return reserved_name_keys_.contains(NameKey(name));
 }
 
-const v1::CheckInQueued* Season::WaitingCheckInOf(PlayerNumber player) const {
-  const auto found = places_in_line_.find(player);
-  return found == places_in_line_.end() ? nullptr : &waiting_[found->second - first_place_in_line_];
+const v1::CheckInQueued* Season::QueuedCheckInOf(PlayerNumber player) const {
+  const auto found = places_in_queue_.find(player);
+  return found == places_in_queue_.end() ? nullptr
+                                         : &check_in_queue_[found->second - first_place_in_queue_];
 }
 
 Bytes32 Season::SeedOf(uint32_t match) const {

@@ -96,8 +96,8 @@ class Season {
   bool IsReserved(absl::string_view name) const;
 
   // The check-ins that wait for the sequencer, in arrival order.
-  const std::deque<v1::CheckInQueued>& waiting() const { return waiting_; }
-  const v1::CheckInQueued* WaitingCheckInOf(PlayerNumber player) const;
+  const std::deque<v1::CheckInQueued>& check_in_queue() const { return check_in_queue_; }
+  const v1::CheckInQueued* QueuedCheckInOf(PlayerNumber player) const;
 
   // Every match so far: number N is at index N - 1.
   const std::vector<MatchRecord>& matches() const { return matches_; }
@@ -112,7 +112,7 @@ class Season {
   friend class Snapshot;
 
   bool CanApply(const v1::Event& event) const;
-  bool IsNextInLine(PlayerNumber player) const;
+  bool IsFirstInQueue(PlayerNumber player) const;
   void Change(const v1::Event& event, const v1::EventSecrets& secrets);
 
   void Create(const v1::SeasonCreated& created, int64_t now);
@@ -131,8 +131,8 @@ class Season {
   void ReplaceSecret(const v1::SecretReplaced& replaced, const v1::EventSecrets& secrets);
 
   void SetRandom(const v1::RandomSet& random, int64_t now);
-  void StartWaiting(const v1::CheckInQueued& queued);
-  void StopWaiting();
+  void Enqueue(const v1::CheckInQueued& queued);
+  void Dequeue();
 
   void AddInvites(const google::protobuf::RepeatedPtrField<v1::StoredInvite>& invites);
   void ResetToken(PlayerNumber player, const v1::EventSecrets& secrets);
@@ -151,10 +151,10 @@ class Season {
   absl::btree_set<Bytes32> withdrawn_;
   absl::btree_map<Bytes32, Invite> invites_;
   absl::flat_hash_set<std::string> reserved_name_keys_;
-  std::deque<v1::CheckInQueued> waiting_;
+  std::deque<v1::CheckInQueued> check_in_queue_;
   // Each waiting player's place in line, counted from the first check-in that ever waited.
-  absl::flat_hash_map<PlayerNumber, uint64_t> places_in_line_;
-  uint64_t first_place_in_line_ = 0;
+  absl::flat_hash_map<PlayerNumber, uint64_t> places_in_queue_;
+  uint64_t first_place_in_queue_ = 0;
   std::vector<MatchRecord> matches_;
   absl::btree_map<uint32_t, v1::RunningMatch> running_;
   absl::flat_hash_map<PlayerNumber, uint32_t> seated_;

@@ -38,9 +38,9 @@ void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
     case v1::Event::kRandomSet:
       return SetRandom(event.random_set(), now);
     case v1::Event::kCheckInQueued:
-      return StartWaiting(event.check_in_queued());
+      return Enqueue(event.check_in_queued());
     case v1::Event::kCheckInDropped:
-      return StopWaiting();
+      return Dequeue();
     case v1::Event::kInvitesCreated:
       return AddInvites(secrets.invites());
     case v1::Event::kTokenReset:
@@ -152,7 +152,7 @@ void Season::CheckIn(const v1::CheckedIn& check_in, const v1::EventSecrets& secr
   } else {
     OweDisqualification(check_in.player(), check_in.out_cause());
   }
-  if (facts_.released() > 0) StopWaiting();
+  if (facts_.released() > 0) Dequeue();
 }
 
 void Season::Disqualify(const v1::Disqualified& disqualified, int64_t now) {
@@ -187,20 +187,20 @@ void Season::ReplaceSecret(const v1::SecretReplaced& replaced, const v1::EventSe
 void Season::SetRandom(const v1::RandomSet& random, int64_t now) {
   *facts_.mutable_random() = random;
   facts_.set_silent_since(now);
-  const auto first_too_late = std::ranges::lower_bound(waiting_, random.published_at_ms(), {},
-                                                       &v1::CheckInQueued::arrived_at_ms);
-  facts_.set_released(first_too_late - waiting_.begin());
+  const auto first_too_late = std::ranges::lower_bound(check_in_queue_, random.published_at_ms(),
+                                                       {}, &v1::CheckInQueued::arrived_at_ms);
+  facts_.set_released(first_too_late - check_in_queue_.begin());
 }
 
-void Season::StartWaiting(const v1::CheckInQueued& queued) {
-  places_in_line_[queued.player()] = first_place_in_line_ + waiting_.size();
-  waiting_.push_back(queued);
+void Season::Enqueue(const v1::CheckInQueued& queued) {
+  places_in_queue_[queued.player()] = first_place_in_queue_ + check_in_queue_.size();
+  check_in_queue_.push_back(queued);
 }
 
-void Season::StopWaiting() {
-  places_in_line_.erase(waiting_.front().player());
-  waiting_.pop_front();
-  ++first_place_in_line_;
+void Season::Dequeue() {
+  places_in_queue_.erase(check_in_queue_.front().player());
+  check_in_queue_.pop_front();
+  ++first_place_in_queue_;
   if (facts_.released() > 0) facts_.set_released(facts_.released() - 1);
 }
 

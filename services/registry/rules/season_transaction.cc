@@ -14,7 +14,7 @@ bool IsOutage(const Season& season, absl::Time last_running, absl::Time now) {
          now - last_running >= ShortestOutage(season.settings().check_in());
 }
 
-bool Turn::CreditOutage(absl::Time last_running, size_t most_events) {
+bool SeasonTransaction::CreditOutage(absl::Time last_running, size_t most_events) {
   if (!IsOutage(season_, last_running, now_)) return true;
   // Any event shows that a registry was running, and no deadline runs before the start.
   const int64_t from = std::max(
@@ -27,28 +27,28 @@ bool Turn::CreditOutage(absl::Time last_running, size_t most_events) {
   return true;
 }
 
-bool Turn::Settle(size_t most_events) {
+bool SeasonTransaction::Settle(size_t most_events) {
   return SettleUntil(absl::ToUnixSeconds(now_), Silence::kHoldsDeadlines, most_events);
 }
 
-void Turn::RecordRestore(bool rewound) {
+void SeasonTransaction::RecordRestore(bool rewound) {
   v1::Event event;
   event.mutable_restored()->set_rewound(rewound);
   Record(event, season_.facts().last_time());
 }
 
-void Turn::RecordRestart(bool voids_matches) {
+void SeasonTransaction::RecordRestart(bool voids_matches) {
   v1::Event event;
   event.mutable_restarted()->set_voids_matches(voids_matches);
   Record(event, season_.facts().last_time());
 }
 
-int64_t Turn::Begin() {
+int64_t SeasonTransaction::Begin() {
   Settle();
   return SeasonTime(season_, absl::ToUnixSeconds(now_));
 }
 
-int64_t Turn::BeginAfterSilence() {
+int64_t SeasonTransaction::BeginAfterSilence() {
   Settle();
   const int64_t now = std::max(absl::ToUnixSeconds(now_), season_.facts().last_time());
   if (std::optional<v1::Event> outage = DecideSilence(season_, now)) Record(*outage, now);
@@ -56,27 +56,28 @@ int64_t Turn::BeginAfterSilence() {
   return now;
 }
 
-void Turn::Record(v1::Event& event, int64_t time, const v1::EventSecrets& secrets) {
+void SeasonTransaction::Record(v1::Event& event, int64_t time, const v1::EventSecrets& secrets) {
   event.set_number(season_.last_event() + 1);
   event.set_time(time);
   DF_CHECK(season_.Apply(event, secrets).ok());
   sink_.Append(event, secrets);
 }
 
-absl::Status Turn::Conclude(Decision decision, int64_t time, const v1::EventSecrets& secrets) {
+absl::Status SeasonTransaction::Conclude(Decision decision, int64_t time,
+                                         const v1::EventSecrets& secrets) {
   if (!decision.ok()) return decision.status();
   Record(*decision, time, secrets);
   Settle();
   return absl::OkStatus();
 }
 
-Bytes32 Turn::DrawSecret(v1::EventSecrets& secrets) {
+Bytes32 SeasonTransaction::DrawSecret(v1::EventSecrets& secrets) {
   const Bytes32 secret = entropy_.NextBytes32();
   secrets.set_secret(AsString(secret));
   return Commitment(secret);
 }
 
-bool Turn::SettleUntil(int64_t now, Silence silence, size_t most_events) {
+bool SeasonTransaction::SettleUntil(int64_t now, Silence silence, size_t most_events) {
   for (size_t recorded = 0;; ++recorded) {
     const int64_t until = silence == Silence::kIsOver ? now : SeasonTime(season_, now);
     const std::optional<Due> due = NextDue(season_, until, now);
@@ -86,15 +87,15 @@ bool Turn::SettleUntil(int64_t now, Silence silence, size_t most_events) {
   }
 }
 
-void Turn::RecordDue(const Due& due) {
-  Dice dice;
+void SeasonTransaction::RecordDue(const Due& due) {
+  SecretReveal reveal;
   v1::EventSecrets secrets;
   if (due.kind == Due::kRelease || due.kind == Due::kNewSecret) {
-    dice = {season_.roster()[due.subject].secret, DrawSecret(secrets)};
+    reveal = {season_.roster()[due.subject].secret, DrawSecret(secrets)};
   } else if (due.kind == Due::kVoiding) {
-    dice.secret = season_.SeedOf(due.subject);
+    reveal.secret = season_.SeedOf(due.subject);
   }
-  v1::Event event = DecideDue(season_, due, dice);
+  v1::Event event = DecideDue(season_, due, reveal);
   Record(event, due.time, secrets);
   if (due.kind == Due::kLapse) ++lapses_;
 }

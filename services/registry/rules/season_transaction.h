@@ -32,12 +32,12 @@ bool IsOutage(const Season& season, absl::Time last_running, absl::Time now);
 // Events are applied as they are recorded, so if they cannot be stored the season must be dropped
 // and rebuilt. A command that refuses changes nothing itself, but may have settled what was due:
 // store whatever reached the sink.
-class Turn {
+class SeasonTransaction {
  public:
   static constexpr size_t kNoLimit = std::numeric_limits<size_t>::max();
 
   // A `now` before the season's latest event counts as the time of that event.
-  Turn(Season& season, absl::Time now, Random& entropy, EventSink& sink)
+  SeasonTransaction(Season& season, absl::Time now, Random& entropy, EventSink& sink)
       : season_(season), now_(now), entropy_(entropy), sink_(sink) {}
 
   // If too long has passed since a registry was `last_running`, settles what was due until then
@@ -58,7 +58,7 @@ class Turn {
   // restore may come before it, and it too takes the time of the event before it.
   void RecordRestart(bool voids_matches);
 
-  // How many lapses this turn has recorded.
+  // How many lapses this transaction has recorded.
   uint32_t lapses() const { return lapses_; }
 
   // The rest is for commands.

@@ -58,7 +58,7 @@ Snapshot::Snapshot(Season& season, const Bytes32& head) {
     stored.set_used(invite.used);
   }
   for (const std::string& request : season.requests_) summary_.add_request_ids(request);
-  for (const v1::CheckInQueued& queued : season.waiting_) *summary_.add_waiting() = queued;
+  for (const v1::CheckInQueued& queued : season.check_in_queue_) *summary_.add_waiting() = queued;
   for (const Bytes32& hash : season.withdrawn_) summary_.add_withdrawn_tokens(AsString(hash));
 }
 
@@ -123,7 +123,7 @@ absl::StatusOr<Season> Snapshot::Load(
   for (const v1::RunningMatch& match : summary_.running()) season.Seat(match);
   season.AddInvites(summary_.invites());
   season.requests_.insert(summary_.request_ids().begin(), summary_.request_ids().end());
-  for (const v1::CheckInQueued& queued : summary_.waiting()) season.StartWaiting(queued);
+  for (const v1::CheckInQueued& queued : summary_.waiting()) season.Enqueue(queued);
   for (const std::string& hash : summary_.withdrawn_tokens()) {
     season.withdrawn_.insert(BytesOrZeros(hash));
   }

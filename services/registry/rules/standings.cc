@@ -176,7 +176,7 @@ absl::StatusOr<v1::ListStandingsResponse> ListStandings(const Season& season,
   const int64_t time = page.walk ? page.walk->anchor : SurvivalTime(season, now);
   const uint64_t terms = Fingerprint(time, season.settings().start(), season.facts().winner(),
                                      response.ranking(), NameKey(request.search()));
-  const Walk walk = page.walk.value_or(Walk{time, roster.history().version() ^ terms});
+  const PageWalk walk = page.walk.value_or(PageWalk{time, roster.history().version() ^ terms});
   std::optional<EarlierScores> changed = roster.history().ChangedSince(walk.fingerprint ^ terms);
   if (!changed) return ListMoved();
   const StandingsTable table(season, response.ranking(), time, *std::move(changed));

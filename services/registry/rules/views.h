@@ -13,7 +13,7 @@
 // IsAnythingDue.
 namespace darkforest::registry {
 
-// Whether Turn::Settle would record an event. It takes constant time.
+// Whether SeasonTransaction::Settle would record an event. It takes constant time.
 bool IsAnythingDue(const Season& season, absl::Time now);
 
 // The second up to which active players have survived: the season's time, or its end.

@@ -46,7 +46,7 @@ void EventFeeds::LogRewound(uint32_t season) {
 absl::StatusOr<EventFeeds::Chunk> EventFeeds::ReadChunk(Store& store, const Place& place) {
   const auto [season, after_event, as_stored] = place;
   DF_ASSIGN_OR_RETURN(const v1::WatchEventsResponse response,
-                      Archive(store, season).EventsAfter(after_event, as_stored));
+                      EventReader(store, season).EventsAfter(after_event, as_stored));
   return Chunk{std::make_shared<const std::string>(response.SerializeAsString()),
                response.receipt().event()};
 }
@@ -64,7 +64,7 @@ void EventFeeds::Advance(const WatcherPtr& watcher) {
   std::vector<WatcherPtr>& readers = reads_[place];
   readers.push_back(watcher);
   if (readers.size() > 1) return;
-  const absl::Status queued = read_aside_([this, place](Store& store) {
+  const absl::Status queued = background_reader_([this, place](Store& store) {
     loop_.Post([this, place, chunk = ReadChunk(store, place)] { Deliver(place, chunk); });
   });
   if (!queued.ok()) Deliver(place, queued);

@@ -24,8 +24,8 @@ namespace darkforest::registry {
 // bytes.
 class EventFeeds {
  public:
-  EventFeeds(EventLoop& loop, ReadAside read_aside)
-      : loop_(loop), read_aside_(std::move(read_aside)) {}
+  EventFeeds(EventLoop& loop, BackgroundReader background_reader)
+      : loop_(loop), background_reader_(std::move(background_reader)) {}
 
   // `head` is where the log stood when the request was let in.
   void Add(const v1::WatchEventsRequest& request, const v1::Receipt& head,
@@ -65,7 +65,7 @@ class EventFeeds {
   void End(const WatcherPtr& watcher, const absl::Status& status);
 
   EventLoop& loop_;
-  const ReadAside read_aside_;
+  const BackgroundReader background_reader_;
   absl::flat_hash_map<uint32_t, Feed> feeds_;
   absl::flat_hash_map<Place, std::vector<WatcherPtr>> reads_;
 };

@@ -16,7 +16,7 @@ namespace {
 class RunningRegistry : public RegistryServer {
  public:
   RunningRegistry(std::unique_ptr<RpcServer> server, std::unique_ptr<registry::Database> database,
-                  const registry::LedgerOptions& options)
+                  const registry::DispatcherOptions& options)
       : server_(std::move(server)),
         database_(std::move(database)),
         replica_(*server_, *database_, options) {
@@ -44,10 +44,10 @@ class RunningRegistry : public RegistryServer {
 
 absl::StatusOr<std::unique_ptr<RegistryServer>> RegistryServer::Start(
     const RegistryServerOptions& options) {
-  registry::LedgerOptions ledger = {.seed = options.seed.value_or(SystemSeed())};
-  DF_ASSIGN_OR_RETURN(ledger.admin_token_hash, HashToken(options.admin_token));
-  DF_ASSIGN_OR_RETURN(ledger.host_token_hash, HashToken(options.host_token));
-  if (ledger.admin_token_hash == ledger.host_token_hash) {
+  registry::DispatcherOptions dispatching = {.seed = options.seed.value_or(SystemSeed())};
+  DF_ASSIGN_OR_RETURN(dispatching.admin_token_hash, HashToken(options.admin_token));
+  DF_ASSIGN_OR_RETURN(dispatching.host_token_hash, HashToken(options.host_token));
+  if (dispatching.admin_token_hash == dispatching.host_token_hash) {
     return Refusal(absl::StatusCode::kInvalidArgument, "invalid_token",
                    "the admin's token and the host token are the same; draw one for each");
   }
@@ -57,12 +57,13 @@ absl::StatusOr<std::unique_ptr<RegistryServer>> RegistryServer::Start(
   }
   DF_ASSIGN_OR_RETURN(std::unique_ptr<RpcServer> server,
                       RpcServer::Create({.listen = options.listen,
-                                         .admin_token_hash = ledger.admin_token_hash,
-                                         .host_token_hash = ledger.host_token_hash,
+                                         .admin_token_hash = dispatching.admin_token_hash,
+                                         .host_token_hash = dispatching.host_token_hash,
                                          .local_port = options.local_port}));
   DF_ASSIGN_OR_RETURN(std::unique_ptr<registry::Database> database,
                       registry::Database::Open(options.database));
-  auto running = std::make_unique<RunningRegistry>(std::move(server), std::move(database), ledger);
+  auto running =
+      std::make_unique<RunningRegistry>(std::move(server), std::move(database), dispatching);
   DF_RETURN_IF_ERROR(running->Listen());
   return running;
 }

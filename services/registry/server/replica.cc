@@ -14,14 +14,15 @@ constexpr absl::Duration kPollAmongReplicas = absl::Milliseconds(40);
 // A registry that is alone polls only for what falls due with time.
 constexpr absl::Duration kPollAlone = absl::Milliseconds(250);
 
-LedgerOptions WithReadAside(LedgerOptions options, ReadAside read_aside) {
-  options.read_aside = std::move(read_aside);
+DispatcherOptions WithBackgroundReader(DispatcherOptions options,
+                                       BackgroundReader background_reader) {
+  options.background_reader = std::move(background_reader);
   return options;
 }
 
 }  // namespace
 
-Replica::Replica(RpcServer& server, Database& database, LedgerOptions options)
+Replica::Replica(RpcServer& server, Database& database, DispatcherOptions options)
     : poll_every_(database.shared() ? kPollAmongReplicas : kPollAlone),
       log_(database),
       ticks_(database),
@@ -34,24 +35,25 @@ Replica::Replica(RpcServer& server, Database& database, LedgerOptions options)
                [this](auto write, auto done) {
                  PostCall(MakeFinishCall(std::move(write), std::move(done)));
                }),
-      ledger_(*log_.store, log_monitor_, WithReadAside(std::move(options), history_.Reader())) {
+      dispatcher_(*log_.store, log_monitor_,
+                  WithBackgroundReader(std::move(options), history_.Reader())) {
   // If this fails, so will the first poll, which reports it.
-  ledger_.Refresh().IgnoreError();
+  dispatcher_.Refresh().IgnoreError();
   // Loading a large season frees about as much memory as it keeps.
   malloc_trim(0);
 }
 
 void Replica::Start() {
   const auto keep_log = [this] {
-    ledger_.Work();
-    return ledger_.has_work();
+    dispatcher_.Work();
+    return dispatcher_.has_work();
   };
   const auto store_ticks = [this] {
     hosting_.Work();
     return false;
   };
   log_.thread.Start({.work = keep_log,
-                     .poll = [this] { ledger_.Poll(); },
+                     .poll = [this] { dispatcher_.Poll(); },
                      .poll_every = poll_every_,
                      .gathers = true});
   ticks_.thread.Start(
@@ -70,10 +72,11 @@ void Replica::Submit(std::unique_ptr<Call> call) {
 }
 
 void Replica::PostCall(std::unique_ptr<Call> call) {
-  log_.thread.Post([this, call = std::move(call)]() mutable { ledger_.Submit(std::move(call)); });
+  log_.thread.Post(
+      [this, call = std::move(call)]() mutable { dispatcher_.Submit(std::move(call)); });
 }
 
-ReadAside Replica::Lane::Reader() {
+BackgroundReader Replica::Lane::Reader() {
   return [this](std::function<void(Store&)> read) {
     if (thread.full()) return Overloaded();
     thread.Post([this, read = std::move(read)] { read(*store); });

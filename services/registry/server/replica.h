@@ -17,12 +17,12 @@
 namespace darkforest::registry {
 
 // What stands behind the RPCs: four threads, each with its own connection to the database, so that
-// none delays another. They run the ledger, store ticks, read events for watchers, and read history
-// and replays. The server's loop only passes calls to them, and never blocks.
+// none delays another. They run the dispatcher, store ticks, read events for watchers, and read
+// history and replays. The server's loop only passes calls to them, and never blocks.
 class Replica {
  public:
-  // Loads the seasons, and writes nothing. It sets `options.read_aside`.
-  Replica(RpcServer& server, Database& database, LedgerOptions options);
+  // Loads the seasons, and writes nothing. It sets `options.background_reader`.
+  Replica(RpcServer& server, Database& database, DispatcherOptions options);
   // The server must have stopped.
   ~Replica();
 
@@ -33,8 +33,8 @@ class Replica {
   void Submit(std::unique_ptr<Call> call);
 
   template <typename Request, typename Response>
-  void SubmitToLedger(Request request, Done<Response> done) {
-    Pass(log_.thread, ledger_, std::move(request), std::move(done));
+  void SubmitToDispatcher(Request request, Done<Response> done) {
+    Pass(log_.thread, dispatcher_, std::move(request), std::move(done));
   }
 
   template <typename Request, typename Response>
@@ -52,7 +52,7 @@ class Replica {
  private:
   struct Lane {
     explicit Lane(Database& database) : store(database.Connect()) {}
-    ReadAside Reader();
+    BackgroundReader Reader();
 
     const std::unique_ptr<Store> store;
     ThreadPool thread{{.most_waiting = limits::kQueuedCalls}};
@@ -77,7 +77,7 @@ class Replica {
   Monitor log_monitor_;
   Monitor tick_monitor_;
   Hosting hosting_;
-  Ledger ledger_;
+  Dispatcher dispatcher_;
   CtfdLookups ctfd_;
 };
 

@@ -19,7 +19,7 @@ Done<Response> SendTo(Reply<Response> reply) {
   return [reply = std::move(reply)](const absl::StatusOr<Response>& result) { reply.Send(result); };
 }
 
-// Carries the ledger's news to an AwaitSeat stream, which only the loop may touch.
+// Carries the dispatcher's news to an AwaitSeat stream, which only the loop may touch.
 class SeatRelay : public SeatStream {
  public:
   SeatRelay(EventLoop& loop, const std::shared_ptr<Stream>& stream) : loop_(loop), stream_(stream) {
@@ -62,7 +62,7 @@ class RpcTable {
   void AcrossSeasons(v1::Role role) {
     server_.OnUnary<Request, Response>(
         role, [&replica = replica_](Request& request, Reply<Response> reply) {
-          replica.SubmitToLedger(std::move(request), SendTo(std::move(reply)));
+          replica.SubmitToDispatcher(std::move(request), SendTo(std::move(reply)));
         });
   }
 
@@ -135,7 +135,7 @@ void RpcTable::Heartbeat(v1::Role role) {
           if (result.ok()) last.SetToCurrentTime();
           reply.Send(result);
         };
-        replica.SubmitToLedger(std::move(request), Done<v1::HeartbeatResponse>(done));
+        replica.SubmitToDispatcher(std::move(request), Done<v1::HeartbeatResponse>(done));
       });
 }
 

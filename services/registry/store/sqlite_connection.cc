@@ -52,8 +52,8 @@ class SqliteConnection final : public SqlConnection {
 
   absl::Status Begin(Access access) override {
     in_transaction_ = true;
-    has_turn_ = access == Access::kWrite || file_.in_memory;
-    if (has_turn_) file_.turns->Take();
+    has_lock_ = access == Access::kWrite || file_.in_memory;
+    if (has_lock_) file_.lock->Lock();
     absl::Status begun = Read(access == Access::kWrite ? "BEGIN IMMEDIATE" : "BEGIN", {}, nullptr);
     if (!begun.ok()) Rollback();
     return begun;
@@ -71,17 +71,17 @@ class SqliteConnection final : public SqlConnection {
     }
     in_transaction_ = false;
     failure_ = absl::OkStatus();
-    if (std::exchange(has_turn_, false)) file_.turns->Pass();
+    if (std::exchange(has_lock_, false)) file_.lock->Unlock();
   }
 
   void Send(absl::string_view sql, SqlRow parameters, RowHandler on_row) override {
     // After some failures SQLite has rolled back by itself, and would commit what follows.
     if (!failure_.ok()) return;
     // Memory has no write-ahead log, so there a reader waits for the writer.
-    const bool takes_turn = file_.in_memory && !in_transaction_;
-    if (takes_turn) file_.turns->Take();
+    const bool takes_lock = file_.in_memory && !in_transaction_;
+    if (takes_lock) file_.lock->Lock();
     failure_ = Run(sql, parameters, on_row);
-    if (takes_turn) file_.turns->Pass();
+    if (takes_lock) file_.lock->Unlock();
   }
 
   absl::Status Await() override {
@@ -155,18 +155,18 @@ class SqliteConnection final : public SqlConnection {
   absl::flat_hash_map<std::string, sqlite3_stmt*> statements_;
   std::vector<SqlValue> row_;
   bool in_transaction_ = false;
-  bool has_turn_ = false;
+  bool has_lock_ = false;
   absl::Status failure_;
 };
 
 }  // namespace
 
-void Turns::Take() {
+void FifoLock::Lock() {
   std::unique_lock lock(mutex_);
   passed_.wait(lock, [this, ticket = asked_++] { return served_ == ticket; });
 }
 
-void Turns::Pass() {
+void FifoLock::Unlock() {
   const std::lock_guard lock(mutex_);
   ++served_;
   passed_.notify_all();

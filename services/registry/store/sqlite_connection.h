@@ -12,10 +12,10 @@ namespace darkforest::registry {
 
 // A lock that is given in the order it was asked for. SQLite's own makes a waiting writer sleep and
 // try again, so a busy log could keep a tick out for seconds.
-class Turns {
+class FifoLock {
  public:
-  void Take();
-  void Pass();
+  void Lock();
+  void Unlock();
 
  private:
   std::mutex mutex_;
@@ -29,7 +29,7 @@ struct SqliteFile {
   // Of a file that exists; or, with `in_memory`, a name that starts with a slash.
   std::string path;
   bool in_memory = false;
-  std::shared_ptr<Turns> turns = std::make_shared<Turns>();
+  std::shared_ptr<FifoLock> lock = std::make_shared<FifoLock>();
 };
 
 std::unique_ptr<SqlConnection> ConnectToSqlite(SqliteFile file);

@@ -141,7 +141,7 @@ class MemoryStore : public registry::Store {
   }
   void PutLease(const LeaseRow& row) override { Put(database_.leases, row.id, row); }
 
-  // With no key to refuse a second write of a tick, only the ledger stands in its way.
+  // With no key to refuse a second write of a tick, only the dispatcher stands in its way.
   void AppendTick(MatchId match, uint32_t tick, absl::string_view bytes) override {
     Put(database_.ticks[match], tick, std::string(bytes));
   }

@@ -29,30 +29,30 @@ Replica::Replica(World& world, MemoryDatabase& database, const Task& crash)
       log_{.store = database.Connect(crash),
            .work =
                [this] {
-                 while (ledger_.has_work()) ledger_.Work();
+                 while (dispatcher_.has_work()) dispatcher_.Work();
                },
-           .poll = [this] { ledger_.Poll(); }},
+           .poll = [this] { dispatcher_.Poll(); }},
       ticks_{.store = database.Connect(crash),
              .work = [this] { hosting_.Work(); },
              .poll = [this] { hosting_.Poll(); }},
       history_(database.Connect(crash)),
       inspection_(database.Inspect()),
-      ledger_(*log_.store, *this, DrawOptions()),
+      dispatcher_(*log_.store, *this, DrawOptions()),
       hosting_(*ticks_.store, *this, Bytes32{}, [this](const auto& write, const auto& done) {
-        Post(log_, [=, this] { ledger_.Submit(registry::MakeFinishCall(write, done)); });
+        Post(log_, [=, this] { dispatcher_.Submit(registry::MakeFinishCall(write, done)); });
       }) {
   KeepPolling(log_);
   KeepPolling(ticks_);
 }
 
 // Batches and the gaps between snapshots are tiny, so that a short season has many of each.
-registry::LedgerOptions Replica::DrawOptions() {
-  const auto read_aside = [this](const std::function<void(registry::Store&)>& read) {
+registry::DispatcherOptions Replica::DrawOptions() {
+  const auto background_reader = [this](const std::function<void(registry::Store&)>& read) {
     process_.After(world_.UpTo(absl::Milliseconds(20)), [this, read] { read(*history_); });
     return absl::OkStatus();
   };
   return {.seed = world_.random.NextBytes32(),
-          .read_aside = read_aside,
+          .background_reader = background_reader,
           .batch_events = 1 + world_.random.Below(8),
           .snapshot_events = 1 + world_.random.Below(16)};
 }
@@ -64,7 +64,8 @@ void Replica::Submit(const Caller& caller, const v1::AwaitSeatRequest& request,
     world_.witness.HearWait(*inspection_, *caller.token_hash, request, news->waiting());
   };
   Post(log_, [=, this] {
-    ledger_.Submit(registry::MakeCall(caller, request, std::make_shared<SeatWait>(process_, tell)));
+    dispatcher_.Submit(
+        registry::MakeCall(caller, request, std::make_shared<SeatWait>(process_, tell)));
   });
 }
 

@@ -12,7 +12,7 @@
 
 namespace darkforest::simulation {
 
-// A registry process: a Ledger and a Hosting, each with a connection and a pretend thread.
+// A registry process: a Dispatcher and a Hosting, each with a connection and a pretend thread.
 // Destroying it is a crash.
 class Replica : private registry::Observer {
  public:
@@ -24,10 +24,10 @@ class Replica : private registry::Observer {
   void Submit(const Caller& caller, const Request& request, const registry::Done<Response>& done) {
     if constexpr (requires { hosting_.Submit(request, done); }) {
       Post(ticks_, [=, this] { hosting_.Submit(request, done); });
-    } else if constexpr (requires { ledger_.Submit(request, done); }) {
-      Post(log_, [=, this] { ledger_.Submit(request, done); });
+    } else if constexpr (requires { dispatcher_.Submit(request, done); }) {
+      Post(log_, [=, this] { dispatcher_.Submit(request, done); });
     } else {
-      Post(log_, [=, this] { ledger_.Submit(registry::MakeCall(caller, request, done)); });
+      Post(log_, [=, this] { dispatcher_.Submit(registry::MakeCall(caller, request, done)); });
     }
   }
 
@@ -53,7 +53,7 @@ class Replica : private registry::Observer {
     bool busy = false;
   };
 
-  registry::LedgerOptions DrawOptions();
+  registry::DispatcherOptions DrawOptions();
   void Post(Thread& thread, Task task);
   void Run(Thread& thread, bool polls);
   void KeepPolling(Thread& thread);
@@ -68,7 +68,7 @@ class Replica : private registry::Observer {
   Thread ticks_;
   std::unique_ptr<registry::Store> history_;
   std::unique_ptr<registry::Store> inspection_;
-  registry::Ledger ledger_;
+  registry::Dispatcher dispatcher_;
   registry::Hosting hosting_;
 };
 

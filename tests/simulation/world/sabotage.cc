@@ -10,17 +10,17 @@
 namespace darkforest::simulation {
 namespace {
 
-// Appends the match's score as a ledger would, with a sound chain.
+// Appends the match's score as a dispatcher would, with a sound chain.
 void ScoreAgain(registry::Store& store, registry::MatchId match) {
   DF_CHECK(store.Begin().ok());
   registry::SeasonRow row = store.LockSeason(match.season).value();
-  registry::Archive archive(store, match.season);
+  registry::EventReader reader(store, match.season);
   v1::Event event;
   for (uint64_t number = row.last_event; event.match_scored().match() != match.match; --number) {
-    event = archive.Event(number).value();
+    event = reader.Event(number).value();
   }
   event.set_number(row.last_event + 1);
-  event.set_time(archive.Event(row.last_event)->time());
+  event.set_time(reader.Event(row.last_event)->time());
 
   const registry::LogWriter::OnEvent ignore = [](const v1::Event&) {};
   registry::LogWriter writer(store, match.season, {row.last_event, row.head}, ignore);

@@ -34,9 +34,9 @@ struct Outcome {
   Tally tally;
 };
 
-// Plays a short season on the real ledgers and hosts, while calls, commits and processes fail, the
-// clock jumps and, in every third seed, a backup is restored. Then the faults stop. The season must
-// end, pass the audit, and agree with all that anyone was told. The seed alone decides what
+// Plays a short season on the real dispatchers and hosts, while calls, commits and processes fail,
+// the clock jumps and, in every third seed, a backup is restored. Then the faults stop. The season
+// must end, pass the audit, and agree with all that anyone was told. The seed alone decides what
 // happens.
 Outcome Simulate(uint64_t seed, Sabotage sabotage = Sabotage::kNone);
 

@@ -39,10 +39,10 @@ absl::StatusOr<Log> ReadLog(registry::Store& store) {
                       store.ListSeasons(absl::InfinitePast()));
   if (seasons.size() != 1) return Broken("no_season", "one creation made ", seasons.size());
 
-  registry::Archive archive(store, 1);
+  registry::EventReader reader(store, 1);
   Log log;
   while (log.events.size() < seasons.front().last_event) {
-    DF_ASSIGN_OR_RETURN(const auto run, archive.EventsAfter(log.events.size(), /*as_stored=*/true));
+    DF_ASSIGN_OR_RETURN(const auto run, reader.EventsAfter(log.events.size(), /*as_stored=*/true));
     for (const std::string& stored : run.stored()) {
       log.stored.push_back(stored);
       if (!log.events.emplace_back().ParseFromString(stored)) {

@@ -35,7 +35,7 @@ TEST_F(BatchTest, CallsThatWaitTogetherShareOneCommit) {
 
 TEST_F(BatchTest, AReceiptIsTheHeadOfTheChainOverTheStoredBytes) {
   const v1::Receipt receipt = CALL(first_, CheckIn, "nonce: 0", "ann")->receipt();
-  const v1::WatchEventsResponse log = Archive(*store_, 1).EventsAfter(0, true).value();
+  const v1::WatchEventsResponse log = EventReader(*store_, 1).EventsAfter(0, true).value();
   Bytes32 head{};
   for (const std::string& event : log.stored()) head = NextHead(head, event);
   EXPECT_THAT(log.stored(), SizeIs(receipt.event()));
@@ -120,7 +120,7 @@ TEST_F(BatchTest, AFloodOfListsHoldsUpNoCheckIn) {
   for (int i = 0; i < 100; ++i) last_list = SUBMIT(first_, ListStandings, "");
   EXPECT_THAT(CALL(first_, CheckIn, "nonce: 0", "ann"), IsOk());
   EXPECT_FALSE(last_list->has_value());
-  while (first_.ledger.has_work()) first_.Work();
+  while (first_.dispatcher.has_work()) first_.Work();
   EXPECT_THAT(last_list->value(), IsOk());
 }
 

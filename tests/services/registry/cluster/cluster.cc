@@ -8,8 +8,8 @@
 namespace darkforest::registry {
 namespace {
 
-LedgerOptions ReadingFrom(Store& store, LedgerOptions options) {
-  options.read_aside = [&store](const std::function<void(Store&)>& read) {
+DispatcherOptions ReadingFrom(Store& store, DispatcherOptions options) {
+  options.background_reader = [&store](const std::function<void(Store&)>& read) {
     read(store);
     return absl::OkStatus();
   };
@@ -20,22 +20,22 @@ LedgerOptions ReadingFrom(Store& store, LedgerOptions options) {
 
 std::string TokenOf(const std::string& name) { return ToHex(AsView(Sha256({name}))); }
 
-TestReplica::TestReplica(Database& database, LedgerOptions options)
+TestReplica::TestReplica(Database& database, DispatcherOptions options)
     : store(database.Connect()),
       tick_store(database.Connect()),
-      ledger(store, *this, ReadingFrom(store, std::move(options))),
+      dispatcher(store, *this, ReadingFrom(store, std::move(options))),
       hosting(tick_store, *this, *HashToken(TokenOf("admin")), [this](auto write, auto done) {
-        ledger.Submit(MakeFinishCall(std::move(write), std::move(done)));
+        dispatcher.Submit(MakeFinishCall(std::move(write), std::move(done)));
       }) {}
 
 void TestReplica::Work() {
   hosting.Work();
-  ledger.Work();
+  dispatcher.Work();
 }
 
 void TestReplica::Poll() {
   hosting.Poll();
-  ledger.Poll();
+  dispatcher.Poll();
 }
 
 uint32_t TestReplica::CreateSeason(const std::string& changes) {
@@ -56,7 +56,7 @@ uint32_t TestReplica::CreateSeason(const std::string& changes) {
   v1::CreateSeasonRequest request;
   *request.mutable_settings() = settings;
   uint32_t id = 0;
-  ledger.Submit(request, [&id](const absl::StatusOr<v1::CreateSeasonResponse>& created) {
+  dispatcher.Submit(request, [&id](const absl::StatusOr<v1::CreateSeasonResponse>& created) {
     ASSERT_THAT(created, IsOk());
     id = created->season().id();
   });
@@ -80,7 +80,7 @@ std::shared_ptr<SeatNews> TestReplica::AwaitSeat(const std::string& name, uint32
   v1::AwaitSeatRequest request;
   request.set_after_match(after_match);
   auto news = std::make_shared<SeatNews>();
-  ledger.Submit(MakeCall(CallerOf(name), request, news));
+  dispatcher.Submit(MakeCall(CallerOf(name), request, news));
   Work();
   return news;
 }
@@ -90,7 +90,7 @@ Caller TestReplica::CallerOf(const std::string& caller) {
   return {.token_hash = *HashToken(TokenOf(caller))};
 }
 
-TestReplica& ClusterTest::StartReplica(LedgerOptions options) {
+TestReplica& ClusterTest::StartReplica(DispatcherOptions options) {
   options.seed = SeedFromNumber(++started_);
   return replicas_.emplace_back(*database_, std::move(options));
 }
@@ -104,9 +104,9 @@ void ClusterTest::Pass(int seconds, const std::function<void()>& each_second) {
 }
 
 std::vector<v1::Event> ClusterTest::Events() {
-  Archive archive(*store_, 1);
+  EventReader reader(*store_, 1);
   std::vector<v1::Event> events(Row().last_event);
-  for (size_t i = 0; i < events.size(); ++i) events[i] = archive.Event(i + 1).value();
+  for (size_t i = 0; i < events.size(); ++i) events[i] = reader.Event(i + 1).value();
   return events;
 }
 

@@ -43,7 +43,7 @@ std::string TokenOf(const std::string& name);
 // caller is a player's name or empty.
 class TestReplica : public Observer {
  public:
-  TestReplica(Database& database, LedgerOptions options);
+  TestReplica(Database& database, DispatcherOptions options);
 
   template <typename Request, typename Response>
   Pending<Response> Submit(const std::string& text, const std::string& caller = "") {
@@ -55,10 +55,10 @@ class TestReplica : public Observer {
     const Request request = TextProto<Request>(text);
     if constexpr (requires { hosting.Submit(request, done); }) {
       hosting.Submit(request, done);
-    } else if constexpr (requires { ledger.Submit(request, done); }) {
-      ledger.Submit(request, done);
+    } else if constexpr (requires { dispatcher.Submit(request, done); }) {
+      dispatcher.Submit(request, done);
     } else {
-      ledger.Submit(MakeCall(CallerOf(caller), request, done));
+      dispatcher.Submit(MakeCall(CallerOf(caller), request, done));
     }
     return pending;
   }
@@ -83,7 +83,7 @@ class TestReplica : public Observer {
 
   FaultyStore store;
   FaultyStore tick_store;
-  Ledger ledger;
+  Dispatcher dispatcher;
   Hosting hosting;
   std::vector<std::string> warnings;
 
@@ -101,7 +101,7 @@ class ClusterTest : public testing::Test {
  protected:
   using Edit = std::function<void(StoredBatch&)>;
 
-  TestReplica& StartReplica(LedgerOptions options = {});
+  TestReplica& StartReplica(DispatcherOptions options = {});
   void StopReplicas() { replicas_.clear(); }
 
   // Lets time pass with every replica polling, and `each_second` called.

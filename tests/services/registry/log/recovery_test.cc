@@ -51,7 +51,7 @@ TEST_F(RecoveryTest, ADamagedSnapshotIsRebuiltFromTheLog) {
     restarted.Poll();
     EXPECT_THAT(restarted.warnings, ElementsAre(HasSubstr("snapshot is damaged")));
     TestReplica& next = StartReplica();
-    EXPECT_THAT(next.ledger.Refresh(), IsOk());
+    EXPECT_THAT(next.dispatcher.Refresh(), IsOk());
     EXPECT_THAT(next.warnings, IsEmpty());
   };
   const std::string sound = store_->ReadSnapshot(1).value();

@@ -76,9 +76,9 @@ TEST(End, IsTheAdminsInEveryModeButLastStanding) {
 TEST(Settle, StopsAtItsLimitAndCarriesOn) {
   CheckedSeason game(kLastStanding);
   game.Enter({"alice", "bob", "carol"});
-  Turn& turn = game.At(2000);
-  EXPECT_FALSE(turn.Settle(2));
-  EXPECT_EQ(turn.lapses(), 2);
+  SeasonTransaction& txn = game.At(2000);
+  EXPECT_FALSE(txn.Settle(2));
+  EXPECT_EQ(txn.lapses(), 2);
   EXPECT_FALSE(game.season().ended());
   EXPECT_TRUE(game.At(2001).Settle(2));
   EXPECT_EQ(game.season().facts().winner(), 0);

@@ -9,7 +9,7 @@ namespace {
 // With so long a grace, only a silence of over a minute is an outage.
 constexpr char kPatient[] = "check_in { sequencer: true grace_seconds: 200 }";
 
-TEST(Sequencer, ACheckInWaitsForTheFirstValuePublishedAfterItArrived) {
+TEST(Sequencer, AQueuedCheckInCallsForTheFirstValuePublishedAfterItArrived) {
   CheckedSeason game(kSequenced);
   game.Enter({"alice"});
   const v1::CheckInRequest request = game.Loaded("alice", 3, SeedFromNumber(1005));
@@ -22,7 +22,7 @@ TEST(Sequencer, ACheckInWaitsForTheFirstValuePublishedAfterItArrived) {
   EXPECT_EQ(game.Send(1006, "alice", request)->repeat_of, game.last().number());
 }
 
-TEST(Sequencer, APlayerHasOneWaitingAtMost) {
+TEST(Sequencer, APlayerHasOneQueuedAtMost) {
   CheckedSeason game(kSequenced);
   game.Enter({"alice"});
   const v1::CheckInRequest request = game.Loaded("alice", 3);
@@ -31,7 +31,7 @@ TEST(Sequencer, APlayerHasOneWaitingAtMost) {
   EXPECT_THAT(game.Send(1003, "alice", game.Loaded("alice", 4)), IsRefusal("check_in_waiting"));
   ASSERT_THAT(game.Update(1004, "check_in { sequencer: false }"), IsOk());
   EXPECT_THAT(game.Send(1004, "alice", game.Loaded("alice", 4)), IsRefusal("check_in_waiting"));
-  EXPECT_EQ(game.season().waiting().size(), 1);
+  EXPECT_EQ(game.season().check_in_queue().size(), 1);
 }
 
 TEST(Sequencer, ReleasedCheckInsRunInArrivalOrder) {

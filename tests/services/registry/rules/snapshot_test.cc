@@ -21,7 +21,7 @@ TEST(Snapshot, CarriesWhatIsNotPublic) {
   EXPECT_EQ(loaded.roster().FirstDeadline()->time, 1100);
   EXPECT_TRUE(loaded.IsReserved("Carol"));
   EXPECT_EQ(loaded.SeedOf(loaded.MatchOf(2)), game.season().SeedOf(1));
-  EXPECT_NE(loaded.WaitingCheckInOf(2), nullptr);
+  EXPECT_NE(loaded.QueuedCheckInOf(2), nullptr);
 }
 
 TEST(Snapshot, IsRefusedIfCutOrAlteredAnywhere) {

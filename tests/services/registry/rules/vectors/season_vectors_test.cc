@@ -85,15 +85,15 @@ std::string SettingsOf(const Object& vector) {
 // would draw them.
 void PlayStep(TestSeason& game, const Object& step) {
   const Season& season = game.season();
-  Turn& turn = game.At(step.Int("at"));
-  const int64_t now = turn.Begin();
+  SeasonTransaction& txn = game.At(step.Int("at"));
+  const int64_t now = txn.Begin();
   const PlayerNumber player = season.roster().WithAddress(step.address());
   const Decision decision =
       step.Text("op") == "register"
           ? DecideRegistration(season, now, {step.Text("address"), step.address()})
           : DecideRoll(season, now, {player, player == 0 ? 0 : season.roster()[player].nonce},
                        step.random());
-  if (const absl::Status status = turn.Conclude(decision, now); !status.ok()) {
+  if (const absl::Status status = txn.Conclude(decision, now); !status.ok()) {
     EXPECT_EQ(ReasonOf(status), step.Text("result"));
     return;
   }
