@@ -11,6 +11,7 @@
 #include "common/core/roll.h"
 #include "common/core/token.h"
 #include "services/registry/rules/commands.h"
+#include "services/registry/rules/identities.h"
 #include "services/registry/rules/views.h"
 #include "tests/support/text_proto.h"
 

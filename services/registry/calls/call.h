@@ -14,6 +14,7 @@
 #include "services/registry/log/log_rows.h"
 #include "services/registry/log/store.h"
 #include "services/registry/log/store_transaction.h"
+#include "services/registry/rules/identities.h"
 #include "services/registry/rules/season_transaction.h"
 #include "services/registry/rules/views.h"
 

@@ -6,7 +6,7 @@
 #include "common/core/hash.h"
 #include "common/core/status.h"
 #include "services/registry/rules/commands.h"
-#include "services/registry/rules/views.h"
+#include "services/registry/rules/identities.h"
 
 namespace darkforest::registry {
 

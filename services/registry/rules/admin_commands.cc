@@ -11,8 +11,8 @@
 #include "common/core/token.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/decisions.h"
+#include "services/registry/rules/identities.h"
 #include "services/registry/rules/refusals.h"
-#include "services/registry/rules/views.h"
 
 namespace darkforest::registry {
 namespace {

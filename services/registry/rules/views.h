@@ -3,9 +3,7 @@
 #include <cstdint>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/string_view.h"
 #include "absl/time/time.h"
-#include "darkforest/v1/hosting_service.pb.h"
 #include "darkforest/v1/registry_service.pb.h"
 #include "services/registry/rules/season.h"
 
@@ -35,21 +33,5 @@ v1::Match DescribeMatch(const MatchRecord& record, const v1::Event& opened,
 absl::StatusOr<v1::ListStandingsResponse> ListStandings(const Season& season,
                                                         const v1::ListStandingsRequest& request,
                                                         absl::Time now);
-
-// Refuses with `unknown_player`.
-absl::StatusOr<PlayerNumber> FindPlayer(const Season& season, absl::string_view name_or_address);
-
-// Whose a token is in this season; ROLE_UNSPECIFIED if nobody's.
-struct TokenHolder {
-  v1::Role role = v1::ROLE_UNSPECIFIED;
-  PlayerNumber player = 0;
-};
-TokenHolder FindToken(const Season& season, const Bytes32& token_hash);
-
-// Refuses with `token_in_use` a token that the season has or had.
-absl::Status CheckTokenIsNew(const Season& season, const Bytes32& token_hash);
-
-// Its revision is facts().access_revision(). The caller adds the admin to the watchers.
-v1::MatchAccess AccessTo(const Season& season, const v1::RunningMatch& match);
 
 }  // namespace darkforest::registry

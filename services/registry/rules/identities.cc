@@ -1,0 +1,54 @@
+#include "services/registry/rules/identities.h"
+
+#include "common/core/limits.h"
+#include "common/core/text.h"
+#include "services/registry/rules/refusals.h"
+
+namespace darkforest::registry {
+
+absl::StatusOr<PlayerNumber> FindPlayer(const Season& season, absl::string_view name_or_address) {
+  const std::optional<Address> address = ParseAddress(name_or_address);
+  PlayerNumber player = address ? season.roster().WithAddress(*address) : 0;
+  if (player == 0) player = season.roster().WithName(name_or_address);
+  if (player != 0) return player;
+  return Unknown("unknown_player", "no player of season ", season.id(),
+                 " has the name or address \"",
+                 Printable(FirstCharacters(name_or_address, limits::kNameLength)),
+                 "\"; `darkforest standings --search TEXT` finds names");
+}
+
+TokenHolder FindToken(const Season& season, const Bytes32& token_hash) {
+  if (const PlayerNumber player = season.roster().WithToken(token_hash)) {
+    return {v1::ROLE_PLAYER, player};
+  }
+  for (const v1::StoredToken& token : season.facts().tokens()) {
+    if (token.hash() == AsView(token_hash)) return {token.issued().role()};
+  }
+  return {};
+}
+
+absl::Status CheckTokenIsNew(const Season& season, const Bytes32& token_hash) {
+  if (FindToken(season, token_hash).role == v1::ROLE_UNSPECIFIED &&
+      !season.IsWithdrawn(token_hash)) {
+    return absl::OkStatus();
+  }
+  return Taken("token_in_use", "that token has been used in this season; draw a new one");
+}
+
+v1::MatchAccess AccessTo(const Season& season, const v1::RunningMatch& match) {
+  v1::MatchAccess access;
+  access.set_revision(season.facts().access_revision());
+  for (int seat = 0; seat < match.opened().seats_size(); ++seat) {
+    std::string& token_hash = *access.add_seat_token_hashes();
+    const PlayerNumber player = match.opened().seats(seat).player();
+    if (player == 0) continue;
+    token_hash = AsString(season.roster()[player].token_hash);
+    if (!season.roster().IsActive(player)) access.add_removed_seats(seat);
+  }
+  for (const v1::StoredToken& token : season.facts().tokens()) {
+    if (token.issued().role() == v1::ROLE_SPECTATOR) access.add_watcher_token_hashes(token.hash());
+  }
+  return access;
+}
+
+}  // namespace darkforest::registry
