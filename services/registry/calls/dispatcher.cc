@@ -29,15 +29,6 @@ v1::CreateSeasonResponse Created(const ReadContext& context) {
 Dispatcher::Dispatcher(Store& store, Observer& observer, DispatcherOptions options)
     : observer_(observer), options_(std::move(options)), seasons_(store, observer, options_) {}
 
-template <typename Request, typename Response>
-void Dispatcher::AddCrossSeasonCall(absl::StatusOr<Response> (Dispatcher::*answer)(const Request&),
-                                    Request request, Done<Response> done) {
-  cross_season_calls_.push_back([this, answer, request = std::move(request),
-                                 done = std::move(done)](const absl::Status& refreshed) {
-    refreshed.ok() ? done((this->*answer)(request)) : done(refreshed);
-  });
-}
-
 void Dispatcher::Submit(std::unique_ptr<Call> call) {
   if (!call->route.lists) {
     calls_.push_back(std::move(call));
@@ -46,22 +37,6 @@ void Dispatcher::Submit(std::unique_ptr<Call> call) {
   } else {
     call->Refuse(Overloaded());
   }
-}
-
-void Dispatcher::Submit(v1::CreateSeasonRequest request, Done<v1::CreateSeasonResponse> done) {
-  AddCrossSeasonCall(&Dispatcher::Create, std::move(request), std::move(done));
-}
-
-void Dispatcher::Submit(v1::ListSeasonsRequest request, Done<v1::ListSeasonsResponse> done) {
-  AddCrossSeasonCall(&Dispatcher::List, std::move(request), std::move(done));
-}
-
-void Dispatcher::Submit(v1::HeartbeatRequest request, Done<v1::HeartbeatResponse> done) {
-  AddCrossSeasonCall(&Dispatcher::Beat, std::move(request), std::move(done));
-}
-
-void Dispatcher::Submit(v1::IdentifyTokensRequest request, Done<v1::IdentifyTokensResponse> done) {
-  AddCrossSeasonCall(&Dispatcher::Identify, std::move(request), std::move(done));
 }
 
 void Dispatcher::Work() {
@@ -105,7 +80,7 @@ absl::Status Dispatcher::Refresh() {
   return seasons_.Refresh();
 }
 
-absl::StatusOr<v1::CreateSeasonResponse> Dispatcher::Create(
+absl::StatusOr<v1::CreateSeasonResponse> Dispatcher::Answer(
     const v1::CreateSeasonRequest& request) {
   for (;;) {
     DF_ASSIGN_OR_RETURN(const uint32_t retried, seasons_.WithRequest(request.request_id()));
@@ -130,7 +105,7 @@ absl::StatusOr<v1::CreateSeasonResponse> Dispatcher::Create(
   }
 }
 
-absl::StatusOr<v1::ListSeasonsResponse> Dispatcher::List(const v1::ListSeasonsRequest& request) {
+absl::StatusOr<v1::ListSeasonsResponse> Dispatcher::Answer(const v1::ListSeasonsRequest& request) {
   DF_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
   v1::ListSeasonsResponse response;
   for (uint32_t before = page.position; before < seasons_.count(); ++before) {
@@ -146,7 +121,7 @@ absl::StatusOr<v1::ListSeasonsResponse> Dispatcher::List(const v1::ListSeasonsRe
   return PageOfSeasons(page, std::move(response));
 }
 
-absl::StatusOr<v1::HeartbeatResponse> Dispatcher::Beat(const v1::HeartbeatRequest& request) {
+absl::StatusOr<v1::HeartbeatResponse> Dispatcher::Answer(const v1::HeartbeatRequest& request) {
   if (request.season() > seasons_.count()) return seasons_.Use(request.season()).status();
   v1::HeartbeatResponse response;
   absl::Status failure;
@@ -164,7 +139,7 @@ absl::StatusOr<v1::HeartbeatResponse> Dispatcher::Beat(const v1::HeartbeatReques
   return response;
 }
 
-absl::StatusOr<v1::IdentifyTokensResponse> Dispatcher::Identify(
+absl::StatusOr<v1::IdentifyTokensResponse> Dispatcher::Answer(
     const v1::IdentifyTokensRequest& request) {
   v1::IdentifyTokensResponse response;
   for (const std::string& hash : request.token_hashes()) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <deque>
 #include <functional>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -18,6 +20,11 @@
 
 namespace darkforest::registry {
 
+template <typename R>
+concept CrossSeasonRequest =
+    std::same_as<R, v1::CreateSeasonRequest> || std::same_as<R, v1::ListSeasonsRequest> ||
+    std::same_as<R, v1::HeartbeatRequest> || std::same_as<R, v1::IdentifyTokensRequest>;
+
 // One replica's seasons. Any number of dispatchers may share a database, whose locks order their
 // batches; none is the leader.
 //
@@ -30,11 +37,12 @@ class Dispatcher {
   // For a call on one season, as calls.h makes them.
   void Submit(std::unique_ptr<Call> call);
 
-  // For those that span seasons.
-  void Submit(v1::CreateSeasonRequest request, Done<v1::CreateSeasonResponse> done);
-  void Submit(v1::ListSeasonsRequest request, Done<v1::ListSeasonsResponse> done);
-  void Submit(v1::HeartbeatRequest request, Done<v1::HeartbeatResponse> done);
-  void Submit(v1::IdentifyTokensRequest request, Done<v1::IdentifyTokensResponse> done);
+  void Submit(CrossSeasonRequest auto request, auto done) {
+    cross_season_calls_.push_back([this, request = std::move(request),
+                                   done = std::move(done)](const absl::Status& refreshed) {
+      done(refreshed.ok() ? Answer(request) : refreshed);
+    });
+  }
 
   // Decides what was submitted, with one commit for each season that it changes. It takes only a
   // few lists each time, so that no flood of them holds up other calls: repeat it while has_work().
@@ -53,13 +61,10 @@ class Dispatcher {
   // Takes OK once every season is up to date, or else why not.
   using CrossSeasonCall = std::function<void(const absl::Status&)>;
 
-  template <typename Request, typename Response>
-  void AddCrossSeasonCall(absl::StatusOr<Response> (Dispatcher::*answer)(const Request&),
-                          Request request, Done<Response> done);
-  absl::StatusOr<v1::CreateSeasonResponse> Create(const v1::CreateSeasonRequest& request);
-  absl::StatusOr<v1::ListSeasonsResponse> List(const v1::ListSeasonsRequest& request);
-  absl::StatusOr<v1::HeartbeatResponse> Beat(const v1::HeartbeatRequest& request);
-  absl::StatusOr<v1::IdentifyTokensResponse> Identify(const v1::IdentifyTokensRequest& request);
+  absl::StatusOr<v1::CreateSeasonResponse> Answer(const v1::CreateSeasonRequest& request);
+  absl::StatusOr<v1::ListSeasonsResponse> Answer(const v1::ListSeasonsRequest& request);
+  absl::StatusOr<v1::HeartbeatResponse> Answer(const v1::HeartbeatRequest& request);
+  absl::StatusOr<v1::IdentifyTokensResponse> Answer(const v1::IdentifyTokensRequest& request);
 
   // Records what is due in the season, if it is loaded.
   absl::StatusOr<Settled> Settle(uint32_t season);
