@@ -96,9 +96,9 @@ absl::Status Auditor::Rerun(const v1::MatchScored& scored, absl::string_view fil
   DF_RETURN_IF_ERROR(VerifyReplay(replay));
 
   for (int seat = 0; seat < opened.seats_size(); ++seat) {
-    const registry::PlayerNumber player = opened.seats(seat).player();
+    const registry::PlayerNumber player = registry::PlayerOf(opened.seats(seat));
     if (scored.result().seats(seat).death().cause() == v1::DEATH_CAUSE_REMOVED &&
-        (player == 0 || season_.roster().IsActive(player))) {
+        (player == registry::kNobody || season_.roster().IsActive(player))) {
       return absl::DataLossError(
           absl::StrCat(opened.seats(seat).name(),
                        " was removed from the match without being out of the season"));
@@ -155,7 +155,7 @@ absl::StatusOr<v1::AuditReport> Auditor::Finish() const {
   report.set_matches_pruned(matches_without_replay_.size());
   sequencer_sources_.AddTo(report);
 
-  const absl::Time then = absl::FromUnixSeconds(season_.facts().last_time());
+  const absl::Time then = registry::TimeOf(season_.last_time());
   v1::Season& season = *report.mutable_season() = registry::DescribeSeason(season_, then);
   season.mutable_head()->set_head(AsString(head_));
   season.mutable_settings()->mutable_matches()->clear_map();

@@ -37,9 +37,10 @@ class Cohort {
     now_ = member.checks_in_at;
     const int32_t outcome = Roll(random_.NextBytes32(), 0, Address{}, settings_);
     const registry::CheckInEffect effect =
-        registry::EffectOfCheckIn(settings_, member.deadline, member.early_streak, outcome, now_);
+        registry::EffectOfCheckIn(settings_, registry::Instant(member.deadline),
+                                  member.early_streak, outcome, registry::Instant(now_));
     if (effect.out_cause == v1::OUT_CAUSE_UNSPECIFIED) {
-      member = Punctual(now_, effect.deadline, effect.early_streak);
+      member = Punctual(now_, effect.deadline.value(), effect.early_streak);
     } else {
       share_left_ *= 1 - 1.0 / members_.size();
       member = members_[random_.Below(members_.size() - 1)];

@@ -24,10 +24,10 @@ absl::Status BadRoll(const Pieces&... sentence) {
 
 }  // namespace
 
-Bytes32 Commitment(const Bytes32& secret) { return Keccak256({AsView(secret)}); }
+Bytes32 Commitment(const Secret& secret) { return Keccak256({AsView(secret.value())}); }
 
-Bytes32 MixRandom(const Bytes32& secret, const Bytes32& entropy, const Bytes32& sequencer_value) {
-  return Keccak256({AsView(secret), AsView(entropy), AsView(sequencer_value)});
+Bytes32 MixRandom(const Secret& secret, const Bytes32& entropy, const Bytes32& sequencer_value) {
+  return Keccak256({AsView(secret.value()), AsView(entropy), AsView(sequencer_value)});
 }
 
 int32_t Roll(const Bytes32& random, uint64_t nonce, const Address& address,
@@ -52,11 +52,11 @@ absl::Status VerifyRoll(const v1::CheckedIn& check_in, absl::string_view commitm
   if (!settings.sequencer() && *sequencer_value != Bytes32{}) {
     return BadRoll("the roll has a sequencer's value, but this season has no sequencer");
   }
-  if (AsView(Commitment(*secret)) != commitment) {
+  if (AsView(Commitment(Secret(*secret))) != commitment) {
     return BadRoll("the revealed secret is not the one that the registry committed to");
   }
-  const int32_t outcome =
-      Roll(MixRandom(*secret, *entropy, *sequencer_value), check_in.nonce(), address, settings);
+  const int32_t outcome = Roll(MixRandom(Secret(*secret), *entropy, *sequencer_value),
+                               check_in.nonce(), address, settings);
   if (outcome != check_in.outcome()) {
     return BadRoll("the outcome is given as ", check_in.outcome(), ", but its inputs roll ",
                    outcome);

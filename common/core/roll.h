@@ -4,16 +4,21 @@
 
 #include "absl/status/status.h"
 #include "common/core/bytes.h"
+#include "common/core/strong_type.h"
 #include "darkforest/v1/events.pb.h"
 #include "darkforest/v1/settings.pb.h"
 
 namespace darkforest {
 
+// What the registry must keep to itself until it has been used: its part in a roll, or a match's
+// seed. Hashes, which may be shown, are plain Bytes32.
+using Secret = StrongType<struct SecretTag, Bytes32>;
+
 // What the registry publishes of a secret before it is used.
-Bytes32 Commitment(const Bytes32& secret);
+Bytes32 Commitment(const Secret& secret);
 
 // The input of a roll, which none of its three sources can choose alone.
-Bytes32 MixRandom(const Bytes32& secret, const Bytes32& entropy, const Bytes32& sequencer_value);
+Bytes32 MixRandom(const Secret& secret, const Bytes32& entropy, const Bytes32& sequencer_value);
 
 // The outcome of a roll: 0 disqualifies, and any other lies within ±outcome_range.
 int32_t Roll(const Bytes32& random, uint64_t nonce, const Address& address,

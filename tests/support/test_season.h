@@ -15,6 +15,11 @@
 #include "services/registry/rules/views.h"
 #include "tests/support/text_proto.h"
 
+namespace darkforest {
+// 2_p is player number 2.
+constexpr auto operator""_p(unsigned long long number) { return registry::PlayerNumber(number); }
+}  // namespace darkforest
+
 namespace darkforest::registry {
 
 // A season on a fake clock, with its log in memory. It is created at second 1 and, unless its
@@ -40,7 +45,8 @@ class TestSeason : public EventSink {
       }
     )pb");
     settings.MergeFrom(TextProto<v1::SeasonSettings>(changes));
-    DF_CHECK(At(1).Conclude(DecideCreation(1, 1, settings, rules_version), 1).ok());
+    DF_CHECK(
+        At(1).Conclude(DecideCreation(Instant(1), 1, settings, rules_version), Instant(1)).ok());
   }
 
   void Append(const v1::Event& event, const v1::EventSecrets& secrets) override {
@@ -51,7 +57,7 @@ class TestSeason : public EventSink {
   const std::vector<Entry>& log() const { return log_; }
   const v1::Event& last() const { return log_.back().event; }
 
-  // Moves the clock, and gives the turn for that instant.
+  // Moves the clock, and gives the transaction for that instant.
   SeasonTransaction& At(absl::Time now) { return txn_.emplace(season_, now, entropy_, *this); }
   SeasonTransaction& At(int64_t second) { return At(absl::FromUnixSeconds(second)); }
 

@@ -152,7 +152,7 @@ class CheckInCommand : public Command {
       fields.emplace_back("Grace opens", DescribeTime(roll.deadline() - grace, rolled.time()));
       fields.emplace_back("Deadline", DescribeTime(roll.deadline(), rolled.time()));
     }
-    const std::string commitment = AsString(Commitment(*FromBytes(roll.secret())));
+    const std::string commitment = AsString(Commitment(Secret(*FromBytes(roll.secret()))));
     if (commitment != before.player.commitment()) {
       fields.emplace_back("Note", "the registry replaced your secret, so fresh entropy was sent");
     }

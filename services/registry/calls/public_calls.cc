@@ -21,7 +21,7 @@ constexpr size_t kMatchPageBytes = 1 << 20;
 
 absl::StatusOr<PlayerNumber> PlayerMeant(const ReadContext& context, const std::string& name) {
   if (!name.empty()) return FindPlayer(context.season, name);
-  if (context.caller.player != 0) return context.caller.player;
+  if (context.caller.player != kNobody) return context.caller.player;
   return Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
                  "name a player, or send the token of a player of season ", context.season.id());
 }

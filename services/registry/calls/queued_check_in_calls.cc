@@ -7,7 +7,7 @@ namespace darkforest::registry {
 void QueuedCheckInCalls::Note(const v1::Event& event) {
   if (queued_.empty()) return;
   const PlayerNumber player =
-      event.has_checked_in() ? event.checked_in().player() : event.check_in_dropped().player();
+      event.has_checked_in() ? PlayerOf(event.checked_in()) : PlayerOf(event.check_in_dropped());
   const auto [first, last] = queued_.equal_range(player);
   for (auto call = first; call != last; ++call)
     decided_.emplace_back(event, std::move(call->second));

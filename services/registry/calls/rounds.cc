@@ -11,10 +11,6 @@
 namespace darkforest::registry {
 namespace {
 
-absl::Time StartOf(const Season& season) {
-  return absl::FromUnixSeconds(season.settings().start());
-}
-
 absl::Time EndOfBreak(const Season& season, absl::Time began_at) {
   return began_at + absl::Milliseconds(season.settings().matches().round_break_ms());
 }
@@ -23,7 +19,7 @@ absl::Time EndOfBreak(const Season& season, absl::Time began_at) {
 
 bool IsRoundDue(const Season& season, const SeasonRow& row, absl::Time now) {
   return row.break_began_at && !season.facts().paused() &&
-         now >= std::max(StartOf(season), EndOfBreak(season, *row.break_began_at));
+         now >= std::max(TimeOf(season.start()), EndOfBreak(season, *row.break_began_at));
 }
 
 absl::Status AdvanceRounds(Store& store, SeasonRow& row, SeasonTransaction& txn) {
@@ -35,8 +31,9 @@ absl::Status AdvanceRounds(Store& store, SeasonRow& row, SeasonTransaction& txn)
   }
   if (row.break_began_at && !IsRoundDue(season, row, txn.now())) return absl::OkStatus();
 
-  DF_ASSIGN_OR_RETURN(std::vector<PlayerNumber> waiting,
+  DF_ASSIGN_OR_RETURN(const std::vector<uint32_t> seen,
                       store.ListWaiting(row.id, txn.now() - kStillWaiting));
+  std::vector<PlayerNumber> waiting(seen.begin(), seen.end());
   std::erase_if(waiting, [&](PlayerNumber player) { return !season.roster().IsActive(player); });
   if (waiting.size() < settings.min_players()) {
     row.break_began_at.reset();
@@ -62,8 +59,8 @@ std::vector<std::vector<PlayerNumber>> DrawGroups(std::vector<PlayerNumber> play
 
 std::string WhyNoRound(const Season& season, const SeasonRow& row, absl::Time now) {
   if (season.facts().paused()) return "the organiser has paused new rounds";
-  if (now < StartOf(season)) {
-    return absl::StrCat("the season starts at ", FormatInstant(StartOf(season)));
+  if (now < TimeOf(season.start())) {
+    return absl::StrCat("the season starts at ", FormatInstant(TimeOf(season.start())));
   }
   if (!season.running().empty()) {
     return absl::StrCat("round ", season.facts().rounds(), " is still being played");

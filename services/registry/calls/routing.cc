@@ -110,8 +110,8 @@ absl::StatusOr<v1::Identity> IdentifyToken(SeasonDirectory& seasons, const Bytes
   const TokenHolder holder = FindToken(season, token_hash);
   identity.set_role(holder.role);
   identity.set_season(season.id());
-  identity.set_player(holder.player);
-  identity.set_banned(holder.player != 0 && season.roster()[holder.player].banned != 0);
+  identity.set_player(holder.player.value());
+  identity.set_banned(holder.player != kNobody && season.roster()[holder.player].banned != 0);
   return identity;
 }
 

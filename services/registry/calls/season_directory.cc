@@ -141,7 +141,7 @@ void SeasonDirectory::UnloadIfUnused(uint32_t season) {
   entry.unloaded = {WithoutMap(context.Describe()), context.season.requests()};
   const Roster& roster = context.season.roster();
   unloaded_tokens_.reserve(unloaded_tokens_.size() + roster.size());
-  for (PlayerNumber player = 1; player <= roster.size(); ++player) {
+  for (const PlayerNumber player : roster.numbers()) {
     unloaded_tokens_[PrefixOf(AsView(roster[player].token_hash))] = season;
   }
   for (const v1::StoredToken& token : context.season.facts().tokens()) {

@@ -45,7 +45,7 @@ absl::Status SeatWaits::Add(const ReadContext& context, uint32_t after_match,
   if (season.MatchOf(player) == after_match) wait.skipped_seed = season.SeedOf(after_match);
   DF_RETURN_IF_ERROR(CheckMayWait(season, player, MatchFor(season, wait) != 0));
   waits_.push_back(std::move(wait));
-  seen_.insert(player);
+  seen_.insert(player.value());
   reviewed_.reset();
   return absl::OkStatus();
 }
@@ -54,7 +54,7 @@ void SeatWaits::Renew(absl::Time now) {
   std::erase_if(waits_, [&](Wait& wait) {
     const bool gone = wait.stream->gone();
     if (gone || now - wait.renewed_at >= kRenewWaitEvery) {
-      seen_.insert(wait.player);
+      seen_.insert(wait.player.value());
       wait.renewed_at = now;
       wait.owed_news = true;
       reviewed_.reset();
@@ -65,7 +65,7 @@ void SeatWaits::Renew(absl::Time now) {
 
 bool SeatWaits::StoreSeen(Store& store, uint32_t season, absl::Time now) {
   if (seen_.empty()) return false;
-  store.MarkWaiting(season, std::vector<PlayerNumber>(seen_.begin(), seen_.end()), now);
+  store.MarkWaiting(season, std::vector<uint32_t>(seen_.begin(), seen_.end()), now);
   seen_.clear();
   return true;
 }
@@ -130,7 +130,7 @@ void SeatWaits::GiveSeat(const Season& season, const LeaseRow& lease, const Wait
   } else {
     recurring_.erase(wait.player);
   }
-  seen_.insert(wait.player);
+  seen_.insert(wait.player.value());
   v1::AwaitSeatResponse news;
   v1::Assignment& seat = *news.mutable_seat();
   seat.set_season(season.id());

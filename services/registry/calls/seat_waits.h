@@ -53,19 +53,19 @@ class SeatWaits {
  private:
   struct Wait {
     std::shared_ptr<SeatStream> stream;
-    PlayerNumber player = 0;
+    PlayerNumber player;
     Bytes32 token_hash{};
     uint32_t after_match = 0;
     // The seed of the match that the caller asked to skip, if they had a seat in it. A match that
     // opens later is never skipped, since a restore can bring a number round again.
-    std::optional<Bytes32> skipped_seed;
+    std::optional<Secret> skipped_seed;
     absl::Time renewed_at;
     bool owed_news = true;
   };
 
   // A seat in a match with the very number that its player had passed as `after_match`.
   struct RecurringSeat {
-    Bytes32 seed{};
+    Secret seed;
     // Of the lease under which it was last given.
     uint64_t fence = 0;
   };
@@ -81,7 +81,7 @@ class SeatWaits {
   // From these players, that number may mean that they have died, or may be left over from before a
   // restore. So they are given the seat again once each time that the match moves.
   absl::btree_map<PlayerNumber, RecurringSeat> recurring_;
-  absl::btree_set<PlayerNumber> seen_;
+  absl::btree_set<uint32_t> seen_;
   // The log as of the last review; unset if something else calls for another.
   std::optional<LogTip> reviewed_;
 };

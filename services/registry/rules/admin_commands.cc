@@ -20,7 +20,7 @@ namespace {
 // Concludes a decision under its request_id, unless the log has that already. One that changes
 // nothing is logged too, or its late duplicate could undo a newer call.
 absl::Status ConcludeOnce(SeasonTransaction& txn, const std::string& request_id, Decision decision,
-                          int64_t now) {
+                          Instant now) {
   DF_RETURN_IF_ERROR(CheckLength("request_id", request_id, limits::kRequestIdLength));
   if (txn.season().HasRequest(request_id)) return absl::OkStatus();
   if (decision.ok()) decision->set_request_id(request_id);
@@ -29,7 +29,7 @@ absl::Status ConcludeOnce(SeasonTransaction& txn, const std::string& request_id,
 
 // Concludes a decision that brings a token into use.
 absl::Status ConcludeWithToken(SeasonTransaction& txn, const Bytes32& token_hash, Decision decision,
-                               int64_t now) {
+                               Instant now) {
   DF_RETURN_IF_ERROR(CheckTokenIsNew(txn.season(), token_hash));
   v1::EventSecrets secrets;
   secrets.set_token_hash(AsString(token_hash));
@@ -50,7 +50,7 @@ class NewInvites {
     stored.set_hash(AsString(hash));
     if (invite.name().empty()) return absl::OkStatus();
     DF_ASSIGN_OR_RETURN(*stored.mutable_name(), CleanName(invite.name()));
-    if (season_.roster().WithName(stored.name()) != 0) {
+    if (season_.roster().WithName(stored.name()) != kNobody) {
       return Taken("name_taken", "\"", stored.name(), "\" has already registered; leave them out");
     }
     // An earlier call's invite may have the name too, since its code may be lost.
@@ -74,12 +74,12 @@ class NewInvites {
 absl::Status CreateSeason(SeasonTransaction& txn, uint32_t id,
                           const v1::CreateSeasonRequest& request) {
   DF_CHECK(txn.season().last_event() == 0);
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   return ConcludeOnce(txn, request.request_id(), DecideCreation(now, id, request.settings()), now);
 }
 
 absl::Status UpdateSeason(SeasonTransaction& txn, const v1::UpdateSeasonRequest& request) {
-  int64_t now = txn.Begin();
+  Instant now = txn.Begin();
   const Season& season = txn.season();
   if (season.HasRequest(request.request_id())) return absl::OkStatus();
   DF_ASSIGN_OR_RETURN(const v1::Event event, DecideSettings(season, now, request.changes()));
@@ -89,32 +89,32 @@ absl::Status UpdateSeason(SeasonTransaction& txn, const v1::UpdateSeasonRequest&
 }
 
 absl::Status FundTreasury(SeasonTransaction& txn, const v1::FundTreasuryRequest& request) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   return ConcludeOnce(txn, request.request_id(), DecideFunding(txn.season(), request.amount()),
                       now);
 }
 
 absl::Status EndSeason(SeasonTransaction& txn) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   const absl::Status status = txn.Conclude(DecideAdminEnd(txn.season()), now);
   return ReasonOf(status) == "ended" ? absl::OkStatus() : status;
 }
 
 absl::Status GrantOutage(SeasonTransaction& txn, const v1::GrantOutageRequest& request) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   return ConcludeOnce(
       txn, request.request_id(),
       DecideGrantedOutage(txn.season(), now, request.length_seconds(), request.reason()), now);
 }
 
 absl::Status HoldRounds(SeasonTransaction& txn, const v1::HoldRoundsRequest& request) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   return ConcludeOnce(txn, request.request_id(), DecideHold(txn.season(), request.paused()), now);
 }
 
 absl::StatusOr<PlayerNumber> BanPlayer(SeasonTransaction& txn,
                                        const v1::BanPlayerRequest& request) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   DF_ASSIGN_OR_RETURN(const PlayerNumber player, FindPlayer(txn.season(), request.player()));
   if (txn.season().roster()[player].banned) return player;
   DF_RETURN_IF_ERROR(txn.Conclude(DecideBan(txn.season(), player, request.reason()), now));
@@ -122,7 +122,7 @@ absl::StatusOr<PlayerNumber> BanPlayer(SeasonTransaction& txn,
 }
 
 absl::Status CreateInvites(SeasonTransaction& txn, const v1::CreateInvitesRequest& request) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   if (request.invites_size() > limits::kInvitesPerCall) {
     return Invalid("too_many_invites", "one call adds at most ", limits::kInvitesPerCall,
                    " invites; send the rest in another");
@@ -140,7 +140,7 @@ absl::Status CreateInvites(SeasonTransaction& txn, const v1::CreateInvitesReques
 
 absl::StatusOr<PlayerNumber> ResetToken(SeasonTransaction& txn,
                                         const v1::ResetTokenRequest& request) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   const Season& season = txn.season();
   DF_ASSIGN_OR_RETURN(const PlayerNumber player, FindPlayer(season, request.player()));
   DF_ASSIGN_OR_RETURN(const Bytes32 token_hash, HashToken(request.token()));
@@ -150,7 +150,7 @@ absl::StatusOr<PlayerNumber> ResetToken(SeasonTransaction& txn,
 }
 
 absl::Status IssueToken(SeasonTransaction& txn, const v1::IssueTokenRequest& request) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   const Season& season = txn.season();
   DF_ASSIGN_OR_RETURN(const Bytes32 token_hash, HashToken(request.token()));
   DF_ASSIGN_OR_RETURN(const std::string label, CleanName(request.label()));
@@ -163,22 +163,23 @@ absl::Status IssueToken(SeasonTransaction& txn, const v1::IssueTokenRequest& req
 }
 
 absl::Status RevokeToken(SeasonTransaction& txn, const v1::RevokeTokenRequest& request) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   return ConcludeOnce(txn, request.request_id(),
                       DecideTokenRevocation(txn.season(), request.label()), now);
 }
 
 absl::StatusOr<std::vector<uint32_t>> PruneReplays(SeasonTransaction& txn,
                                                    const v1::PruneReplaysRequest& request) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   std::vector<uint32_t> pruned;
   if (txn.season().HasRequest(request.request_id())) return pruned;
   const std::vector<MatchRecord>& matches = txn.season().matches();
   for (uint32_t i = 0; i < matches.size(); ++i) {
-    if (matches[i].has_replay && matches[i].ended_at < request.before()) pruned.push_back(i + 1);
+    if (matches[i].has_replay && matches[i].ended_at < Instant(request.before()))
+      pruned.push_back(i + 1);
   }
   v1::Event event;
-  event.mutable_replays_pruned()->set_before(std::min(request.before(), now + 1));
+  event.mutable_replays_pruned()->set_before(std::min(request.before(), now.value() + 1));
   DF_RETURN_IF_ERROR(ConcludeOnce(txn, request.request_id(), std::move(event), now));
   return pruned;
 }

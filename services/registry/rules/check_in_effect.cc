@@ -4,8 +4,8 @@
 
 namespace darkforest::registry {
 
-CheckInEffect EffectOfCheckIn(const v1::CheckInSettings& settings, int64_t deadline,
-                              uint32_t early_streak, int32_t outcome, int64_t now) {
+CheckInEffect EffectOfCheckIn(const v1::CheckInSettings& settings, Instant deadline,
+                              uint32_t early_streak, int32_t outcome, Instant now) {
   if (outcome == 0) return {.early_streak = early_streak, .out_cause = v1::OUT_CAUSE_ROLL};
   const int64_t grace = settings.grace_seconds();
   const int64_t swing = outcome * settings.outcome_unit_seconds();
@@ -17,7 +17,7 @@ CheckInEffect EffectOfCheckIn(const v1::CheckInSettings& settings, int64_t deadl
   }
 
   const uint32_t streak = early_streak + 1;
-  const int64_t moved = std::min(deadline + settings.interval_seconds() + swing * streak,
+  const Instant moved = std::min(deadline + settings.interval_seconds() + swing * streak,
                                  now + settings.early_cap_seconds());
   if (moved <= now) return {.early_streak = streak, .out_cause = v1::OUT_CAUSE_DEBUFF};
   return {.shift = moved - deadline, .deadline = moved, .early_streak = streak};

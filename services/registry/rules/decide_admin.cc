@@ -33,12 +33,12 @@ void ClearUnchanged(google::protobuf::Message& changes, const google::protobuf::
   }
 }
 
-absl::Status InThePast(absl::string_view key, int64_t time) {
-  return InvalidSetting(key, " is ", FormatInstant(absl::FromUnixSeconds(time)),
+absl::Status InThePast(absl::string_view key, Instant time) {
+  return InvalidSetting(key, " is ", FormatInstant(TimeOf(time)),
                         ", which has passed; choose a later time");
 }
 
-absl::Status CheckChanges(const v1::SeasonSettings& changes, bool started, int64_t now) {
+absl::Status CheckChanges(const v1::SeasonSettings& changes, bool started, Instant now) {
   if (changes.has_mode()) return InvalidSetting("mode cannot change; create another season");
   if (changes.has_treasury()) {
     return InvalidSetting(
@@ -49,8 +49,10 @@ absl::Status CheckChanges(const v1::SeasonSettings& changes, bool started, int64
   if (started && changes.check_in().has_interval_seconds()) {
     return InvalidSetting("check_in.interval is fixed once the season has started; leave it out");
   }
-  if (changes.has_start() && changes.start() < now) return InThePast("start", changes.start());
-  if (changes.has_end() && changes.end() <= now) return InThePast("end", changes.end());
+  if (changes.has_start() && Instant(changes.start()) < now)
+    return InThePast("start", Instant(changes.start()));
+  if (changes.has_end() && Instant(changes.end()) <= now)
+    return InThePast("end", Instant(changes.end()));
   return absl::OkStatus();
 }
 
@@ -64,18 +66,18 @@ v1::Event OutageOf(v1::OutageCause cause, int64_t seconds) {
 PlayerNumber WinnerOf(const Season& season) {
   const Roster& roster = season.roster();
   if (season.settings().mode() == v1::MODE_LAST_STANDING) {
-    return roster.active().size() == 1 ? roster.active()[0] : 0;
+    return roster.active().size() == 1 ? roster.active()[0] : kNobody;
   }
   if (season.settings().mode() == v1::MODE_ARENA_ONLY && roster.by_points().size() > 0) {
     const PlayerNumber leader = roster.by_points()[0];
-    return roster[leader].points > 0 ? leader : 0;
+    return roster[leader].points > 0 ? leader : kNobody;
   }
-  return 0;
+  return kNobody;
 }
 
 absl::Status CheckIsPlayer(const Season& season, PlayerNumber player) {
   if (season.roster().Has(player)) return absl::OkStatus();
-  return Unknown("unknown_player", "the season has no player ", player);
+  return Unknown("unknown_player", "the season has no player ", player.value());
 }
 
 }  // namespace
@@ -95,17 +97,17 @@ std::optional<v1::Event> DecideGap(const Season& season, v1::OutageCause cause, 
   return OutageOf(cause, seconds);
 }
 
-std::optional<v1::Event> DecideSilence(const Season& season, int64_t now) {
+std::optional<v1::Event> DecideSilence(const Season& season, Instant now) {
   if (!season.CreditsSilence()) return std::nullopt;
   return DecideGap(season, v1::OUTAGE_CAUSE_SEQUENCER, now - season.SilentSince());
 }
 
-Decision DecideGrantedOutage(const Season& season, int64_t now, int64_t seconds,
+Decision DecideGrantedOutage(const Season& season, Instant now, int64_t seconds,
                              absl::string_view reason) {
   if (!season.has_check_ins()) {
     return NotNow("no_check_ins", "an arena_only season has no deadlines; move its end instead");
   }
-  if (now < season.settings().start()) {
+  if (now < season.start()) {
     return NotNow("not_started", "no deadline runs before the start; move the start instead");
   }
   if (season.ended()) return SeasonHasEnded();
@@ -123,7 +125,7 @@ Decision DecideGrantedOutage(const Season& season, int64_t now, int64_t seconds,
   return event;
 }
 
-Decision DecideCreation(int64_t now, uint32_t id, const v1::SeasonSettings& settings,
+Decision DecideCreation(Instant now, uint32_t id, const v1::SeasonSettings& settings,
                         uint32_t rules_version) {
   v1::Event event;
   v1::SeasonCreated& created = *event.mutable_season_created();
@@ -132,19 +134,20 @@ Decision DecideCreation(int64_t now, uint32_t id, const v1::SeasonSettings& sett
   DF_ASSIGN_OR_RETURN(*created.mutable_settings(),
                       CompleteSettings(settings, DefaultSettings(rules_version), rules_version));
   // Either would end the season before anyone could register.
-  if (settings.mode() == v1::MODE_LAST_STANDING && settings.start() < now) {
-    return InThePast("start", settings.start());
+  if (settings.mode() == v1::MODE_LAST_STANDING && Instant(settings.start()) < now) {
+    return InThePast("start", Instant(settings.start()));
   }
-  if (settings.has_end() && settings.end() <= now) return InThePast("end", settings.end());
+  if (settings.has_end() && Instant(settings.end()) <= now)
+    return InThePast("end", Instant(settings.end()));
   return event;
 }
 
-Decision DecideSettings(const Season& season, int64_t now, const v1::SeasonSettings& wanted) {
+Decision DecideSettings(const Season& season, Instant now, const v1::SeasonSettings& wanted) {
   if (season.ended()) return SeasonHasEnded();
   DF_ASSIGN_OR_RETURN(v1::SeasonSettings changes,
                       CompleteSettings(wanted, season.settings(), season.rules_version()));
   ClearUnchanged(changes, season.settings());
-  DF_RETURN_IF_ERROR(CheckChanges(changes, now >= season.settings().start(), now));
+  DF_RETURN_IF_ERROR(CheckChanges(changes, now >= season.start(), now));
   v1::Event event;
   v1::SettingsChanged& changed = *event.mutable_settings_changed();
   if (changes.ByteSizeLong() > 0) *changed.mutable_changes() = std::move(changes);
@@ -176,8 +179,8 @@ v1::Event EndOf(const Season& season, bool by_admin) {
   v1::Event event;
   v1::SeasonEnded& ended = *event.mutable_season_ended();
   ended.set_by_admin(by_admin);
-  if (const PlayerNumber winner = WinnerOf(season)) {
-    ended.set_winner(winner);
+  if (const PlayerNumber winner = WinnerOf(season); winner != kNobody) {
+    ended.set_winner(winner.value());
     ended.set_name(std::string(season.roster().NameOf(winner)));
   }
   return event;
@@ -197,8 +200,7 @@ Decision DecideBan(const Season& season, PlayerNumber player, absl::string_view 
   DF_RETURN_IF_ERROR(CheckLength("a reason", reason));
   v1::Event event;
   v1::Banned& banned = *event.mutable_banned();
-  banned.set_player(player);
-  banned.set_name(std::string(season.roster().NameOf(player)));
+  season.roster().SetPlayerAndName(banned, player);
   banned.set_reason(std::string(reason));
   return event;
 }
@@ -206,8 +208,7 @@ Decision DecideBan(const Season& season, PlayerNumber player, absl::string_view 
 Decision DecideTokenReset(const Season& season, PlayerNumber player) {
   DF_RETURN_IF_ERROR(CheckIsPlayer(season, player));
   v1::Event event;
-  event.mutable_token_reset()->set_player(player);
-  event.mutable_token_reset()->set_name(std::string(season.roster().NameOf(player)));
+  season.roster().SetPlayerAndName(*event.mutable_token_reset(), player);
   return event;
 }
 

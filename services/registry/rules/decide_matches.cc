@@ -9,11 +9,11 @@
 namespace darkforest::registry {
 namespace {
 
-absl::Status CheckRoundMayOpen(const Season& season, int64_t now, Round round) {
+absl::Status CheckRoundMayOpen(const Season& season, Instant now, Round round) {
   if (!season.settings().matches().enabled()) {
     return NotNow("no_matches", "this season has matches turned off");
   }
-  if (now < season.settings().start()) return NotNow("not_started", "rounds begin at the start");
+  if (now < season.start()) return NotNow("not_started", "rounds begin at the start");
   if (season.ended()) return SeasonHasEnded();
   if (season.facts().paused())
     return NotNow("paused", "the admin has paused the opening of rounds");
@@ -58,7 +58,7 @@ absl::Status CheckIsRunning(const Season& season, uint32_t match) {
 
 }  // namespace
 
-Decision DecideOpening(const Season& season, int64_t now, Round round,
+Decision DecideOpening(const Season& season, Instant now, Round round,
                        std::vector<PlayerNumber> players, const Bytes32& seed_hash) {
   DF_RETURN_IF_ERROR(CheckRoundMayOpen(season, now, round));
   std::ranges::sort(players);
@@ -70,9 +70,7 @@ Decision DecideOpening(const Season& season, int64_t now, Round round,
   opened.set_round(season.facts().rounds() + (round == Round::kNew ? 1 : 0));
   opened.set_seed_hash(AsString(seed_hash));
   for (const PlayerNumber player : players) {
-    v1::Seat& seat = *opened.add_seats();
-    seat.set_player(player);
-    seat.set_name(std::string(season.roster().NameOf(player)));
+    season.roster().SetPlayerAndName(*opened.add_seats(), player);
   }
   const v1::MatchSettings& settings = season.settings().matches();
   for (int bot = 0; std::cmp_less(opened.seats_size(), settings.fill_to()); ++bot) {
@@ -82,7 +80,7 @@ Decision DecideOpening(const Season& season, int64_t now, Round round,
 }
 
 Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult& result,
-                     const Bytes32& seed, const Bytes32& replay_hash) {
+                     const Secret& seed, const Bytes32& replay_hash) {
   DF_RETURN_IF_ERROR(CheckIsRunning(season, match));
   const auto& seats = season.running().at(match).opened().seats();
   if (result.seats_size() != seats.size()) {
@@ -93,12 +91,12 @@ Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult
   v1::Event event;
   v1::MatchScored& scored = *event.mutable_match_scored();
   scored.set_match(match);
-  scored.set_seed(AsString(seed));
+  scored.set_seed(AsString(seed.value()));
   scored.set_replay_hash(AsString(replay_hash));
   *scored.mutable_result() = result;
   for (int seat = 0; seat < seats.size(); ++seat) {
     const uint32_t points = result.seats(seat).score();
-    if (points == 0 || season.ended() || !season.roster().IsActive(seats[seat].player())) continue;
+    if (points == 0 || season.ended() || !season.roster().IsActive(PlayerOf(seats[seat]))) continue;
     v1::Award& award = *scored.add_awards();
     award.set_player(seats[seat].player());
     award.set_name(seats[seat].name());
@@ -108,14 +106,14 @@ Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult
 }
 
 Decision DecideVoiding(const Season& season, uint32_t match, absl::string_view reason,
-                       const Bytes32& seed) {
+                       const Secret& seed) {
   DF_RETURN_IF_ERROR(CheckIsRunning(season, match));
   DF_RETURN_IF_ERROR(CheckLength("a reason", reason));
   v1::Event event;
   v1::MatchVoided& voided = *event.mutable_match_voided();
   voided.set_match(match);
   voided.set_reason(std::string(reason));
-  voided.set_seed(AsString(seed));
+  voided.set_seed(AsString(seed.value()));
   return event;
 }
 

@@ -18,10 +18,10 @@ namespace {
 // How far a sequencer's clock may run ahead of the registry's.
 constexpr int64_t kSequencerSkewSeconds = 5;
 
-absl::Status CheckAttempt(const Season& season, int64_t now, const CheckInAttempt& attempt) {
+absl::Status CheckAttempt(const Season& season, Instant now, const CheckInAttempt& attempt) {
   DF_RETURN_IF_ERROR(CheckHasCheckIns(season));
-  if (const int64_t start = season.settings().start(); now < start) {
-    return NotNow("not_started", "check-ins open at ", FormatInstant(absl::FromUnixSeconds(start)),
+  if (const Instant start = season.start(); now < start) {
+    return NotNow("not_started", "check-ins open at ", FormatInstant(TimeOf(start)),
                   "; wait until then");
   }
   if (season.ended()) return SeasonHasEnded();
@@ -46,8 +46,8 @@ absl::Status NoSequencer() {
 
 }  // namespace
 
-absl::Status CheckRegistrationIsOpen(const Season& season, int64_t now) {
-  if (season.settings().mode() == v1::MODE_LAST_STANDING && now >= season.settings().start()) {
+absl::Status CheckRegistrationIsOpen(const Season& season, Instant now) {
+  if (season.settings().mode() == v1::MODE_LAST_STANDING && now >= season.start()) {
     return NotNow(
         "registration_closed",
         "registration closed when the season started; ask the organiser about the next one");
@@ -58,7 +58,7 @@ absl::Status CheckRegistrationIsOpen(const Season& season, int64_t now) {
   return absl::OkStatus();
 }
 
-Decision DecideRegistration(const Season& season, int64_t now, const Entrant& entrant) {
+Decision DecideRegistration(const Season& season, Instant now, const Entrant& entrant) {
   const Roster& roster = season.roster();
   const v1::SeasonSettings& settings = season.settings();
   DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(season, now));
@@ -67,7 +67,7 @@ Decision DecideRegistration(const Season& season, int64_t now, const Entrant& en
                   entrant.ctfd ? "this season does not register by CTFd; send no CTFd token"
                                : "register with your CTFd access token");
   }
-  if (roster.WithAddress(entrant.address) != 0 ||
+  if (roster.WithAddress(entrant.address) != kNobody ||
       (entrant.ctfd && roster.HasEntered(*entrant.ctfd))) {
     return Taken("already_registered",
                  "you or your team have entered this season; if the token is lost, ask the "
@@ -78,7 +78,7 @@ Decision DecideRegistration(const Season& season, int64_t now, const Entrant& en
                    limits::kPlayersPerSeason, " players; ask the organiser for another season");
   }
   DF_ASSIGN_OR_RETURN(std::string name, CleanName(entrant.name));
-  if (roster.WithName(name) != 0) {
+  if (roster.WithName(name) != kNobody) {
     return Taken("name_taken", "a player is called \"", name, "\" already; choose another name");
   }
 
@@ -88,7 +88,7 @@ Decision DecideRegistration(const Season& season, int64_t now, const Entrant& en
   registered.set_name(std::move(name));
   registered.set_address(FormatAddress(entrant.address));
   if (season.has_check_ins()) {
-    registered.set_deadline(std::max(now, settings.start()) +
+    registered.set_deadline(std::max(now, season.start()).value() +
                             settings.check_in().interval_seconds());
   }
   if (season.facts().treasury() >= settings.reward()) registered.set_reward(settings.reward());
@@ -103,7 +103,7 @@ absl::Status CheckHasCheckIns(const Season& season) {
                 "an arena_only season has no check-ins or deadlines; only matches count");
 }
 
-Decision DecideCheckIn(const Season& season, int64_t now, const CheckInAttempt& attempt,
+Decision DecideCheckIn(const Season& season, Instant now, const CheckInAttempt& attempt,
                        const SecretReveal& reveal) {
   Bytes32 value{};
   if (season.facts().released() > 0) {
@@ -117,14 +117,14 @@ Decision DecideCheckIn(const Season& season, int64_t now, const CheckInAttempt& 
       v1::Event event,
       DecideRoll(season, now, attempt, MixRandom(reveal.secret, attempt.entropy, value)));
   v1::CheckedIn& check_in = *event.mutable_checked_in();
-  check_in.set_secret(AsString(reveal.secret));
+  check_in.set_secret(AsString(reveal.secret.value()));
   check_in.set_entropy(AsString(attempt.entropy));
   check_in.set_sequencer_value(AsString(value));
   check_in.set_next_commitment(AsString(reveal.next_commitment));
   return event;
 }
 
-Decision DecideRoll(const Season& season, int64_t now, const CheckInAttempt& attempt,
+Decision DecideRoll(const Season& season, Instant now, const CheckInAttempt& attempt,
                     const Bytes32& random) {
   DF_RETURN_IF_ERROR(CheckAttempt(season, now, attempt));
   const Player& player = season.roster()[attempt.player];
@@ -135,12 +135,11 @@ Decision DecideRoll(const Season& season, int64_t now, const CheckInAttempt& att
 
   v1::Event event;
   v1::CheckedIn& check_in = *event.mutable_checked_in();
-  check_in.set_player(attempt.player);
-  check_in.set_name(std::string(season.roster().NameOf(attempt.player)));
+  season.roster().SetPlayerAndName(check_in, attempt.player);
   check_in.set_nonce(player.nonce);
   check_in.set_outcome(outcome);
   check_in.set_shift_seconds(effect.shift);
-  check_in.set_deadline(effect.deadline);
+  check_in.set_deadline(effect.deadline.value());
   check_in.set_early_streak(effect.early_streak);
   check_in.set_out_cause(effect.out_cause);
   check_in.set_previous_event(player.last_check_in);
@@ -155,13 +154,13 @@ Decision DecideReplacement(const Season& season, PlayerNumber player, const Byte
 v1::Event ReplacementOf(const Season& season, PlayerNumber player, const Bytes32& commitment) {
   v1::Event event;
   v1::SecretReplaced& replaced = *event.mutable_secret_replaced();
-  replaced.set_player(player);
+  replaced.set_player(player.value());
   replaced.set_commitment(AsString(commitment));
   if (season.HasStaleSecret(player)) replaced.set_nonce(season.roster()[player].nonce + 1);
   return event;
 }
 
-Decision DecideQueuing(const Season& season, int64_t now, const CheckInAttempt& attempt,
+Decision DecideQueuing(const Season& season, Instant now, const CheckInAttempt& attempt,
                        int64_t arrived_at_ms) {
   if (!season.settings().check_in().sequencer()) return NoSequencer();
   // Its time will be its value's, by when the season may have started.
@@ -170,14 +169,13 @@ Decision DecideQueuing(const Season& season, int64_t now, const CheckInAttempt& 
 
   v1::Event event;
   v1::CheckInQueued& queued = *event.mutable_check_in_queued();
-  queued.set_player(attempt.player);
-  queued.set_name(std::string(season.roster().NameOf(attempt.player)));
+  season.roster().SetPlayerAndName(queued, attempt.player);
   queued.set_nonce(*attempt.nonce);
   queued.set_entropy(AsString(attempt.entropy));
   // The line stays in order when a clock is set back.
   const int64_t last_arrival =
       season.check_in_queue().empty() ? 0 : season.check_in_queue().back().arrived_at_ms();
-  queued.set_arrived_at_ms(std::max({arrived_at_ms, now * 1000, last_arrival}));
+  queued.set_arrived_at_ms(std::max({arrived_at_ms, now.value() * 1000, last_arrival}));
   return event;
 }
 
@@ -189,7 +187,7 @@ bool IsRepeatedRound(const Season& season, const v1::RandomSet& random) {
                                             : random.published_at_ms() <= latest.published_at_ms();
 }
 
-Decision DecideRandom(const Season& season, int64_t now, const v1::RandomSet& random) {
+Decision DecideRandom(const Season& season, Instant now, const v1::RandomSet& random) {
   DF_RETURN_IF_ERROR(CheckHasCheckIns(season));
   if (!season.settings().check_in().sequencer()) return NoSequencer();
   if (season.ended()) return SeasonHasEnded();
@@ -203,7 +201,7 @@ Decision DecideRandom(const Season& season, int64_t now, const v1::RandomSet& ra
                    " does not follow the latest; send a later one");
   }
   // An older value could release nothing, yet would hide a silence.
-  const int64_t age = now - random.published_at_ms() / 1000;
+  const int64_t age = now.value() - random.published_at_ms() / 1000;
   if (age < -kSequencerSkewSeconds || age > kLongestQueuedSeconds) {
     return Invalid("invalid_random", "the value was published ", std::abs(age), " s ",
                    age < 0 ? "ahead of" : "behind",

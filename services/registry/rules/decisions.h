@@ -28,12 +28,12 @@ struct Entrant {
   Bytes32 commitment{};
   std::optional<v1::CtfdAccount> ctfd;
 };
-absl::Status CheckRegistrationIsOpen(const Season& season, int64_t now);
-Decision DecideRegistration(const Season& season, int64_t now, const Entrant& entrant);
+absl::Status CheckRegistrationIsOpen(const Season& season, Instant now);
+Decision DecideRegistration(const Season& season, Instant now, const Entrant& entrant);
 
 // A check-in as its player asks for it.
 struct CheckInAttempt {
-  PlayerNumber player = 0;
+  PlayerNumber player;
   std::optional<uint64_t> nonce;
   Bytes32 entropy{};
 };
@@ -41,17 +41,17 @@ absl::Status CheckHasCheckIns(const Season& season);
 
 // The registry's part in a roll.
 struct SecretReveal {
-  Bytes32 secret{};
+  Secret secret;
   Bytes32 next_commitment{};
 };
 
 // Rolls an attempt: the first in line if a value has released it, and otherwise one in a season
 // without a sequencer.
-Decision DecideCheckIn(const Season& season, int64_t now, const CheckInAttempt& attempt,
+Decision DecideCheckIn(const Season& season, Instant now, const CheckInAttempt& attempt,
                        const SecretReveal& reveal);
 
 // The same, but for the proof, when the roll's input is given.
-Decision DecideRoll(const Season& season, int64_t now, const CheckInAttempt& attempt,
+Decision DecideRoll(const Season& season, Instant now, const CheckInAttempt& attempt,
                     const Bytes32& random);
 
 // Replaces a stale secret with the one behind `commitment`.
@@ -64,11 +64,11 @@ v1::Event ReplacementOf(const Season& season, PlayerNumber player, const Bytes32
 inline constexpr int64_t kLongestQueuedSeconds = 10;
 
 // Puts an attempt in line, unless no value could save it from a refusal.
-Decision DecideQueuing(const Season& season, int64_t now, const CheckInAttempt& attempt,
+Decision DecideQueuing(const Season& season, Instant now, const CheckInAttempt& attempt,
                        int64_t arrived_at_ms);
 
 bool IsRepeatedRound(const Season& season, const v1::RandomSet& random);
-Decision DecideRandom(const Season& season, int64_t now, const v1::RandomSet& random);
+Decision DecideRandom(const Season& season, Instant now, const v1::RandomSet& random);
 
 // Outages.
 
@@ -77,16 +77,16 @@ absl::Duration ShortestOutage(const v1::CheckInSettings& settings);
 // The outage of `cause` that a gap of `seconds` makes, if it is long enough to be one.
 std::optional<v1::Event> DecideGap(const Season& season, v1::OutageCause cause, int64_t seconds);
 // The outage that the sequencer's silence makes, if it ends at `now`.
-std::optional<v1::Event> DecideSilence(const Season& season, int64_t now);
-Decision DecideGrantedOutage(const Season& season, int64_t now, int64_t seconds,
+std::optional<v1::Event> DecideSilence(const Season& season, Instant now);
+Decision DecideGrantedOutage(const Season& season, Instant now, int64_t seconds,
                              absl::string_view reason);
 
 // The admin.
 
-Decision DecideCreation(int64_t now, uint32_t id, const v1::SeasonSettings& settings,
+Decision DecideCreation(Instant now, uint32_t id, const v1::SeasonSettings& settings,
                         uint32_t rules_version = kRulesVersion);
 // The event has no `changes` if `wanted` is how things stand.
-Decision DecideSettings(const Season& season, int64_t now, const v1::SeasonSettings& wanted);
+Decision DecideSettings(const Season& season, Instant now, const v1::SeasonSettings& wanted);
 Decision DecideFunding(const Season& season, int64_t amount);
 Decision DecideAdminEnd(const Season& season);
 Decision DecideHold(const Season& season, bool paused);
@@ -102,11 +102,11 @@ v1::Event EndOf(const Season& season, bool by_admin);
 
 // A match opens a round, or joins the round of the MatchOpened event just before it.
 enum class Round { kNew, kSame };
-Decision DecideOpening(const Season& season, int64_t now, Round round,
+Decision DecideOpening(const Season& season, Instant now, Round round,
                        std::vector<PlayerNumber> players, const Bytes32& seed_hash);
 Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult& result,
-                     const Bytes32& seed, const Bytes32& replay_hash);
+                     const Secret& seed, const Bytes32& replay_hash);
 Decision DecideVoiding(const Season& season, uint32_t match, absl::string_view reason,
-                       const Bytes32& seed);
+                       const Secret& seed);
 
 }  // namespace darkforest::registry

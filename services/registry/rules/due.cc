@@ -11,22 +11,23 @@ namespace {
 // What an earlier event has left to be done at once.
 std::optional<Due> NextOwed(const Season& season) {
   const v1::SeasonFacts& facts = season.facts();
-  if (facts.owed_secret() != 0) return Due{Due::kNewSecret, facts.last_time(), facts.owed_secret()};
+  if (facts.owed_secret() != 0)
+    return Due{Due::kNewSecret, season.last_time(), PlayerNumber(facts.owed_secret())};
   if (const auto& running = season.running();
       !running.empty() && running.begin()->first <= facts.last_abandoned_match()) {
-    return Due{Due::kVoiding, facts.last_time(), running.begin()->first};
+    return Due{Due::kVoiding, season.last_time(), kNobody, running.begin()->first};
   }
   if (facts.has_owed_disqualification()) {
-    return Due{Due::kPutOut, facts.last_time(), facts.owed_disqualification().player()};
+    return Due{Due::kPutOut, season.last_time(), PlayerOf(facts.owed_disqualification())};
   }
   return std::nullopt;
 }
 
-std::optional<int64_t> TimeOfEnd(const Season& season) {
+std::optional<Instant> TimeOfEnd(const Season& season) {
   const v1::SeasonSettings& settings = season.settings();
-  if (settings.has_end()) return settings.end();
+  if (settings.has_end()) return Instant(settings.end());
   if (settings.mode() == v1::MODE_LAST_STANDING && season.roster().active().size() <= 1) {
-    return settings.start();
+    return season.start();
   }
   return std::nullopt;
 }
@@ -34,8 +35,7 @@ std::optional<int64_t> TimeOfEnd(const Season& season) {
 v1::Event DisqualificationOf(const Season& season, PlayerNumber player, v1::OutCause cause) {
   v1::Event event;
   v1::Disqualified& disqualified = *event.mutable_disqualified();
-  disqualified.set_player(player);
-  disqualified.set_name(std::string(season.roster().NameOf(player)));
+  season.roster().SetPlayerAndName(disqualified, player);
   disqualified.set_cause(cause);
   return event;
 }
@@ -49,48 +49,48 @@ v1::Event DropOf(const v1::CheckInQueued& queued, absl::string_view reason) {
   return event;
 }
 
-v1::Event ReleaseOf(const Season& season, int64_t now, const SecretReveal& reveal) {
+v1::Event ReleaseOf(const Season& season, Instant now, const SecretReveal& reveal) {
   const v1::CheckInQueued& queued = season.check_in_queue().front();
-  const CheckInAttempt attempt{queued.player(), queued.nonce(), BytesOrZeros(queued.entropy())};
+  const CheckInAttempt attempt{PlayerOf(queued), queued.nonce(), BytesOrZeros(queued.entropy())};
   Decision check_in = DecideCheckIn(season, now, attempt, reveal);
   return check_in.ok() ? *std::move(check_in) : DropOf(queued, ReasonOf(check_in.status()));
 }
 
 }  // namespace
 
-int64_t SeasonTime(const Season& season, int64_t now) {
+Instant SeasonTime(const Season& season, Instant now) {
   if (const auto deadline = season.roster().FirstDeadline(); deadline && season.CreditsSilence()) {
     now = std::min(now, std::max(season.SilentSince(), deadline->time - 1));
   }
-  return std::max(now, season.facts().last_time());
+  return std::max(now, season.last_time());
 }
 
-int64_t ExpiryOf(const v1::CheckInQueued& queued) {
-  return (queued.arrived_at_ms() + 999) / 1000 + kLongestQueuedSeconds;
+Instant ExpiryOf(const v1::CheckInQueued& queued) {
+  return Instant((queued.arrived_at_ms() + 999) / 1000) + kLongestQueuedSeconds;
 }
 
-std::optional<Due> NextDue(const Season& season, int64_t until, int64_t now) {
+std::optional<Due> NextDue(const Season& season, Instant until, Instant now) {
   std::optional<Due> next = NextOwed(season);
   if (next) return next;
-  const int64_t present = season.facts().last_time();
-  const auto consider = [&](Due::Kind kind, int64_t time, uint32_t subject) {
+  const Instant present = season.last_time();
+  const auto consider = [&](Due::Kind kind, Instant time, PlayerNumber player) {
     time = std::max(time, present);
     if (time <= std::max(until, present) && (!next || time < next->time)) {
-      next = Due{kind, time, subject};
+      next = Due{kind, time, player};
     }
   };
   if (!season.ended()) {
     if (const auto deadline = season.roster().FirstDeadline()) {
       consider(Due::kLapse, deadline->time, deadline->player);
     }
-    if (const auto end = TimeOfEnd(season)) consider(Due::kEnd, *end, 0);
+    if (const auto end = TimeOfEnd(season)) consider(Due::kEnd, *end, kNobody);
   }
   if (!season.check_in_queue().empty()) {
     const v1::CheckInQueued& first = season.check_in_queue().front();
-    if (season.facts().released() > 0) consider(Due::kRelease, present, first.player());
-    if (season.ended()) consider(Due::kDrop, present, first.player());
+    if (season.facts().released() > 0) consider(Due::kRelease, present, PlayerOf(first));
+    if (season.ended()) consider(Due::kDrop, present, PlayerOf(first));
     if (ExpiryOf(first) <= now) {
-      consider(Due::kDrop, std::min(ExpiryOf(first), until), first.player());
+      consider(Due::kDrop, std::min(ExpiryOf(first), until), PlayerOf(first));
     }
   }
   return next;
@@ -99,14 +99,13 @@ std::optional<Due> NextDue(const Season& season, int64_t until, int64_t now) {
 v1::Event DecideDue(const Season& season, const Due& due, const SecretReveal& reveal) {
   switch (due.kind) {
     case Due::kNewSecret:
-      return ReplacementOf(season, due.subject, reveal.next_commitment);
+      return ReplacementOf(season, due.player, reveal.next_commitment);
     case Due::kVoiding:
-      return *DecideVoiding(season, due.subject, season.facts().abandoned_because(), reveal.secret);
+      return *DecideVoiding(season, due.match, season.facts().abandoned_because(), reveal.secret);
     case Due::kPutOut:
-      return DisqualificationOf(season, due.subject,
-                                season.facts().owed_disqualification().cause());
+      return DisqualificationOf(season, due.player, season.facts().owed_disqualification().cause());
     case Due::kLapse:
-      return DisqualificationOf(season, due.subject, v1::OUT_CAUSE_MISSED);
+      return DisqualificationOf(season, due.player, v1::OUT_CAUSE_MISSED);
     case Due::kEnd:
       return EndOf(season, /*by_admin=*/false);
     case Due::kRelease:

@@ -15,7 +15,7 @@ namespace darkforest::registry {
 // The season's time when the registry's clock says `now`. It never runs backwards. And while a
 // sequencer is silent it stops short of the next deadline, because whether that deadline stands or
 // is credited depends on how long the silence turns out to be.
-int64_t SeasonTime(const Season& season, int64_t now);
+Instant SeasonTime(const Season& season, Instant now);
 
 struct Due {
   // Of those due in the same second, the first kind goes first.
@@ -29,16 +29,17 @@ struct Due {
     kDrop,     // it has waited too long, or the season has ended
   };
   Kind kind;
-  int64_t time;
-  // The player concerned, or for a voiding the match.
-  uint32_t subject = 0;
+  Instant time;
+  PlayerNumber player;
+  // Only for a voiding.
+  uint32_t match = 0;
 };
 
 // The next event due by the season's time `until`. Check-ins wait by the registry's clock, `now`.
-std::optional<Due> NextDue(const Season& season, int64_t until, int64_t now);
+std::optional<Due> NextDue(const Season& season, Instant until, Instant now);
 
 // The second at which a waiting check-in has waited too long.
-int64_t ExpiryOf(const v1::CheckInQueued& queued);
+Instant ExpiryOf(const v1::CheckInQueued& queued);
 
 // The event for `due`. A release uses both of the dice, a new secret only the commitment, and a
 // voiding takes the secret as the match's seed.

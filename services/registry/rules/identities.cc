@@ -8,9 +8,9 @@ namespace darkforest::registry {
 
 absl::StatusOr<PlayerNumber> FindPlayer(const Season& season, absl::string_view name_or_address) {
   const std::optional<Address> address = ParseAddress(name_or_address);
-  PlayerNumber player = address ? season.roster().WithAddress(*address) : 0;
-  if (player == 0) player = season.roster().WithName(name_or_address);
-  if (player != 0) return player;
+  PlayerNumber player = address ? season.roster().WithAddress(*address) : kNobody;
+  if (player == kNobody) player = season.roster().WithName(name_or_address);
+  if (player != kNobody) return player;
   return Unknown("unknown_player", "no player of season ", season.id(),
                  " has the name or address \"",
                  Printable(FirstCharacters(name_or_address, limits::kNameLength)),
@@ -18,7 +18,7 @@ absl::StatusOr<PlayerNumber> FindPlayer(const Season& season, absl::string_view 
 }
 
 TokenHolder FindToken(const Season& season, const Bytes32& token_hash) {
-  if (const PlayerNumber player = season.roster().WithToken(token_hash)) {
+  if (const PlayerNumber player = season.roster().WithToken(token_hash); player != kNobody) {
     return {v1::ROLE_PLAYER, player};
   }
   for (const v1::StoredToken& token : season.facts().tokens()) {
@@ -40,8 +40,8 @@ v1::MatchAccess AccessTo(const Season& season, const v1::RunningMatch& match) {
   access.set_revision(season.facts().access_revision());
   for (int seat = 0; seat < match.opened().seats_size(); ++seat) {
     std::string& token_hash = *access.add_seat_token_hashes();
-    const PlayerNumber player = match.opened().seats(seat).player();
-    if (player == 0) continue;
+    const PlayerNumber player = PlayerOf(match.opened().seats(seat));
+    if (player == kNobody) continue;
     token_hash = AsString(season.roster()[player].token_hash);
     if (!season.roster().IsActive(player)) access.add_removed_seats(seat);
   }

@@ -14,7 +14,7 @@ absl::StatusOr<PlayerNumber> FindPlayer(const Season& season, absl::string_view 
 // Whose a token is in this season; ROLE_UNSPECIFIED if nobody's.
 struct TokenHolder {
   v1::Role role = v1::ROLE_UNSPECIFIED;
-  PlayerNumber player = 0;
+  PlayerNumber player;
 };
 TokenHolder FindToken(const Season& season, const Bytes32& token_hash);
 

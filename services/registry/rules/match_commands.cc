@@ -17,7 +17,7 @@ bool MatchIs(const Season& season, uint32_t match, v1::MatchState state) {
 }  // namespace
 
 absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<PlayerNumber>> groups) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   const Season& season = txn.season();
   // Every group is checked before any is seated, so that a round opens whole or not at all.
   absl::flat_hash_set<PlayerNumber> seated;
@@ -25,7 +25,7 @@ absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<Play
     DF_RETURN_IF_ERROR(DecideOpening(season, now, Round::kNew, group, {}).status());
     for (const PlayerNumber player : group) {
       if (!seated.insert(player).second) {
-        return Invalid("bad_seating", "player ", player, " is in two matches");
+        return Invalid("bad_seating", "player ", player.value(), " is in two matches");
       }
     }
   }
@@ -42,14 +42,14 @@ absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<Play
 
 absl::Status ScoreMatch(SeasonTransaction& txn, uint32_t match, const v1::MatchResult& result,
                         const Bytes32& replay_hash) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   const Season& season = txn.season();
   if (MatchIs(season, match, v1::MATCH_STATE_SCORED)) return absl::OkStatus();
   return txn.Conclude(DecideScore(season, match, result, season.SeedOf(match), replay_hash), now);
 }
 
 absl::Status VoidMatch(SeasonTransaction& txn, uint32_t match, absl::string_view reason) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   const Season& season = txn.season();
   if (MatchIs(season, match, v1::MATCH_STATE_VOIDED)) return absl::OkStatus();
   return txn.Conclude(DecideVoiding(season, match, reason, season.SeedOf(match)), now);

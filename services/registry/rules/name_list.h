@@ -20,8 +20,8 @@ class NameList {
   }
 
   absl::string_view operator[](PlayerNumber player) const {
-    return absl::string_view(text_).substr(ends_[player - 1],
-                                           ends_[player] - ends_[player - 1] - 1);
+    const uint32_t begin = ends_[player.value() - 1];
+    return absl::string_view(text_).substr(begin, ends_[player.value()] - begin - 1);
   }
 
   // The players whose lines contain `part`, which must be neither empty nor hold a line feed.
@@ -30,7 +30,7 @@ class NameList {
     auto end = ends_.begin();
     for (size_t at = 0; (at = text_.find(part.data(), *end, part.size())) != std::string::npos;) {
       end = std::find_if(end, ends_.end(), [at](uint32_t line_end) { return line_end > at; });
-      found.push_back(end - ends_.begin());
+      found.emplace_back(end - ends_.begin());
     }
     return found;
   }

@@ -42,7 +42,7 @@ std::string NameFromCtfd(const Season& season, absl::string_view name,
   const std::string printable = Printable(FirstCharacters(name, limits::kNameLength));
   std::string candidate = printable;
   for (uint64_t number = account.user_id();; ++number) {
-    if (CleanName(candidate).ok() && season.roster().WithName(candidate) == 0 &&
+    if (CleanName(candidate).ok() && season.roster().WithName(candidate) == kNobody &&
         !season.IsReserved(candidate)) {
       return candidate;
     }
@@ -86,7 +86,7 @@ absl::StatusOr<Bytes32> ReadEntropy(absl::string_view entropy) {
 absl::StatusOr<v1::RegisterResponse> Register(SeasonTransaction& txn,
                                               const v1::RegisterRequest& request,
                                               const std::optional<v1::CtfdAccount>& ctfd) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   const Season& season = txn.season();
   v1::RegisterResponse response;
   response.set_season(season.id());
@@ -94,10 +94,10 @@ absl::StatusOr<v1::RegisterResponse> Register(SeasonTransaction& txn,
   DF_ASSIGN_OR_RETURN(const Bytes32 token_hash, HashToken(response.token()));
 
   PlayerNumber player = season.roster().WithToken(token_hash);
-  response.set_repeat(player != 0 && IsSameEntry(season, player, request, ctfd));
+  response.set_repeat(player != kNobody && IsSameEntry(season, player, request, ctfd));
   if (!response.repeat()) {
     DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(season, now));
-    if (player != 0) {
+    if (player != kNobody) {
       return Taken("already_registered", "this token has entered the season as \"",
                    season.roster().NameOf(player), "\"; play with it, or draw another");
     }
@@ -108,7 +108,7 @@ absl::StatusOr<v1::RegisterResponse> Register(SeasonTransaction& txn,
                                                      : Admit(season, request, secrets));
     const Entrant entrant{name, DrawAddress(txn.entropy()), txn.DrawSecret(secrets), ctfd};
     DF_RETURN_IF_ERROR(txn.Conclude(DecideRegistration(season, now, entrant), now, secrets));
-    player = season.roster().size();
+    player = PlayerNumber(season.roster().size());
   }
   *response.mutable_player() = DescribePlayer(season, player, txn.now());
   return response;
@@ -116,7 +116,7 @@ absl::StatusOr<v1::RegisterResponse> Register(SeasonTransaction& txn,
 
 bool ReplaceStaleSecret(SeasonTransaction& txn, PlayerNumber player) {
   if (!txn.season().HasStaleSecret(player)) return false;
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   v1::EventSecrets secrets;
   const Bytes32 commitment = txn.DrawSecret(secrets);
   return txn.Conclude(DecideReplacement(txn.season(), player, commitment), now, secrets).ok();
@@ -124,15 +124,15 @@ bool ReplaceStaleSecret(SeasonTransaction& txn, PlayerNumber player) {
 
 absl::StatusOr<CheckInResult> CheckIn(SeasonTransaction& txn, PlayerNumber player,
                                       const v1::CheckInRequest& request) {
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   const Season& season = txn.season();
   DF_RETURN_IF_ERROR(CheckHasCheckIns(season));
   CheckInAttempt attempt{.player = player};
   if (request.has_nonce()) attempt.nonce = request.nonce();
   DF_ASSIGN_OR_RETURN(attempt.entropy, ReadEntropy(request.entropy()));
 
-  static constexpr Player kNobody;
-  const Player& record = season.roster().Has(player) ? season.roster()[player] : kNobody;
+  static constexpr Player kUnregistered;
+  const Player& record = season.roster().Has(player) ? season.roster()[player] : kUnregistered;
   if (record.last_check_in != 0 && attempt.nonce == record.nonce - record.skipped_nonces - 1 &&
       attempt.entropy == record.last_entropy) {
     return CheckInResult{.repeat_of = record.last_check_in};
@@ -189,11 +189,11 @@ absl::StatusOr<PlayerNumber> DisqualifyInactivePlayer(SeasonTransaction& txn,
 
 absl::StatusOr<uint32_t> SetRandom(SeasonTransaction& txn, const v1::RandomSet& random) {
   const Season& season = txn.season();
-  const int64_t arrival = std::max(txn.Begin(), absl::ToUnixSeconds(txn.now()));
+  const Instant arrival = std::max(txn.Begin(), InstantOf(txn.now()));
   if (IsRepeatedRound(season, random)) return 0;
   // Only a good value ends a silence, and the deadlines that then pass may end the season.
   DF_RETURN_IF_ERROR(DecideRandom(season, arrival, random).status());
-  const int64_t now = txn.BeginAfterSilence();
+  const Instant now = txn.BeginAfterSilence();
   const size_t queued = season.check_in_queue().size();
   DF_RETURN_IF_ERROR(txn.Conclude(DecideRandom(season, now, random), now));
   return queued - season.check_in_queue().size();

@@ -21,10 +21,10 @@ class PlayerIndex {
     entries_.erase(Entry{Digest(key), player});
   }
 
-  // The player added under `key`, or 0. `has_key` tells them from others with the same digest.
+  // The player added under `key`, if any. `has_key` tells them from others with the same digest.
   PlayerNumber Find(absl::string_view key, HasKey has_key) const {
     const auto found = entries_.find(Probe{Digest(key), has_key});
-    return found == entries_.end() ? 0 : found->player;
+    return found == entries_.end() ? kNobody : found->player;
   }
 
  private:

@@ -5,14 +5,26 @@
 #include <string>
 
 #include "absl/strings/match.h"
+#include "common/core/limits.h"
 #include "common/core/names.h"
 
 namespace darkforest::registry {
 namespace {
 
+constexpr int kPlayerBits = 22;
+static_assert(limits::kPlayersPerSeason < 1 << kPlayerBits);
+
+// Packed deadlines sort by time, and then by player.
+int64_t Pack(Instant time, PlayerNumber player) {
+  return time.value() << kPlayerBits | player.value();
+}
+Roster::Deadline Unpack(int64_t word) {
+  return {Instant(word >> kPlayerBits), PlayerNumber(word & ((1 << kPlayerBits) - 1))};
+}
+
 // Sorts the keys themselves, which lie side by side, rather than look up two at each comparison.
 RankedList Rank(const std::vector<PlayerNumber>& players, const auto& key) {
-  std::vector<std::pair<decltype(key(0)), PlayerNumber>> keyed;
+  std::vector<std::pair<decltype(key(kNobody)), PlayerNumber>> keyed;
   keyed.reserve(players.size());
   for (const PlayerNumber player : players) keyed.emplace_back(key(player), player);
   std::ranges::sort(keyed);
@@ -23,24 +35,24 @@ RankedList Rank(const std::vector<PlayerNumber>& players, const auto& key) {
 
 }  // namespace
 
-Roster::Roster(std::vector<Player> players, NameList names, int64_t start)
+Roster::Roster(std::vector<Player> players, NameList names, Instant start)
     : start_(start), players_(std::move(players)), names_(std::move(names)) {
   for (PlayerIndex* index : {&by_name_, &by_address_, &by_token_}) index->Reserve(size());
-  std::vector<Deadline> deadlines;
+  std::vector<int64_t> deadlines;
   std::vector<PlayerNumber> unbanned;
   std::vector<PlayerNumber> out;
-  for (PlayerNumber number = 1; number <= size(); ++number) {
+  for (const PlayerNumber number : numbers()) {
     const Player& player = (*this)[number];
     IndexIdentity(number);
     history_.NoteLoaded(number, player);
-    if (player.deadline != 0) deadlines.push_back({player.deadline, number});
+    if (player.deadline != kNoInstant) deadlines.push_back(Pack(player.deadline, number));
     if (!player.banned) unbanned.push_back(number);
     player.active() ? active_.Append(number) : out.push_back(number);
   }
   std::sort(deadlines.begin(), deadlines.end());
   deadlines_.insert(deadlines.begin(), deadlines.end());
   by_points_ = Rank(unbanned, PointsKey());
-  out_ = Rank(out, SurvivalKey(0));
+  out_ = Rank(out, SurvivalKey(kNoInstant));
 }
 
 PlayerNumber Roster::WithName(absl::string_view name) const {
@@ -60,10 +72,10 @@ PlayerNumber Roster::WithToken(const Bytes32& token_hash) const {
 }
 
 PlayerNumber Roster::FirstActiveAfter(PlayerNumber player) const {
-  while (++player <= size()) {
-    if ((*this)[player].active()) return player;
+  for (uint32_t index = player.value(); index < size(); ++index) {
+    if (players_[index].active()) return PlayerNumber(index + 1);
   }
-  return 0;
+  return kNobody;
 }
 
 bool Roster::HasEntered(const v1::CtfdAccount& account) const {
@@ -78,22 +90,23 @@ std::vector<PlayerNumber> Roster::Search(absl::string_view part) const {
 
 std::optional<Roster::Deadline> Roster::FirstDeadline() const {
   if (deadlines_.empty()) return std::nullopt;
-  return *deadlines_.begin();
+  return Unpack(*deadlines_.begin());
 }
 
-int64_t Roster::Survived(const Player& record, int64_t now) const {
-  const int64_t until = record.active() ? now : record.out_at;
+int64_t Roster::Survived(const Player& record, Instant now) const {
+  const Instant until = record.active() ? now : record.out_at;
   return std::max<int64_t>(0, until - std::max(record.registered_at, start_));
 }
 
 void Roster::Add(const Player& player, absl::string_view name) {
   players_.push_back(player);
   names_.Add(name);
-  IndexIdentity(size());
-  if (player.deadline != 0) deadlines_.insert({player.deadline, size()});
-  by_points_.Append(size());
-  active_.Append(size());
-  history_.NoteChange(size(), std::nullopt, player);
+  const PlayerNumber number(size());
+  IndexIdentity(number);
+  if (player.deadline != kNoInstant) deadlines_.insert(Pack(player.deadline, number));
+  by_points_.Append(number);
+  active_.Append(number);
+  history_.NoteChange(number, std::nullopt, player);
 }
 
 void Roster::IndexIdentity(PlayerNumber player) {
@@ -108,21 +121,21 @@ void Roster::IndexIdentity(PlayerNumber player) {
 }
 
 Player& Roster::Edit(PlayerNumber player) {
-  if (player >= frozen_.next && player <= frozen_.last) {
+  if (player.value() >= frozen_.next && player.value() <= frozen_.last) {
     frozen_.originals.try_emplace(player, BeforeDeadlinesMoved(player));
   }
-  return players_[player - 1];
+  return players_[player.value() - 1];
 }
 
 Player Roster::TakeFrozen() {
-  const PlayerNumber player = frozen_.next++;
+  const PlayerNumber player(frozen_.next++);
   const auto original = frozen_.originals.extract(player);
   return original ? original.mapped() : BeforeDeadlinesMoved(player);
 }
 
 Player Roster::BeforeDeadlinesMoved(PlayerNumber player) const {
   Player record = (*this)[player];
-  if (record.deadline != 0) record.deadline -= frozen_.moved_by;
+  if (record.deadline != kNoInstant) record.deadline = record.deadline - frozen_.moved_by;
   return record;
 }
 
@@ -132,23 +145,24 @@ void Roster::SetToken(PlayerNumber player, const Bytes32& token_hash) {
   by_token_.Add(AsView(token_hash), player);
 }
 
-void Roster::SetDeadline(PlayerNumber player, int64_t deadline) {
-  deadlines_.erase({Edit(player).deadline, player});
+void Roster::SetDeadline(PlayerNumber player, Instant deadline) {
+  deadlines_.erase(Pack(Edit(player).deadline, player));
   Edit(player).deadline = deadline;
-  if (deadline != 0) deadlines_.insert({deadline, player});
+  if (deadline != kNoInstant) deadlines_.insert(Pack(deadline, player));
 }
 
 void Roster::MoveEveryDeadline(int64_t seconds) {
-  absl::btree_set<Deadline> moved;
-  for (const Deadline& deadline : deadlines_) {
-    players_[deadline.player - 1].deadline += seconds;
-    moved.insert(moved.end(), {deadline.time + seconds, deadline.player});
+  absl::btree_set<int64_t> moved;
+  for (const int64_t packed : deadlines_) {
+    const auto [time, player] = Unpack(packed);
+    players_[player.value() - 1].deadline = time + seconds;
+    moved.insert(moved.end(), Pack(time + seconds, player));
   }
   deadlines_ = std::move(moved);
   frozen_.moved_by += seconds;
 }
 
-void Roster::AddPoints(PlayerNumber player, int64_t points, int64_t now) {
+void Roster::AddPoints(PlayerNumber player, int64_t points, Instant now) {
   const Score before = Score::Of((*this)[player]);
   by_points_.Erase(player, PointsKey());
   Edit(player).points += points;
@@ -157,9 +171,9 @@ void Roster::AddPoints(PlayerNumber player, int64_t points, int64_t now) {
   history_.NoteChange(player, before, (*this)[player]);
 }
 
-void Roster::PutOut(PlayerNumber player, v1::OutCause cause, int64_t now) {
+void Roster::PutOut(PlayerNumber player, v1::OutCause cause, Instant now) {
   const Score before = Score::Of((*this)[player]);
-  SetDeadline(player, 0);
+  SetDeadline(player, kNoInstant);
   active_.Erase(player, std::identity());
   Edit(player).out_cause = cause;
   Edit(player).out_at = now;

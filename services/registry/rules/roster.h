@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <ranges>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -10,7 +11,6 @@
 #include "absl/container/btree_set.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/string_view.h"
-#include "common/core/limits.h"
 #include "services/registry/rules/name_list.h"
 #include "services/registry/rules/player.h"
 #include "services/registry/rules/player_index.h"
@@ -23,27 +23,31 @@ namespace darkforest::registry {
 // keep the indexes in step with the players.
 class Roster {
  public:
-  // In one word, which halves the tree of them.
   struct Deadline {
-    int64_t time : 42;
-    PlayerNumber player : 22;
-    friend bool operator<(Deadline a, Deadline b) {
-      return a.time != b.time ? a.time < b.time : a.player < b.player;
-    }
+    Instant time;
+    PlayerNumber player;
   };
-  static_assert(sizeof(Deadline) == sizeof(int64_t) && limits::kPlayersPerSeason < 1 << 22);
 
   Roster() = default;
   // Indexes players who were saved, with a name for each.
-  Roster(std::vector<Player> players, NameList names, int64_t start);
+  Roster(std::vector<Player> players, NameList names, Instant start);
 
   uint32_t size() const { return players_.size(); }
-  bool Has(PlayerNumber player) const { return player >= 1 && player <= size(); }
+  auto numbers() const {
+    return std::views::iota(1U, size() + 1) |
+           std::views::transform([](uint32_t number) { return PlayerNumber(number); });
+  }
+  bool Has(PlayerNumber player) const { return player != kNobody && player.value() <= size(); }
   bool IsActive(PlayerNumber player) const { return Has(player) && (*this)[player].active(); }
-  const Player& operator[](PlayerNumber player) const { return players_[player - 1]; }
+  const Player& operator[](PlayerNumber player) const { return players_[player.value() - 1]; }
   absl::string_view NameOf(PlayerNumber player) const { return names_[player]; }
 
-  // Each gives 0 if there is no such player.
+  void SetPlayerAndName(auto& message, PlayerNumber player) const {
+    message.set_player(player.value());
+    message.set_name(std::string(NameOf(player)));
+  }
+
+  // Each gives kNobody if there is no such player.
   PlayerNumber WithName(absl::string_view name) const;
   PlayerNumber WithAddress(const Address& address) const;
   PlayerNumber WithToken(const Bytes32& token_hash) const;
@@ -56,20 +60,20 @@ class Roster {
   std::optional<Deadline> FirstDeadline() const;
 
   // How long a player has lasted, if `now` is the present or the season's end.
-  int64_t Survived(const Player& record, int64_t now) const;
+  int64_t Survived(const Player& record, Instant now) const;
 
   // What the tables are sorted by, best first.
   using SortKey = std::tuple<int64_t, int64_t, PlayerNumber>;
   static SortKey PointsKeyOf(PlayerNumber player, const Player& record) {
-    return {-record.points, record.points_reached_at, player};
+    return {-record.points, record.points_reached_at.value(), player};
   }
-  SortKey SurvivalKeyOf(PlayerNumber player, const Player& record, int64_t now) const {
+  SortKey SurvivalKeyOf(PlayerNumber player, const Player& record, Instant now) const {
     return {-Survived(record, now), 0, player};
   }
   auto PointsKey() const {
     return [this](PlayerNumber player) { return PointsKeyOf(player, (*this)[player]); };
   }
-  auto SurvivalKey(int64_t now) const {
+  auto SurvivalKey(Instant now) const {
     return [this, now](PlayerNumber player) { return SurvivalKeyOf(player, (*this)[player], now); };
   }
 
@@ -85,13 +89,13 @@ class Roster {
   // For the fields that no index depends on.
   Player& Edit(PlayerNumber player);
   void SetToken(PlayerNumber player, const Bytes32& token_hash);
-  void SetDeadline(PlayerNumber player, int64_t deadline);
+  void SetDeadline(PlayerNumber player, Instant deadline);
   void MoveEveryDeadline(int64_t seconds);
-  void AddPoints(PlayerNumber player, int64_t points, int64_t now);
-  void PutOut(PlayerNumber player, v1::OutCause cause, int64_t now);
+  void AddPoints(PlayerNumber player, int64_t points, Instant now);
+  void PutOut(PlayerNumber player, v1::OutCause cause, Instant now);
   void Ban(PlayerNumber player);
   // When survival begins to count. It can change only while nobody has survived any time.
-  void SetStart(int64_t start) { start_ = start; }
+  void SetStart(Instant start) { start_ = start; }
 
   // Lets a snapshot read the players as they are now, a few at a time, while they go on changing.
   void Freeze() { frozen_ = {.last = size()}; }
@@ -101,8 +105,8 @@ class Roster {
  private:
   struct Frozen {
     // The players who are still to be taken.
-    PlayerNumber next = 1;
-    PlayerNumber last = 0;
+    uint32_t next = 1;
+    uint32_t last = 0;
     // Those of them who have been edited since, as they were.
     absl::btree_map<PlayerNumber, Player> originals;
     // How far every deadline has moved since.
@@ -112,7 +116,7 @@ class Roster {
   void IndexIdentity(PlayerNumber player);
   Player BeforeDeadlinesMoved(PlayerNumber player) const;
 
-  int64_t start_ = 0;
+  Instant start_;
   std::vector<Player> players_;
   NameList names_;
   NameList name_keys_;
@@ -121,7 +125,8 @@ class Roster {
   PlayerIndex by_token_;
   absl::flat_hash_set<uint32_t> ctfd_users_;
   absl::flat_hash_set<uint32_t> ctfd_teams_;
-  absl::btree_set<Deadline> deadlines_;
+  // Each is packed into one word, which halves the size of the tree.
+  absl::btree_set<int64_t> deadlines_;
   RankedList by_points_;
   RankedList active_;
   RankedList out_;

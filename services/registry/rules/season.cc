@@ -41,7 +41,7 @@ absl::Status Season::Apply(const v1::Event& event, const v1::EventSecrets& secre
 bool Season::CanApply(const v1::Event& event) const {
   if (event.has_season_created() != (last_event() == 0)) return false;
   const auto can_score = [this](const v1::Award& award) {
-    return roster_.IsActive(award.player()) && !roster_[award.player()].banned;
+    return roster_.IsActive(PlayerOf(award)) && !roster_[PlayerOf(award)].banned;
   };
   const auto can_sit = [this](const v1::Seat& seat) { return seat.player() <= roster_.size(); };
   switch (event.kind_case()) {
@@ -51,24 +51,24 @@ bool Season::CanApply(const v1::Event& event) const {
       return event.registered().player() == roster_.size() + 1 &&
              ParseAddress(event.registered().address()).has_value();
     case v1::Event::kCheckedIn:
-      return roster_.IsActive(event.checked_in().player()) &&
-             (facts_.released() == 0 || IsFirstInQueue(event.checked_in().player()));
+      return roster_.IsActive(PlayerOf(event.checked_in())) &&
+             (facts_.released() == 0 || IsFirstInQueue(PlayerOf(event.checked_in())));
     case v1::Event::kDisqualified:
-      return roster_.IsActive(event.disqualified().player()) &&
+      return roster_.IsActive(PlayerOf(event.disqualified())) &&
              event.disqualified().cause() != v1::OUT_CAUSE_UNSPECIFIED;
     case v1::Event::kBanned:
-      return roster_.Has(event.banned().player()) && !roster_[event.banned().player()].banned;
+      return roster_.Has(PlayerOf(event.banned())) && !roster_[PlayerOf(event.banned())].banned;
     case v1::Event::kSeasonEnded:
       return event.season_ended().winner() <= roster_.size();
     case v1::Event::kCheckInQueued:
-      return roster_.Has(event.check_in_queued().player()) &&
-             QueuedCheckInOf(event.check_in_queued().player()) == nullptr;
+      return roster_.Has(PlayerOf(event.check_in_queued())) &&
+             QueuedCheckInOf(PlayerOf(event.check_in_queued())) == nullptr;
     case v1::Event::kCheckInDropped:
-      return IsFirstInQueue(event.check_in_dropped().player());
+      return IsFirstInQueue(PlayerOf(event.check_in_dropped()));
     case v1::Event::kSecretReplaced:
-      return roster_.Has(event.secret_replaced().player());
+      return roster_.Has(PlayerOf(event.secret_replaced()));
     case v1::Event::kTokenReset:
-      return roster_.Has(event.token_reset().player());
+      return roster_.Has(PlayerOf(event.token_reset()));
     case v1::Event::kTokenRevoked:
       return FindIssuedToken(event.token_revoked().label()) != nullptr;
     case v1::Event::kMatchOpened:
@@ -85,7 +85,7 @@ bool Season::CanApply(const v1::Event& event) const {
 }
 
 bool Season::IsFirstInQueue(PlayerNumber player) const {
-  return !check_in_queue_.empty() && check_in_queue_.front().player() == player;
+  return !check_in_queue_.empty() && PlayerOf(check_in_queue_.front()) == player;
 }
 
 bool Season::HasStaleSecret(PlayerNumber player) const {
@@ -101,7 +101,7 @@ bool Season::CreditsSilence() const {
   return settings().check_in().sequencer() && CreditsOutages();
 }
 
-int64_t Season::SilentSince() const { return std::max(facts_.silent_since(), settings().start()); }
+Instant Season::SilentSince() const { return std::max(Instant(facts_.silent_since()), start()); }
 
 const v1::StoredToken* Season::FindIssuedToken(absl::string_view label) const {
   for (const v1::StoredToken& token : facts_.tokens()) {
@@ -125,9 +125,9 @@ const v1::CheckInQueued* Season::QueuedCheckInOf(PlayerNumber player) const {
                                          : &check_in_queue_[found->second - first_place_in_queue_];
 }
 
-Bytes32 Season::SeedOf(uint32_t match) const {
+Secret Season::SeedOf(uint32_t match) const {
   const auto found = running_.find(match);
-  return found == running_.end() ? Bytes32{} : BytesOrZeros(found->second.seed());
+  return found == running_.end() ? Secret() : SecretOrZeros(found->second.seed());
 }
 
 uint32_t Season::MatchOf(PlayerNumber player) const {

@@ -26,12 +26,14 @@ inline Bytes32 BytesOrZeros(absl::string_view bytes) {
   return FromBytes(bytes).value_or(Bytes32{});
 }
 
+inline Secret SecretOrZeros(absl::string_view bytes) { return Secret(BytesOrZeros(bytes)); }
+
 // Where a match stands in the log. A snapshot holds these as they lie in memory.
 struct MatchRecord {
   uint64_t opened_event = 0;
   // Its MatchScored or MatchVoided event, and the time of that; 0 while it runs.
   uint64_t closed_event = 0;
-  int64_t ended_at = 0;
+  Instant ended_at;
   v1::MatchState state = v1::MATCH_STATE_RUNNING;
   // A whole word, which leaves the record without padding.
   uint32_t has_replay = 0;
@@ -66,6 +68,9 @@ class Season {
   uint32_t id() const { return facts_.id(); }
   uint64_t last_event() const { return facts_.last_event(); }
   const v1::SeasonSettings& settings() const { return facts_.settings(); }
+  Instant start() const { return Instant(settings().start()); }
+  Instant last_time() const { return Instant(facts_.last_time()); }
+  PlayerNumber winner() const { return PlayerNumber(facts_.winner()); }
   uint32_t rules_version() const { return facts_.rules_version(); }
   bool ended() const { return facts_.ended_at() != 0; }
   bool has_check_ins() const { return settings().mode() != v1::MODE_ARENA_ONLY; }
@@ -79,7 +84,7 @@ class Season {
   // Whether time in which the sequencer gives no value counts as an outage, and since when it has
   // given none.
   bool CreditsSilence() const;
-  int64_t SilentSince() const;
+  Instant SilentSince() const;
 
   // Whether an event has this request_id, which is never so for an empty one.
   bool HasRequest(const std::string& request_id) const { return requests_.contains(request_id); }
@@ -104,7 +109,7 @@ class Season {
   // By number. They all belong to one round, and play under facts().round_settings().
   const absl::btree_map<uint32_t, v1::RunningMatch>& running() const { return running_; }
   // The seed of a running match; zeros for any other.
-  Bytes32 SeedOf(uint32_t match) const;
+  Secret SeedOf(uint32_t match) const;
   // The running match in which the player has a seat, or 0.
   uint32_t MatchOf(PlayerNumber player) const;
 
@@ -115,22 +120,22 @@ class Season {
   bool IsFirstInQueue(PlayerNumber player) const;
   void Change(const v1::Event& event, const v1::EventSecrets& secrets);
 
-  void Create(const v1::SeasonCreated& created, int64_t now);
-  void ChangeSettings(const v1::SettingsChanged& changed, int64_t now);
-  void End(const v1::SeasonEnded& ended, int64_t now);
+  void Create(const v1::SeasonCreated& created, Instant now);
+  void ChangeSettings(const v1::SettingsChanged& changed, Instant now);
+  void End(const v1::SeasonEnded& ended, Instant now);
   void MoveDeadlines(const v1::Outage& outage);
   void Restore();
   void Restart(const v1::Restarted& restarted);
   void AbandonMatches(const std::string& reason);
 
-  void Register(const v1::Registered& registered, const v1::EventSecrets& secrets, int64_t now);
+  void Register(const v1::Registered& registered, const v1::EventSecrets& secrets, Instant now);
   void CheckIn(const v1::CheckedIn& check_in, const v1::EventSecrets& secrets);
-  void Disqualify(const v1::Disqualified& disqualified, int64_t now);
+  void Disqualify(const v1::Disqualified& disqualified, Instant now);
   void Ban(const v1::Banned& banned);
   void OweDisqualification(PlayerNumber player, v1::OutCause cause);
   void ReplaceSecret(const v1::SecretReplaced& replaced, const v1::EventSecrets& secrets);
 
-  void SetRandom(const v1::RandomSet& random, int64_t now);
+  void SetRandom(const v1::RandomSet& random, Instant now);
   void Enqueue(const v1::CheckInQueued& queued);
   void Dequeue();
 
@@ -141,9 +146,9 @@ class Season {
 
   void OpenMatch(const v1::MatchOpened& opened, const v1::EventSecrets& secrets);
   void Seat(const v1::RunningMatch& match);
-  void ScoreMatch(const v1::MatchScored& scored, int64_t now);
-  void CloseMatch(uint32_t match, v1::MatchState state, int64_t now);
-  void PruneReplays(int64_t before);
+  void ScoreMatch(const v1::MatchScored& scored, Instant now);
+  void CloseMatch(uint32_t match, v1::MatchState state, Instant now);
+  void PruneReplays(Instant before);
 
   v1::SeasonFacts facts_;
   Roster roster_;

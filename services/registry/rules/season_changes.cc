@@ -9,7 +9,7 @@
 namespace darkforest::registry {
 
 void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
-  const int64_t now = event.time();
+  const Instant now(event.time());
   switch (event.kind_case()) {
     case v1::Event::kSeasonCreated:
       return Create(event.season_created(), now);
@@ -44,7 +44,7 @@ void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
     case v1::Event::kInvitesCreated:
       return AddInvites(secrets.invites());
     case v1::Event::kTokenReset:
-      return ResetToken(event.token_reset().player(), secrets);
+      return ResetToken(PlayerOf(event.token_reset()), secrets);
     case v1::Event::kTokenIssued:
       return IssueToken(event.token_issued(), secrets);
     case v1::Event::kTokenRevoked:
@@ -58,39 +58,37 @@ void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
     case v1::Event::kMatchVoided:
       return CloseMatch(event.match_voided().match(), v1::MATCH_STATE_VOIDED, now);
     case v1::Event::kReplaysPruned:
-      return PruneReplays(event.replays_pruned().before());
+      return PruneReplays(Instant(event.replays_pruned().before()));
     case v1::Event::KIND_NOT_SET:
       return;
   }
 }
 
-void Season::Create(const v1::SeasonCreated& created, int64_t now) {
+void Season::Create(const v1::SeasonCreated& created, Instant now) {
   facts_.set_id(created.season());
-  facts_.set_created_at(now);
+  facts_.set_created_at(now.value());
   facts_.set_rules_version(std::max(created.rules_version(), 1U));
   *facts_.mutable_settings() = created.settings();
   facts_.set_treasury(settings().treasury());
-  facts_.set_silent_since(now);
+  facts_.set_silent_since(now.value());
   facts_.set_access_revision(last_event());
-  roster_.SetStart(settings().start());
+  roster_.SetStart(start());
 }
 
-void Season::ChangeSettings(const v1::SettingsChanged& changed, int64_t now) {
-  const auto first_deadline = [this] {
-    return settings().start() + settings().check_in().interval_seconds();
-  };
-  const int64_t old_first_deadline = first_deadline();
-  if (!CreditsSilence()) facts_.set_silent_since(now);
+void Season::ChangeSettings(const v1::SettingsChanged& changed, Instant now) {
+  const auto first_deadline = [this] { return start() + settings().check_in().interval_seconds(); };
+  const Instant old_first_deadline = first_deadline();
+  if (!CreditsSilence()) facts_.set_silent_since(now.value());
   *facts_.mutable_settings() = *CompleteSettings(changed.changes(), settings(), rules_version());
   // These change only before the start, when every deadline is a first one.
-  roster_.SetStart(settings().start());
+  roster_.SetStart(start());
   if (first_deadline() != old_first_deadline) {
     roster_.MoveEveryDeadline(first_deadline() - old_first_deadline);
   }
 }
 
-void Season::End(const v1::SeasonEnded& ended, int64_t now) {
-  facts_.set_ended_at(now);
+void Season::End(const v1::SeasonEnded& ended, Instant now) {
+  facts_.set_ended_at(now.value());
   facts_.set_winner(ended.winner());
 }
 
@@ -98,12 +96,13 @@ void Season::MoveDeadlines(const v1::Outage& outage) {
   roster_.MoveEveryDeadline(outage.length_seconds());
   // The sequencer cannot be heard while the registry is away, and that time is credited once.
   if (outage.cause() != v1::OUTAGE_CAUSE_GRANTED) {
-    facts_.set_silent_since(SilentSince() + outage.length_seconds());
+    facts_.set_silent_since(SilentSince().value() + outage.length_seconds());
   }
 }
 
 void Season::Restore() {
-  facts_.set_owed_secret(has_check_ins() && !ended() ? roster_.FirstActiveAfter(0) : 0);
+  facts_.set_owed_secret(has_check_ins() && !ended() ? roster_.FirstActiveAfter(kNobody).value()
+                                                     : 0);
   AbandonMatches("The database was restored.");
 }
 
@@ -118,12 +117,12 @@ void Season::AbandonMatches(const std::string& reason) {
 }
 
 void Season::Register(const v1::Registered& registered, const v1::EventSecrets& secrets,
-                      int64_t now) {
+                      Instant now) {
   roster_.Add({.registered_at = now,
-               .deadline = registered.deadline(),
+               .deadline = Instant(registered.deadline()),
                .reward = registered.reward(),
                .token_hash = BytesOrZeros(secrets.token_hash()),
-               .secret = BytesOrZeros(secrets.secret()),
+               .secret = SecretOrZeros(secrets.secret()),
                .commitment = BytesOrZeros(registered.commitment()),
                .address = *ParseAddress(registered.address()),
                .secret_restarts = facts_.restarts(),
@@ -139,41 +138,42 @@ void Season::Register(const v1::Registered& registered, const v1::EventSecrets& 
 }
 
 void Season::CheckIn(const v1::CheckedIn& check_in, const v1::EventSecrets& secrets) {
-  Player& player = roster_.Edit(check_in.player());
+  Player& player = roster_.Edit(PlayerOf(check_in));
   player.nonce = check_in.nonce() + 1;
   player.skipped_nonces = 0;
   player.early_streak = check_in.early_streak();
   player.last_check_in = last_event();
   player.last_entropy = BytesOrZeros(check_in.entropy());
-  player.secret = BytesOrZeros(secrets.secret());
+  player.secret = SecretOrZeros(secrets.secret());
   player.commitment = BytesOrZeros(check_in.next_commitment());
   if (check_in.out_cause() == v1::OUT_CAUSE_UNSPECIFIED) {
-    roster_.SetDeadline(check_in.player(), check_in.deadline());
+    roster_.SetDeadline(PlayerOf(check_in), Instant(check_in.deadline()));
   } else {
-    OweDisqualification(check_in.player(), check_in.out_cause());
+    OweDisqualification(PlayerOf(check_in), check_in.out_cause());
   }
   if (facts_.released() > 0) Dequeue();
 }
 
-void Season::Disqualify(const v1::Disqualified& disqualified, int64_t now) {
-  roster_.PutOut(disqualified.player(), disqualified.cause(), now);
+void Season::Disqualify(const v1::Disqualified& disqualified, Instant now) {
+  roster_.PutOut(PlayerOf(disqualified), disqualified.cause(), now);
   facts_.clear_owed_disqualification();
-  if (MatchOf(disqualified.player()) != 0) facts_.set_access_revision(last_event());
+  if (MatchOf(PlayerOf(disqualified)) != 0) facts_.set_access_revision(last_event());
 }
 
 void Season::Ban(const v1::Banned& banned) {
-  roster_.Ban(banned.player());
-  if (roster_.IsActive(banned.player())) OweDisqualification(banned.player(), v1::OUT_CAUSE_BANNED);
+  roster_.Ban(PlayerOf(banned));
+  if (roster_.IsActive(PlayerOf(banned)))
+    OweDisqualification(PlayerOf(banned), v1::OUT_CAUSE_BANNED);
 }
 
 void Season::OweDisqualification(PlayerNumber player, v1::OutCause cause) {
-  facts_.mutable_owed_disqualification()->set_player(player);
+  facts_.mutable_owed_disqualification()->set_player(player.value());
   facts_.mutable_owed_disqualification()->set_cause(cause);
 }
 
 void Season::ReplaceSecret(const v1::SecretReplaced& replaced, const v1::EventSecrets& secrets) {
-  Player& player = roster_.Edit(replaced.player());
-  player.secret = BytesOrZeros(secrets.secret());
+  Player& player = roster_.Edit(PlayerOf(replaced));
+  player.secret = SecretOrZeros(secrets.secret());
   player.commitment = BytesOrZeros(replaced.commitment());
   player.secret_restarts = facts_.restarts();
   if (replaced.nonce() != 0) {
@@ -181,24 +181,24 @@ void Season::ReplaceSecret(const v1::SecretReplaced& replaced, const v1::EventSe
     ++player.skipped_nonces;
   }
   if (facts_.owed_secret() != 0)
-    facts_.set_owed_secret(roster_.FirstActiveAfter(replaced.player()));
+    facts_.set_owed_secret(roster_.FirstActiveAfter(PlayerOf(replaced)).value());
 }
 
-void Season::SetRandom(const v1::RandomSet& random, int64_t now) {
+void Season::SetRandom(const v1::RandomSet& random, Instant now) {
   *facts_.mutable_random() = random;
-  facts_.set_silent_since(now);
+  facts_.set_silent_since(now.value());
   const auto first_too_late = std::ranges::lower_bound(check_in_queue_, random.published_at_ms(),
                                                        {}, &v1::CheckInQueued::arrived_at_ms);
   facts_.set_released(first_too_late - check_in_queue_.begin());
 }
 
 void Season::Enqueue(const v1::CheckInQueued& queued) {
-  places_in_queue_[queued.player()] = first_place_in_queue_ + check_in_queue_.size();
+  places_in_queue_[PlayerOf(queued)] = first_place_in_queue_ + check_in_queue_.size();
   check_in_queue_.push_back(queued);
 }
 
 void Season::Dequeue() {
-  places_in_queue_.erase(check_in_queue_.front().player());
+  places_in_queue_.erase(PlayerOf(check_in_queue_.front()));
   check_in_queue_.pop_front();
   ++first_place_in_queue_;
   if (facts_.released() > 0) facts_.set_released(facts_.released() - 1);
@@ -249,19 +249,19 @@ void Season::OpenMatch(const v1::MatchOpened& opened, const v1::EventSecrets& se
 void Season::Seat(const v1::RunningMatch& match) {
   running_[match.opened().match()] = match;
   for (const v1::Seat& seat : match.opened().seats()) {
-    if (seat.player() != 0) seated_[seat.player()] = match.opened().match();
+    if (PlayerOf(seat) != kNobody) seated_[PlayerOf(seat)] = match.opened().match();
   }
 }
 
-void Season::ScoreMatch(const v1::MatchScored& scored, int64_t now) {
+void Season::ScoreMatch(const v1::MatchScored& scored, Instant now) {
   for (const v1::Award& award : scored.awards()) {
-    roster_.AddPoints(award.player(), award.points(), now);
+    roster_.AddPoints(PlayerOf(award), award.points(), now);
   }
   CloseMatch(scored.match(), v1::MATCH_STATE_SCORED, now);
 }
 
-void Season::CloseMatch(uint32_t match, v1::MatchState state, int64_t now) {
-  for (const v1::Seat& seat : running_.at(match).opened().seats()) seated_.erase(seat.player());
+void Season::CloseMatch(uint32_t match, v1::MatchState state, Instant now) {
+  for (const v1::Seat& seat : running_.at(match).opened().seats()) seated_.erase(PlayerOf(seat));
   running_.erase(match);
   MatchRecord& record = matches_[match - 1];
   record.closed_event = last_event();
@@ -270,7 +270,7 @@ void Season::CloseMatch(uint32_t match, v1::MatchState state, int64_t now) {
   record.has_replay = state == v1::MATCH_STATE_SCORED;
 }
 
-void Season::PruneReplays(int64_t before) {
+void Season::PruneReplays(Instant before) {
   for (MatchRecord& match : matches_) {
     if (match.ended_at < before) match.has_replay = 0;
   }

@@ -68,18 +68,18 @@ class SeasonTransaction {
   Random& entropy() { return entropy_; }
 
   // Settles, and returns the season's time, at which a command is decided.
-  int64_t Begin();
+  Instant Begin();
 
   // The same, for when the sequencer speaks or is no longer needed: a long silence is credited as
   // an outage, and after a short one the deadlines that it held back pass.
-  int64_t BeginAfterSilence();
+  Instant BeginAfterSilence();
 
   // Numbers `event`, applies it at `time` and sends it to the sink.
-  void Record(v1::Event& event, int64_t time,
+  void Record(v1::Event& event, Instant time,
               const v1::EventSecrets& secrets = v1::EventSecrets::default_instance());
 
   // Records a decision and settles what follows from it, or returns its refusal.
-  absl::Status Conclude(Decision decision, int64_t time,
+  absl::Status Conclude(Decision decision, Instant time,
                         const v1::EventSecrets& secrets = v1::EventSecrets::default_instance());
 
   // Draws a player's next secret into `secrets`, and returns its commitment.
@@ -88,7 +88,7 @@ class SeasonTransaction {
  private:
   enum class Silence { kHoldsDeadlines, kIsOver };
 
-  bool SettleUntil(int64_t now, Silence silence, size_t most_events);
+  bool SettleUntil(Instant now, Silence silence, size_t most_events);
   void RecordDue(const Due& due);
 
   Season& season_;

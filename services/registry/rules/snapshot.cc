@@ -84,11 +84,11 @@ uint32_t Snapshot::PlayersIn(uint32_t part) const {
 std::string Snapshot::TakePart(Season& season) {
   std::string part;
   std::string names;
-  const PlayerNumber first = parts_taken() * kPlayersPerPart + 1;
+  const uint32_t first = parts_taken() * kPlayersPerPart + 1;
   for (uint32_t i = 0; i < PlayersIn(parts_taken()); ++i) {
     const Player player = season.roster_.TakeFrozen();
     absl::StrAppend(&part, MemoryOf(&player, 1));
-    absl::StrAppend(&names, season.roster_.NameOf(first + i), "\n");
+    absl::StrAppend(&names, season.roster_.NameOf(PlayerNumber(first + i)), "\n");
   }
   part += names;
   summary_.add_part_hashes(AsString(Sha256({part})));
@@ -118,7 +118,7 @@ absl::StatusOr<Season> Snapshot::Load(
 
   Season season;
   season.facts_ = summary_.facts();
-  season.roster_ = Roster(std::move(players), std::move(names), season.settings().start());
+  season.roster_ = Roster(std::move(players), std::move(names), season.start());
   AppendRecords(summary_.matches(), season.matches_);
   for (const v1::RunningMatch& match : summary_.running()) season.Seat(match);
   season.AddInvites(summary_.invites());

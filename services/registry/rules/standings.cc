@@ -29,15 +29,15 @@ class StandingsTable {
  public:
   using Key = Roster::SortKey;
 
-  StandingsTable(const Season& season, v1::Ranking ranking, int64_t time, EarlierScores changed)
+  StandingsTable(const Season& season, v1::Ranking ranking, Instant time, EarlierScores changed)
       : roster_(season.roster()),
         by_points_(ranking == v1::RANKING_POINTS),
         time_(time),
-        winner_(by_points_ ? 0 : season.facts().winner()),
+        winner_(by_points_ ? kNobody : season.winner()),
         lists_(by_points_ ? std::vector{&roster_.by_points()}
                           : std::vector{&roster_.active(), &roster_.out()}),
         changed_(std::move(changed)) {
-    if (winner_ != 0) changed_.try_emplace(winner_, Score::Of(roster_[winner_]));
+    if (winner_ != kNobody) changed_.try_emplace(winner_, Score::Of(roster_[winner_]));
     for (const auto& [player, score] : changed_) {
       if (IsListed(roster_[player].banned)) taken_out_.push_back(KeyNow(player));
       if (const std::optional<Key> key = KeyThen(player)) put_back_.push_back(*key);
@@ -101,13 +101,13 @@ class StandingsTable {
 
   // Gives a player who is in the table the score that their place is for.
   void ShowScoreThen(v1::Player& view) const {
-    const auto earlier = changed_.find(view.number());
-    const Player& now = roster_[view.number()];
+    const auto earlier = changed_.find(PlayerNumber(view.number()));
+    const Player& now = roster_[PlayerNumber(view.number())];
     const Player then = earlier == changed_.end() ? now : earlier->second->AppliedTo(now);
     view.set_points(then.points);
     view.set_survived_seconds(roster_.Survived(then, time_));
     view.set_active(then.active());
-    view.set_out_at(then.out_at);
+    view.set_out_at(then.out_at.value());
     view.set_out_cause(then.out_cause);
     view.set_banned(then.banned != 0);
   }
@@ -143,7 +143,7 @@ class StandingsTable {
 
   const Roster& roster_;
   const bool by_points_;
-  const int64_t time_;
+  const Instant time_;
   const PlayerNumber winner_;
   const std::vector<const RankedList*> lists_;
   EarlierScores changed_;
@@ -173,10 +173,11 @@ absl::StatusOr<v1::ListStandingsResponse> ListStandings(const Season& season,
 
   // Whatever else the table depends on is mixed into the token's version, so that after a change to
   // any of it the history finds no such version.
-  const int64_t time = page.walk ? page.walk->anchor : SurvivalTime(season, now);
-  const uint64_t terms = Fingerprint(time, season.settings().start(), season.facts().winner(),
+  const Instant time = page.walk ? Instant(page.walk->anchor) : SurvivalTime(season, now);
+  const uint64_t terms = Fingerprint(time.value(), season.start().value(), season.facts().winner(),
                                      response.ranking(), NameKey(request.search()));
-  const PageWalk walk = page.walk.value_or(PageWalk{time, roster.history().version() ^ terms});
+  const PageWalk walk =
+      page.walk.value_or(PageWalk{time.value(), roster.history().version() ^ terms});
   std::optional<EarlierScores> changed = roster.history().ChangedSince(walk.fingerprint ^ terms);
   if (!changed) return ListMoved();
   const StandingsTable table(season, response.ranking(), time, *std::move(changed));

@@ -11,8 +11,9 @@ namespace {
 uint64_t FingerprintOf(PlayerNumber number, const Player& player, const Score& score) {
   uint64_t start_of_address = 0;
   std::memcpy(&start_of_address, player.address.data(), sizeof(start_of_address));
-  return Fingerprint(number, start_of_address, player.registered_at, score.points,
-                     score.points_reached_at, score.out_at, score.out_cause, score.banned);
+  return Fingerprint(number.value(), start_of_address, player.registered_at.value(), score.points,
+                     score.points_reached_at.value(), score.out_at.value(), score.out_cause,
+                     score.banned);
 }
 
 }  // namespace

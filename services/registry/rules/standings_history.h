@@ -17,8 +17,8 @@ struct Score {
   Player AppliedTo(Player player) const;
 
   int64_t points = 0;
-  int64_t points_reached_at = 0;
-  int64_t out_at = 0;
+  Instant points_reached_at;
+  Instant out_at;
   v1::OutCause out_cause = v1::OUT_CAUSE_UNSPECIFIED;
   uint32_t banned = 0;
 };

@@ -7,12 +7,12 @@
 namespace darkforest::registry {
 
 bool IsAnythingDue(const Season& season, absl::Time now) {
-  const int64_t second = absl::ToUnixSeconds(now);
+  const Instant second = InstantOf(now);
   return NextDue(season, SeasonTime(season, second), second).has_value();
 }
 
-int64_t SurvivalTime(const Season& season, absl::Time now) {
-  return season.ended() ? season.facts().ended_at() : SeasonTime(season, absl::ToUnixSeconds(now));
+Instant SurvivalTime(const Season& season, absl::Time now) {
+  return season.ended() ? Instant(season.facts().ended_at()) : SeasonTime(season, InstantOf(now));
 }
 
 v1::Season DescribeSeason(const Season& season, absl::Time now) {
@@ -24,15 +24,16 @@ v1::Season DescribeSeason(const Season& season, absl::Time now) {
   if (season.ended()) {
     view.set_state(v1::SEASON_STATE_ENDED);
   } else {
-    const bool started = SurvivalTime(season, now) >= season.settings().start();
+    const bool started = SurvivalTime(season, now) >= season.start();
     view.set_state(started ? v1::SEASON_STATE_RUNNING : v1::SEASON_STATE_UPCOMING);
-    if (const auto deadline = roster.FirstDeadline()) view.set_next_deadline(deadline->time);
+    if (const auto deadline = roster.FirstDeadline())
+      view.set_next_deadline(deadline->time.value());
   }
   view.set_players(roster.size());
   view.set_active_players(roster.active().size());
   view.set_treasury(facts.treasury());
   view.set_ended_at(facts.ended_at());
-  if (facts.winner() != 0) view.set_winner(std::string(roster.NameOf(facts.winner())));
+  if (season.winner() != kNobody) view.set_winner(std::string(roster.NameOf(season.winner())));
   view.set_rules_version(season.rules_version());
   view.set_paused(facts.paused());
   view.set_rounds(facts.rounds());
@@ -46,22 +47,22 @@ v1::Season DescribeSeason(const Season& season, absl::Time now) {
 v1::Player DescribePlayer(const Season& season, PlayerNumber player, absl::Time now) {
   const Player& record = season.roster()[player];
   v1::Player view;
-  view.set_number(player);
+  view.set_number(player.value());
   view.set_name(std::string(season.roster().NameOf(player)));
   view.set_address(FormatAddress(record.address));
   view.set_active(record.active());
-  if (record.deadline != 0 && !season.ended()) {
-    view.set_deadline(record.deadline);
-    view.set_grace_opens_at(record.deadline - season.settings().check_in().grace_seconds());
+  if (record.deadline != kNoInstant && !season.ended()) {
+    view.set_deadline(record.deadline.value());
+    view.set_grace_opens_at(record.deadline.value() - season.settings().check_in().grace_seconds());
   }
   view.set_nonce(record.nonce);
   view.set_commitment(AsString(record.commitment));
   view.set_early_streak(record.early_streak);
   view.set_reward(record.reward);
   view.set_points(record.points);
-  view.set_registered_at(record.registered_at);
+  view.set_registered_at(record.registered_at.value());
   view.set_survived_seconds(season.roster().Survived(record, SurvivalTime(season, now)));
-  view.set_out_at(record.out_at);
+  view.set_out_at(record.out_at.value());
   view.set_out_cause(record.out_cause);
   view.set_banned(record.banned != 0);
   if (record.ctfd_user != 0) {

@@ -15,7 +15,7 @@ namespace darkforest::registry {
 bool IsAnythingDue(const Season& season, absl::Time now);
 
 // The second up to which active players have survived: the season's time, or its end.
-int64_t SurvivalTime(const Season& season, absl::Time now);
+Instant SurvivalTime(const Season& season, absl::Time now);
 
 // The receipt has its season and event, and the caller adds the head.
 v1::Season DescribeSeason(const Season& season, absl::Time now);

@@ -58,7 +58,7 @@ TEST_F(Forgery, ASwappedSecretThatRollsTheSameOutcome) {
   for (uint64_t attempt = 0;; ++attempt) {
     const Bytes32 secret = SeedFromNumber(attempt);
     roll.set_secret(AsString(secret));
-    if (VerifyRoll(roll, AsView(Commitment(secret)), address, settings).ok()) break;
+    if (VerifyRoll(roll, AsView(Commitment(Secret(secret))), address, settings).ok()) break;
   }
   ExpectCaught(check_in_, "committed");
 }
@@ -121,7 +121,7 @@ TEST_F(Forgery, ASwappedOrWithheldReplay) {
 TEST_F(Forgery, AnActivePlayerRemovedFromAMatch) {
   registry::TestSeason game(kShortMatches);
   game.Enter({"alice", "bob"});
-  const std::string replay = PlayRealMatch(game, 1000, {1, 2}, /*removed=*/{1});
+  const std::string replay = PlayRealMatch(game, 1000, {1_p, 2_p}, /*removed=*/{1});
   history_ = History(game, {{1, replay}});
   ExpectCaught(game.last(), "bob was removed");
 }
@@ -169,11 +169,11 @@ TEST_F(Forgery, ARollWithAnotherValueThanTheSequencers) {
 TEST(Unproved, OutagesRestoresVoidedMatchesAndPrunedReplaysAreListed) {
   registry::TestSeason game;
   game.Enter({"alice"});
-  game.Play(1000, {1}, {3});
+  game.Play(1000, {1_p}, {3});
   ASSERT_THAT(PruneReplays(game.At(1001), TextProto<v1::PruneReplaysRequest>("before: 1001")),
               IsOk());
   ASSERT_THAT(game.Extend(1002, 5), IsOk());
-  ASSERT_THAT(OpenRound(game.At(1003), {{1}}), IsOk());
+  ASSERT_THAT(OpenRound(game.At(1003), {{1_p}}), IsOk());
   game.At(1004).RecordRestore(/*rewound=*/false);
   game.At(1004).Settle();
   const auto report = Audit(History(game, {}).Export());

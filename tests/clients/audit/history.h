@@ -82,7 +82,7 @@ inline std::string PlayRealMatch(registry::TestSeason& game, int64_t now,
                                  const std::vector<uint32_t>& removed = {}) {
   DF_CHECK(OpenRound(game.At(now), {players}).ok());
   const v1::MatchOpened opened = game.last().match_opened();
-  const Bytes32 seed = game.season().SeedOf(opened.match());
+  const Bytes32 seed = game.season().SeedOf(opened.match()).value();
   v1::ReplayHeader header;
   header.set_season(1);
   header.set_match(opened.match());
@@ -119,7 +119,7 @@ inline History HonestHistory(int32_t alices_luck = 4) {
   game.Enter({"alice", "bob", "carol"});
   game.Rolls(1090, "alice", alices_luck);
   game.Rolls(1091, "bob", 2);
-  const std::string replay = PlayRealMatch(game, 1095, {1, 2, 3});
+  const std::string replay = PlayRealMatch(game, 1095, {1_p, 2_p, 3_p});
   game.Rolls(1200, "bob", 0);
   History history(game, {{1, replay}});
   history.standings.push_back(ListStandings(game.season(), {}, {}).value());

@@ -31,7 +31,7 @@ int64_t PlayRealSeason(registry::TestSeason& game, int players, Random& random) 
     v1::CheckInRequest request;
     request.set_nonce(season.roster()[player].nonce);
     request.set_entropy(AsString(random.NextBytes32()));
-    const int64_t grace_opens = deadline - season.settings().check_in().grace_seconds();
+    const int64_t grace_opens = deadline.value() - season.settings().check_in().grace_seconds();
     EXPECT_THAT(CheckIn(game.At(grace_opens), player, request), IsOk());
   }
   return season.facts().ended_at() - season.settings().start();

@@ -1,6 +1,5 @@
 #include "services/registry/calls/rounds.h"
 
-#include <numeric>
 #include <set>
 #include <vector>
 
@@ -38,7 +37,7 @@ class RoundsTest : public ClusterTest {
 
 TEST(DrawGroupsTest, SplitsEveryoneEvenlyIntoTheFewestMatches) {
   std::vector<PlayerNumber> players(61);
-  std::iota(players.begin(), players.end(), 1);
+  for (uint32_t i = 0; i < players.size(); ++i) players[i] = PlayerNumber(i + 1);
   Random entropy(SeedFromNumber(1));
   const auto groups = DrawGroups(players, 30, entropy);
   EXPECT_THAT(groups, ElementsAre(SizeIs(21), SizeIs(20), SizeIs(20)));

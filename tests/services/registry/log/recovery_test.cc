@@ -125,7 +125,7 @@ TEST_F(RecoveryTest, AnOlderCopyPutBackWhileNoRegistryRanRevealsNoSecretTwice) {
   // One who reads their nonce first is never refused.
   const v1::Player bob = restarted.Show("bob");
   const auto roll = CALL(restarted, CheckIn, absl::StrCat("nonce: ", bob.nonce()), "bob");
-  EXPECT_EQ(AsView(Commitment(BytesOrZeros(roll->check_in().secret()))), bob.commitment());
+  EXPECT_EQ(AsView(Commitment(SecretOrZeros(roll->check_in().secret()))), bob.commitment());
   EXPECT_THAT(EventsOf(v1::Event::kSecretReplaced), SizeIs(2));
 }
 

@@ -80,7 +80,7 @@ TEST(Requests, ALateDuplicateUndoesNothingEvenIfItsOriginalChangedNothing) {
     EXPECT_THAT(PruneReplays(game.At(now), prune).value(), ElementsAre());
   };
   send_all(1001);
-  game.Play(1002, {1, 2}, {1, 0});
+  game.Play(1002, {1_p, 2_p}, {1, 0});
   ASSERT_THAT(HoldRounds(game.At(1003), TextProto<v1::HoldRoundsRequest>("paused: true")), IsOk());
   ASSERT_THAT(game.Update(1003, "reward: 3"), IsOk());
   const size_t events = game.log().size();
@@ -91,7 +91,7 @@ TEST(Requests, ALateDuplicateUndoesNothingEvenIfItsOriginalChangedNothing) {
 TEST(Ban, PutsAPlayerOutAndOffThePointsTable) {
   CheckedSeason game;
   game.Enter({"alice", "bob", "carol"});
-  game.Play(1001, {1, 2, 3}, {9, 5, 1});
+  game.Play(1001, {1_p, 2_p, 3_p}, {9, 5, 1});
   game.Rolls(1002, "bob", 0);
   EXPECT_THAT(game.Ban(1003, "alice"), IsOk());
   EXPECT_THAT(game.Ban(1003, "bob"), IsOk());
@@ -113,7 +113,7 @@ TEST(Ban, CanEndASeasonAndIsRefusedAfterIt) {
 TEST(Tokens, AResetStopsTheOldOneForGoodInAMatchToo) {
   CheckedSeason game;
   game.Enter({"alice", "bob"});
-  ASSERT_THAT(OpenRound(game.At(1000), {{1, 2}}), IsOk());
+  ASSERT_THAT(OpenRound(game.At(1000), {{1_p, 2_p}}), IsOk());
   const uint64_t revision = game.season().facts().access_revision();
   const auto reset = [&game](const std::string& token_of) {
     v1::ResetTokenRequest request;
@@ -125,7 +125,7 @@ TEST(Tokens, AResetStopsTheOldOneForGoodInAMatchToo) {
   EXPECT_THAT(reset("new"), IsOk());
   EXPECT_THAT(reset("alice"), IsRefusal("token_in_use"));
   EXPECT_THAT(reset("bob"), IsRefusal("token_in_use"));
-  EXPECT_EQ(FindToken(game.season(), *HashToken(TestSeason::TokenOf("alice"))).player, 0);
+  EXPECT_EQ(FindToken(game.season(), *HashToken(TestSeason::TokenOf("alice"))).player, 0_p);
   const v1::MatchAccess access = AccessTo(game.season(), game.season().running().at(1));
   EXPECT_GT(access.revision(), revision);
   EXPECT_EQ(access.seat_token_hashes(0), AsString(*HashToken(TestSeason::TokenOf("new"))));

@@ -121,12 +121,13 @@ TEST(Events, HoldNoUnrevealedSecretSeedOrTokenHash) {
   CheckedSeason game;
   game.Enter({"alice"});
   game.Rolls(1090, "alice", 1);
-  ASSERT_THAT(OpenRound(game.At(1090), {{1}}), IsOk());
+  ASSERT_THAT(OpenRound(game.At(1090), {{1_p}}), IsOk());
   std::string published;
   for (const TestSeason::Entry& entry : game.log()) published += entry.event.SerializeAsString();
-  const Player& alice = game.season().roster()[1];
+  const Player& alice = game.season().roster()[1_p];
   EXPECT_NE(published.find(AsString(alice.commitment)), std::string::npos);
-  for (const Bytes32& hidden : {alice.secret, alice.token_hash, game.season().SeedOf(1)}) {
+  for (const Bytes32& hidden :
+       {alice.secret.value(), alice.token_hash, game.season().SeedOf(1).value()}) {
     EXPECT_EQ(published.find(AsString(hidden)), std::string::npos);
   }
 }

@@ -133,17 +133,17 @@ TEST(Restore, ReplacesEveryUnrevealedSecretAndVoidsRunningMatches) {
   CheckedSeason game;
   game.Enter({"alice", "bob", "carol"});
   game.Rolls(1010, "bob", 0);
-  ASSERT_THAT(OpenRound(game.At(1020), {{1}, {3}}), IsOk());
+  ASSERT_THAT(OpenRound(game.At(1020), {{1_p}, {3_p}}), IsOk());
   const Season before = game.season();
   game.At(1030).RecordRestore(/*rewound=*/true);
   EXPECT_FALSE(game.At(1030).Settle(3));
   EXPECT_TRUE(game.At(1030).Settle(1));
-  EXPECT_NE(game.season().roster()[1].secret, before.roster()[1].secret);
-  EXPECT_NE(game.season().roster()[3].secret, before.roster()[3].secret);
+  EXPECT_NE(game.season().roster()[1_p].secret, before.roster()[1_p].secret);
+  EXPECT_NE(game.season().roster()[3_p].secret, before.roster()[3_p].secret);
   EXPECT_TRUE(game.season().running().empty());
-  EXPECT_EQ(game.last().match_voided().seed(), AsString(before.SeedOf(2)));
+  EXPECT_EQ(game.last().match_voided().seed(), AsString(before.SeedOf(2).value()));
   game.Rolls(1090, "alice", 1);
-  game.Play(1091, {1}, {2});
+  game.Play(1091, {1_p}, {2});
   EXPECT_EQ(game.Show(1091, "alice").points(), 2);
 }
 

@@ -31,13 +31,13 @@ v1::CheckInRequest DrawCheckIn(const Season& season, PlayerNumber player, Random
 void ExpectSameAsTwin(const Season& season, const NaiveSeason& twin) {
   EXPECT_EQ(season.facts().ended_at(), twin.ended_at());
   EXPECT_EQ(season.facts().winner(), twin.winner());
-  for (PlayerNumber number = 1; number <= twin.players().size(); ++number) {
-    const Player& player = season.roster()[number];
+  for (uint32_t number = 1; number <= twin.players().size(); ++number) {
+    const Player& player = season.roster()[PlayerNumber(number)];
     const NaiveSeason::Entry& naive = twin.players()[number - 1];
-    EXPECT_EQ(player.out_at, naive.out_at) << number;
+    EXPECT_EQ(player.out_at.value(), naive.out_at) << number;
     EXPECT_EQ(player.out_cause, naive.cause) << number;
     if (player.active() && !season.ended()) {
-      EXPECT_EQ(player.deadline, naive.deadline) << number;
+      EXPECT_EQ(player.deadline.value(), naive.deadline) << number;
     }
   }
 }
@@ -57,16 +57,16 @@ TEST(Property, TheLazySeasonAgreesWithATwinThatWalksEverySecond) {
         EXPECT_EQ(ReasonOf(game.Join(now, NameNumbered(players + 1)).status()), twin.Register());
         continue;
       }
-      const PlayerNumber player = 1 + random.Below(players);
+      const PlayerNumber player(1 + random.Below(players));
       if (action < 75) {
         const auto result =
             CheckIn(game.At(now), player, DrawCheckIn(game.season(), player, random));
         const int32_t outcome = result.ok() ? result->rolled->checked_in().outcome() : 0;
-        EXPECT_EQ(ReasonOf(result.status()), twin.CheckIn(player, outcome));
+        EXPECT_EQ(ReasonOf(result.status()), twin.CheckIn(player.value(), outcome));
         ExpectSameAsTwin(game.season(), twin);
       } else if (action < 77) {
-        game.Ban(now, NameNumbered(player)).IgnoreError();
-        twin.Ban(player);
+        game.Ban(now, NameNumbered(player.value())).IgnoreError();
+        twin.Ban(player.value());
       } else if (action < 80 && now >= 10) {
         const int64_t gap = 6 + random.Below(50);
         game.At(now + gap).CreditOutage(absl::FromUnixSeconds(now));
@@ -85,7 +85,7 @@ TEST(Property, TheLazySeasonAgreesWithATwinThatWalksEverySecond) {
 // One call of any kind, which may well be refused.
 void MakeRandomCall(TestSeason& game, int64_t& now, Random& random) {
   const Season& season = game.season();
-  const PlayerNumber player = 1 + random.Below(season.roster().size());
+  const PlayerNumber player(1 + random.Below(season.roster().size()));
   const uint32_t action = random.Below(100);
   const int64_t gap = 6 + random.Below(30);
   absl::Status status;
@@ -101,7 +101,7 @@ void MakeRandomCall(TestSeason& game, int64_t& now, Random& random) {
   } else if (action < 88) {
     status = game.Score(now, season.matches().size(), {random.Below(3)});
   } else if (action < 89) {
-    status = game.Ban(now, NameNumbered(player));
+    status = game.Ban(now, NameNumbered(player.value()));
   } else if (action < 91) {
     status = game.Extend(now, gap);
   } else if (action < 94) {
@@ -139,8 +139,8 @@ std::vector<std::string> PlayOut(uint64_t seed, bool with_heartbeats) {
     MakeRandomCall(game, now, random);
   }
   std::vector<std::string> players;
-  for (PlayerNumber number = 1; number <= game.season().roster().size(); ++number) {
-    players.push_back(game.Show(now, NameNumbered(number)).SerializeAsString());
+  for (const PlayerNumber number : game.season().roster().numbers()) {
+    players.push_back(game.Show(now, NameNumbered(number.value())).SerializeAsString());
   }
   return players;
 }

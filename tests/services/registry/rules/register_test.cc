@@ -78,7 +78,7 @@ TEST(Register, NamesAreCleanAndUniqueInAnyCase) {
 TEST(Register, DrawsATokenIfNoneIsBrought) {
   CheckedSeason game;
   const auto joined = Register(game.At(2), TextProto<v1::RegisterRequest>("name: 'alice'"));
-  EXPECT_EQ(FindToken(game.season(), *HashToken(joined->token())).player, 1);
+  EXPECT_EQ(FindToken(game.season(), *HashToken(joined->token())).player, 1_p);
   EXPECT_THAT(Register(game.At(2), TextProto<v1::RegisterRequest>("name: 'bob' token: 'abc'")),
               IsRefusal("invalid_token"));
 }

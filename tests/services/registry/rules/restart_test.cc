@@ -34,8 +34,8 @@ TEST(Restart, ARetryOfACheckInThatRolledStillGetsItsReply) {
   for (int restart = 0; restart < 2; ++restart) {
     game.At(1096).RecordRestart(/*voids_matches=*/false);
     EXPECT_EQ(game.Send(1096, "alice", request)->repeat_of, rolled);
-    EXPECT_TRUE(ReplaceStaleSecret(game.At(1096), 1));
-    EXPECT_FALSE(ReplaceStaleSecret(game.At(1096), 1));
+    EXPECT_TRUE(ReplaceStaleSecret(game.At(1096), 1_p));
+    EXPECT_FALSE(ReplaceStaleSecret(game.At(1096), 1_p));
     EXPECT_EQ(game.Send(1096, "alice", request)->repeat_of, rolled);
   }
   v1::CheckInRequest skipped = request;

@@ -40,7 +40,7 @@ TEST(Sequencer, ReleasedCheckInsRunInArrivalOrder) {
   ASSERT_THAT(game.Send(1001, "bob", game.Loaded("bob", 0, SeedFromNumber(1003))), IsOk());
   ASSERT_THAT(game.Send(1002, "alice", game.Loaded("alice", 0, SeedFromNumber(1003))), IsOk());
   EXPECT_EQ(game.Speak(1003).value(), 2);
-  EXPECT_EQ(game.season().facts().winner(), game.Number("alice"));
+  EXPECT_EQ(game.season().winner(), game.Number("alice"));
   EXPECT_THAT(CheckInRefusal(game.last().check_in_dropped()), IsRefusal("ended"));
 }
 

@@ -12,16 +12,16 @@ TEST(Snapshot, CarriesWhatIsNotPublic) {
   ASSERT_THAT(CreateInvites(game.At(2), TextProto<v1::CreateInvitesRequest>(
                                             "invites { code: 'AAAABBBBCCCCDDDD' name: 'carol' }")),
               IsOk());
-  ASSERT_THAT(OpenRound(game.At(1000), {{2}}), IsOk());
+  ASSERT_THAT(OpenRound(game.At(1000), {{2_p}}), IsOk());
   ASSERT_THAT(game.Send(1001, "bob", game.Loaded("bob", 1)), IsOk());
 
   const Season loaded = LoadSnapshot(SnapshotOf(game.season())).value();
-  EXPECT_EQ(FindToken(loaded, *HashToken(TestSeason::TokenOf("bob"))).player, 2);
-  EXPECT_EQ(loaded.roster()[2].secret, game.season().roster()[2].secret);
-  EXPECT_EQ(loaded.roster().FirstDeadline()->time, 1100);
+  EXPECT_EQ(FindToken(loaded, *HashToken(TestSeason::TokenOf("bob"))).player, 2_p);
+  EXPECT_EQ(loaded.roster()[2_p].secret, game.season().roster()[2_p].secret);
+  EXPECT_EQ(loaded.roster().FirstDeadline()->time, Instant(1100));
   EXPECT_TRUE(loaded.IsReserved("Carol"));
-  EXPECT_EQ(loaded.SeedOf(loaded.MatchOf(2)), game.season().SeedOf(1));
-  EXPECT_NE(loaded.QueuedCheckInOf(2), nullptr);
+  EXPECT_EQ(loaded.SeedOf(loaded.MatchOf(2_p)), game.season().SeedOf(1));
+  EXPECT_NE(loaded.QueuedCheckInOf(2_p), nullptr);
 }
 
 TEST(Snapshot, IsRefusedIfCutOrAlteredAnywhere) {
@@ -60,7 +60,7 @@ TEST(Snapshot, HoldsTheSeasonAsItWasHoweverItChangesBetweenParts) {
   EXPECT_FALSE(snapshot.has_parts_to_take());
   stored.push_back(snapshot.Summary());
   EXPECT_TRUE(stored == expected);
-  EXPECT_EQ(LoadSnapshot(stored)->roster().WithName(absl::StrCat(players)), players);
+  EXPECT_EQ(LoadSnapshot(stored)->roster().WithName(absl::StrCat(players)).value(), players);
 }
 
 TEST(Apply, RefusesAnEventThatCannotFollowAndChangesNothing) {

@@ -37,13 +37,14 @@ std::vector<std::pair<uint32_t, PlayerNumber>> SortedRanks(const Season& season,
                                                            v1::Ranking ranking,
                                                            const std::string& part = "") {
   std::vector<std::tuple<int64_t, int64_t, PlayerNumber>> order;
-  for (PlayerNumber number = 1; number <= season.roster().size(); ++number) {
+  for (const PlayerNumber number : season.roster().numbers()) {
     const Player& player = season.roster()[number];
     if (ranking == v1::RANKING_SURVIVAL) {
-      const int64_t survived = (player.active() ? now : player.out_at) - player.registered_at;
-      order.emplace_back(number != season.facts().winner(), -survived, number);
+      const int64_t survived =
+          (player.active() ? Instant(now) : player.out_at) - player.registered_at;
+      order.emplace_back(number != season.winner(), -survived, number);
     } else if (!player.banned) {
-      order.emplace_back(-player.points, player.points_reached_at, number);
+      order.emplace_back(-player.points, player.points_reached_at.value(), number);
     }
   }
   std::ranges::sort(order);
@@ -64,11 +65,11 @@ TEST(Standings, EveryPageAndSearchAgreesWithASort) {
   for (uint32_t players = 1; players <= 2600; ++players) {
     now += random.Below(2);
     ASSERT_THAT(game.Join(now, absl::StrCat("p", players)), IsOk());
-    const PlayerNumber someone = 1 + random.Below(players);
+    const PlayerNumber someone(1 + random.Below(players));
     if (!game.season().roster().IsActive(someone)) continue;
     game.Play(now, {someone}, {random.Below(4)});
     if (random.Below(3) == 0) {
-      ASSERT_THAT(game.Ban(now, absl::StrCat("p", someone)), IsOk());
+      ASSERT_THAT(game.Ban(now, absl::StrCat("p", someone.value())), IsOk());
     }
   }
   ASSERT_THAT(EndSeason(game.At(now)), IsOk());
@@ -88,10 +89,10 @@ void ChangeStandings(TestSeason& game, Random& random, int64_t& now) {
   now += random.Below(2);
   const Roster& roster = game.season().roster();
   ASSERT_THAT(game.Join(now, absl::StrCat("p", roster.size() + 1)), IsOk());
-  const PlayerNumber someone = 1 + random.Below(roster.size());
+  const PlayerNumber someone(1 + random.Below(roster.size()));
   if (roster.IsActive(someone)) game.Play(now, {someone}, {random.Below(4)});
   if (!roster[someone].banned && random.Below(3) == 0) {
-    ASSERT_THAT(game.Ban(now, absl::StrCat("p", someone)), IsOk());
+    ASSERT_THAT(game.Ban(now, absl::StrCat("p", someone.value())), IsOk());
   }
 }
 
@@ -140,7 +141,7 @@ TEST(Standings, AWalkHoldsTimeStill) {
 TEST(Standings, AWalkIsToldWhenItsTableCannotBeShown) {
   CheckedSeason game(kArenaOnly);
   game.Enter({"alice", "bob", "carol"});
-  game.Play(1001, {2}, {1});
+  game.Play(1001, {2_p}, {1});
   v1::ListStandingsRequest request;
   request.set_page_size(1);
   request.set_ranking(v1::RANKING_SURVIVAL);
@@ -148,7 +149,7 @@ TEST(Standings, AWalkIsToldWhenItsTableCannotBeShown) {
   const auto restarted = [&game] { return LoadSnapshot(SnapshotOf(game.season())).value(); };
 
   EXPECT_THAT(ListStandings(restarted(), request, {}), IsOk());
-  game.Play(1002, {3}, {2});
+  game.Play(1002, {3_p}, {2});
   EXPECT_THAT(ListStandings(restarted(), request, {}), IsRefusal("list_moved"));
   EXPECT_THAT(ListStandings(game.season(), request, {}), IsOk());
   v1::ListStandingsRequest other_search = request;
@@ -161,15 +162,15 @@ TEST(Standings, AWalkIsToldWhenItsTableCannotBeShown) {
 TEST(StandingsHistory, KeepsABoundedNumberOfChanges) {
   StandingsHistory history;
   Player player;
-  history.NoteLoaded(1, player);
+  history.NoteLoaded(1_p, player);
   const uint64_t first = history.version();
   const auto award = [&] {
     const Score before = Score::Of(player);
     ++player.points;
-    history.NoteChange(1, before, player);
+    history.NoteChange(1_p, before, player);
   };
   for (size_t i = 0; i < StandingsHistory::kChangesKept; ++i) award();
-  EXPECT_EQ(history.ChangedSince(first).value().at(1).value().points, 0);
+  EXPECT_EQ(history.ChangedSince(first).value().at(1_p).value().points, 0);
   award();
   EXPECT_FALSE(history.ChangedSince(first).has_value());
 }

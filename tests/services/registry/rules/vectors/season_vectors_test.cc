@@ -86,12 +86,12 @@ std::string SettingsOf(const Object& vector) {
 void PlayStep(TestSeason& game, const Object& step) {
   const Season& season = game.season();
   SeasonTransaction& txn = game.At(step.Int("at"));
-  const int64_t now = txn.Begin();
+  const Instant now = txn.Begin();
   const PlayerNumber player = season.roster().WithAddress(step.address());
   const Decision decision =
       step.Text("op") == "register"
           ? DecideRegistration(season, now, {step.Text("address"), step.address()})
-          : DecideRoll(season, now, {player, player == 0 ? 0 : season.roster()[player].nonce},
+          : DecideRoll(season, now, {player, player == kNobody ? 0 : season.roster()[player].nonce},
                        step.random());
   if (const absl::Status status = txn.Conclude(decision, now); !status.ok()) {
     EXPECT_EQ(ReasonOf(status), step.Text("result"));
@@ -118,7 +118,7 @@ void ExpectFinalState(const Season& season, const Object& vector) {
   for (const Object& expected : players) {
     const Player& player = season.roster()[FindPlayer(season, expected.Text("address")).value()];
     EXPECT_EQ(player.nonce, expected.Int("nonce"));
-    EXPECT_EQ(player.out_at, expected.Int("disqualified_at"));
+    EXPECT_EQ(player.out_at.value(), expected.Int("disqualified_at"));
     EXPECT_EQ(player.active() ? "OUT_CAUSE_" : v1::OutCause_Name(player.out_cause),
               "OUT_CAUSE_" + absl::AsciiStrToUpper(expected.Text("cause")));
   }
