@@ -132,7 +132,7 @@ absl::Status Auditor::CheckStandings(const v1::ListStandingsResponse& shown) {
   DF_ASSIGN_OR_RETURN(v1::ListStandingsResponse derived,
                       registry::ListStandings(season_, request, absl::UnixEpoch()));
   next_page_tokens_[shown.ranking()] = derived.next_page_token();
-  // How a token is spelt differs between releases. Only whether there is one says anything.
+  // Page tokens differ between releases, so only their presence is compared.
   if (!derived.next_page_token().empty() && !shown.next_page_token().empty()) {
     derived.set_next_page_token(shown.next_page_token());
   }

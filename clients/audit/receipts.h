@@ -24,7 +24,7 @@ struct KeptReceipts {
 // Reads every *.jsonl file in and under `folder`.
 absl::StatusOr<std::vector<KeptReceipts>> ReadReceipts(const std::filesystem::path& folder);
 
-// Holds receipts against a history as it goes by.
+// Checks receipts against a history, one event at a time.
 class ReceiptCheck {
  public:
   explicit ReceiptCheck(std::vector<KeptReceipts> kept);

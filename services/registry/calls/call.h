@@ -47,7 +47,7 @@ inline absl::Status Overloaded() {
                  " calls are already waiting for this registry; try again shortly");
 }
 
-// A settled season, as one call finds it.
+// What a call may read: its season, with all that is due recorded, and who is calling.
 struct ReadContext {
   v1::Receipt Receipt() const {
     v1::Receipt receipt = ReceiptFor(season.id(), tip);

@@ -25,8 +25,8 @@ concept CrossSeasonRequest =
     std::same_as<R, v1::CreateSeasonRequest> || std::same_as<R, v1::ListSeasonsRequest> ||
     std::same_as<R, v1::HeartbeatRequest> || std::same_as<R, v1::IdentifyTokensRequest>;
 
-// One replica's seasons. Any number of dispatchers may share a database, whose locks order their
-// batches; none is the leader.
+// Passes each of a replica's calls to its season's runner, and answers those that span seasons. Any
+// number of replicas may share a database, whose locks order their batches.
 //
 // One thread drives it: some calls, then Work, and Poll several times a second. A call is
 // answered only once all that the answer rests on is committed.

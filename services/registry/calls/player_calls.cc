@@ -52,7 +52,7 @@ class CheckInCall : public Call {
 
  private:
   const v1::CheckInRequest request_;
-  // Null once it waits for the sequencer.
+  // Null once it is queued for the sequencer.
   Done<v1::CheckInResponse> done_;
   Draft<v1::CheckInResponse> draft_;
 };

@@ -9,8 +9,8 @@
 
 namespace darkforest::registry {
 
-// This replica's callers whose check-ins wait for the sequencer. The check-ins themselves are in
-// the log, where any replica may decide them.
+// This replica's callers whose check-ins are queued for the sequencer. The check-ins themselves are
+// in the log, where any replica may decide them.
 class QueuedCheckInCalls {
  public:
   void Add(PlayerNumber player, Done<v1::CheckInResponse> done) {
@@ -23,7 +23,7 @@ class QueuedCheckInCalls {
   // Sends the answers, once their events are committed.
   void Deliver(const v1::Receipt& receipt);
 
-  // For when their answers might be missed. A caller who retries learns what became of theirs.
+  // For when this replica may miss the deciding events. A retry gets the outcome.
   void RefuseAll(const absl::Status& status);
 
  private:

@@ -65,7 +65,7 @@ absl::StatusOr<uint32_t> SeasonOf(SeasonDirectory& seasons, const Route& route) 
   const absl::StatusOr<uint32_t> own = SeasonOfToken(seasons, *caller.token_hash);
   const uint32_t own_season = own.value_or(0);
   const absl::Status as_stranger = caller.Permit(v1::ROLE_UNSPECIFIED);
-  // Here rather than under the season's lock, since made-up tokens meet no limit.
+  // An unknown token is refused before the lock is taken, since anyone can make up new ones.
   if (own.ok() && own_season == 0) DF_RETURN_IF_ERROR(as_stranger);
   if (route.season == 0) {
     if (own_season != 0) return own_season;

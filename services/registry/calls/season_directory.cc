@@ -10,7 +10,7 @@ namespace darkforest::registry {
 namespace {
 
 constexpr absl::Duration kUnloadAfter = absl::Minutes(5);
-// A row is noted some time before its transaction commits.
+// Listings overlap, since a row's `noted_at` is set some time before the row is committed.
 constexpr absl::Duration kListingOverlap = absl::Seconds(10);
 // Only a full list shows that an unloaded season's row has gone back in time.
 constexpr absl::Duration kListAllEvery = absl::Minutes(1);

@@ -35,7 +35,7 @@ class SeasonDirectory {
   // until the next call of a method that is not const.
   absl::StatusOr<SeasonRunner*> Use(uint32_t season);
 
-  // The runner of a season that is about to be created, and the way to take it back.
+  // Adds the runner of a season that is about to be created. RemoveLast undoes that.
   SeasonRunner& Add();
   void RemoveLast();
 

@@ -61,7 +61,7 @@ void SeasonRunner::Work() {
   if (calls_.empty()) return;
   const auto writes = [this](const auto& call) { return call->Writes(log_.season()); };
   if (!status_.ok() || std::ranges::any_of(calls_, writes) || IsAnythingToSettle()) {
-    // A part for each batch, so that a busy log cannot get far ahead of its snapshot.
+    // Stores a part of the snapshot after each batch, so that a busy log cannot outrun it.
     if (RunBatches(/*settles=*/true).ok()) log_.ContinueSnapshot();
     return;
   }
@@ -86,7 +86,7 @@ void SeasonRunner::Poll() {
   NotifyCallers();
   if (absl::AbsDuration(clock_ - failed_at_) < kRetryFailureAfter) return;
   bool notes = IsNoteDue(log_.season(), row_, clock_) || IsRestartToRecord();
-  // Another replica may always be first with the note, so these chores keep their own time.
+  // These have their own timer, since another replica may always write the note first.
   if (absl::AbsDuration(clock_ - chores_done_at_) >= kNoteEvery) {
     chores_done_at_ = clock_;
     seat_waits_.Renew(now_);
@@ -166,7 +166,7 @@ absl::Status SeasonRunner::RunBatches(bool settles) {
     return status;
   }
   if (status_.ok()) failed_at_ = clock_;
-  // Whatever became of the commit, the log knows, and memory is rebuilt from it.
+  // The commit may or may not have happened, so the season is rebuilt from the stored log.
   if (log_.loaded() && log_.season().last_event() != log_.tip().event) {
     log_.Drop();
     if (!first_failure_ || first_failure_->after_event != log_.tip().event) {
@@ -181,7 +181,7 @@ absl::Status SeasonRunner::RunBatches(bool settles) {
 
 absl::StatusOr<Ending> SeasonRunner::RunBatch(BatchState& state) {
   DF_ASSIGN_OR_RETURN(state.row, store_.LockSeason(row_.id));
-  // Only now, so that a wait for the lock cannot make it stale.
+  // The clock is read under the lock, so that waiting for the lock cannot make it stale.
   DF_ASSIGN_OR_RETURN(const absl::Time clock, store_.Now());
   SetClock(state.row, clock);
   DF_RETURN_IF_ERROR(log_.CatchUp(state.row));
@@ -247,7 +247,7 @@ bool SeasonRunner::RecordWhatIsDue(SeasonTransaction& txn, BatchState& state) {
   const bool had_ended = txn.season().ended();
   bool all_recorded = txn.CreditOutage(LastInService(state.row), options_.batch_events);
   if (all_recorded) {
-    // The gap is made up for, and the next batch must not find it again.
+    // Any outage is now credited, and the next batch must not credit it again.
     NoteRunning(state.row, now_, clock_);
     state.gap_credited = true;
     all_recorded = !state.settles || txn.Settle(options_.batch_events);

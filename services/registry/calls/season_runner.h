@@ -66,11 +66,11 @@ class SeasonRunner {
   // Records what is due.
   absl::StatusOr<Settled> Settle();
 
-  // Notes that the registry is running, opens a round that is due and voids hopeless matches. It
-  // settles only a season in which someone waits for the outcome.
+  // Notes that the registry is running, opens a round that is due and voids the matches whose
+  // leases ask for it. It settles only while a match runs or a caller is yet to be answered.
   void Poll();
 
-  // Ends the calls that are yet to be decided, and those that wait for a sequencer or a seat.
+  // Ends the calls that are yet to be decided, and those that are queued or wait for a seat.
   void RefuseAll(const absl::Status& status);
 
   // Whether the season is over and nothing is left to do in it.
@@ -131,7 +131,8 @@ class SeasonRunner {
     absl::Time at;
   };
   std::optional<Failure> first_failure_;
-  // False until this replica has logged its start. The database could have gone back before that.
+  // Whether this replica knows that the log has lost no events: it has run since the season's
+  // creation, or has recorded its own start.
   bool vouches_for_log_;
   absl::Time chores_done_at_ = absl::InfinitePast();
   Settled settled_;

@@ -9,7 +9,7 @@
 namespace darkforest::registry {
 namespace {
 
-// With the two seconds between notes, a caller hears something at least every 15.
+// Renew runs every 2 s, so a caller gets a message at least every 15 s.
 constexpr absl::Duration kRenewWaitEvery = absl::Seconds(12);
 
 // A running match is played out even after the season's end, so a seat in one is still given.
@@ -110,7 +110,7 @@ bool SeatWaits::ReviewWait(const ReadContext& context, const SeasonRow& row, Hos
       GiveSeat(season, *lease, wait);
       return true;
     }
-    // A lease changes without an event.
+    // A host claims a match without an event, so the next poll must look again.
     reviewed_.reset();
   }
   if (std::exchange(wait.owed_news, false)) {

@@ -38,7 +38,7 @@ class SeatWaits {
   absl::Status Add(const ReadContext& context, uint32_t after_match,
                    std::shared_ptr<SeatStream> stream);
 
-  // Lets go of those who have left, and sees that the others stay on the stored list.
+  // Drops the streams whose callers have left, and keeps the others on the stored list.
   void Renew(absl::Time now);
 
   // Stores who has been seen waiting since the last call, and returns whether anyone was.
@@ -78,11 +78,11 @@ class SeatWaits {
   void GiveSeat(const Season& season, const LeaseRow& lease, const Wait& wait);
 
   std::vector<Wait> waits_;
-  // From these players, that number may mean that they have died, or may be left over from before a
-  // restore. So they are given the seat again once each time that the match moves.
+  // Such a player may have died in the match, or may mean a match of that number which a restore
+  // lost. We cannot tell, so they get the seat again, once for each host that claims the match.
   absl::btree_map<PlayerNumber, RecurringSeat> recurring_;
   absl::btree_set<uint32_t> seen_;
-  // The log as of the last review; unset if something else calls for another.
+  // The log as of the last review; unset if a review is needed though the log is the same.
   std::optional<LogTip> reviewed_;
 };
 

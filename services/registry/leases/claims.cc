@@ -33,7 +33,7 @@ void Claims::Work() {
   if (claims_.empty() || claims_.back().arrived_at) return;
   const absl::Status status = Transact(store_, observer_, [&]() -> absl::StatusOr<Ending> {
     DF_ASSIGN_OR_RETURN(const absl::Time now, store_.Now());
-    // In one order, so that replicas do not deadlock.
+    // Every replica locks hosts' rows in this order, so that no two deadlock.
     std::ranges::sort(claims_, {}, [](const Claim& claim) { return claim.request.host_id(); });
     for (Claim& claim : claims_) {
       if (claim.arrived_at) continue;
@@ -140,7 +140,8 @@ absl::StatusOr<v1::ClaimMatchesResponse> Claims::NewsFor(
       continue;
     }
     absl::StatusOr<v1::ClaimedMatch> match = parts_.Claimed(lease);
-    // One has just closed. The other is left to run out of claims, so that it stalls no others.
+    // Skips a match that has just closed or is damaged, so that the host still gets its others. A
+    // damaged one stores no tick, so it is voided after kFruitlessClaims.
     if (absl::IsNotFound(match.status()) || IsDamage(match.status())) continue;
     DF_ASSIGN_OR_RETURN(*news.add_matches(), std::move(match));
     if (news.matches_size() == kMatchesPerClaim) break;

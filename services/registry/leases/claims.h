@@ -21,7 +21,7 @@ class Claims {
 
   void Add(v1::ClaimMatchesRequest request, Done<v1::ClaimMatchesResponse> done);
 
-  // Records that the hosts who were added are there, and polls for them.
+  // Stores that the host of each new claim is alive, and then polls.
   void Work();
 
   // Answers each claim that can have a match or has waited long enough, and gives up on the matches
@@ -51,7 +51,7 @@ class Claims {
   const MatchParts& parts_;
   std::vector<Claim> claims_;
   absl::Time polled_at_ = absl::InfinitePast();
-  // Since when this replica has been there for hosts, without a gap.
+  // Since when this replica has been able to renew leases without a gap.
   absl::Time steady_since_;
 };
 

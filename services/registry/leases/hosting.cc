@@ -42,7 +42,7 @@ void Hosting::Submit(v1::StoreTicksRequest request, Done<v1::StoreTicksResponse>
 
 void Hosting::Submit(const v1::ReleaseMatchesRequest& request,
                      const Done<v1::ReleaseMatchesResponse>& done) {
-  // Ticks that were sent before it must not find themselves fenced off.
+  // Stores earlier ticks first, since the release would make their writes fail.
   Work();
   if (absl::Status status = Release(request); !status.ok()) return done(std::move(status));
   done(v1::ReleaseMatchesResponse());
@@ -96,7 +96,7 @@ absl::Status Hosting::StoreWrite(Leases& leases, const v1::TickWrite& write, abs
                                  v1::TickAck& ack) {
   const auto found = leases.find(IdOf(write.lease()));
   if (found == leases.end()) {
-    // It opened after the state that the database was restored to.
+    // The database was restored to a time before this match opened.
     ack.set_outcome(v1::WRITE_OUTCOME_VOIDED);
     return absl::OkStatus();
   }

@@ -30,10 +30,10 @@ absl::StatusOr<Leases> LockLeases(Store& store, std::vector<MatchId> matches);
 // Whether a host holds the match and has renewed it in time.
 bool IsHeld(const LeaseRow& lease, absl::Time now);
 
-// Gives the match to a host, and fences off whoever had it.
+// Gives the match to a host. The new fencing number makes the last host's writes fail.
 void Grant(LeaseRow& lease, const v1::ClaimMatchesRequest& host, absl::Time now);
 
-// Takes the match back from a host that gave it up, which is not held against the match.
+// Takes the match back from a host that gave it up. That claim does not count as fruitless.
 void HandBack(LeaseRow& lease, absl::Time now);
 
 // Judges `write` and, if it is to be stored, renews the lease and counts a new tick. A lease that

@@ -81,8 +81,8 @@ void LeaseUpdater::Open(const v1::RunningMatch& match) {
   *setup.mutable_settings() = season_.facts().round_settings();
   setup.set_seed(match.seed());
   *setup.mutable_seats() = match.opened().seats();
-  // A restore can bring a match's number round again. Starting from the time keeps its fence above
-  // those of its lost namesake.
+  // A restore can bring a match's number round again. Fencing numbers start from the clock, so that
+  // they exceed those of the lost match with that number.
   LeaseRow lease{.id = {id_, match.opened().match()},
                  .fence = static_cast<uint64_t>(absl::ToUnixMicros(clock_)),
                  .expires_at = clock_};

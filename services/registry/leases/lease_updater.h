@@ -31,7 +31,7 @@ class LeaseUpdater {
   bool opened_any() const { return season_.matches().size() > matches_before_; }
 
  private:
-  // Locks all that were running at once, since locking them as they come could deadlock.
+  // Locks the leases of all running matches together, since one at a time could deadlock.
   absl::Status LockRunning();
   void Open(const v1::RunningMatch& match);
   void Retire(LeaseRow& lease);

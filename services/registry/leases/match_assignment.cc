@@ -17,7 +17,7 @@ constexpr absl::Duration kShareKept = absl::Seconds(2);
 
 bool IsSuspect(const LeaseRow& lease) { return lease.fruitless_claims + 1 >= kFruitlessClaims; }
 
-// How many more matches bring `host_id` to an even share; 0 if it is not there to take any.
+// How many more matches bring `host_id` to an even share; 0 if it is absent or leaving.
 int RoomInShare(const Fleet& fleet, const std::string& host_id) {
   absl::flat_hash_map<std::string, int> held;
   for (const HostRow& host : fleet.hosts) {

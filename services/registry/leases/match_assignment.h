@@ -22,9 +22,9 @@ struct Fleet {
 
 // The free matches that the host `host_id` should claim now.
 //
-// It takes an even share, and beyond that whatever the others have left lying. A match on its last
-// claim is a suspect, and is kept apart from every other match that has yet to store a tick for its
-// host: if it brings that host down, no other is blamed.
+// It takes an even share, and any match that has been free too long. A match on its last claim may
+// be crashing its hosts. It never shares a host with another match that has yet to store a tick
+// there, since a crash would count towards voiding that one too.
 std::vector<MatchId> ChooseMatches(const Fleet& fleet, const std::string& host_id);
 
 }  // namespace darkforest::registry

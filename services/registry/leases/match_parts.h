@@ -18,7 +18,7 @@ class MatchParts {
 
   absl::StatusOr<v1::ClaimedMatch> Claimed(const LeaseRow& lease) const;
 
-  // The admin's token is not stored, so it joins the access and its revision here.
+  // The admin's token is not stored, so these add its hash to the access and to the revision.
   absl::StatusOr<v1::MatchAccess> Access(const LeaseRow& lease) const;
   uint64_t AccessRevision(const LeaseRow& lease) const;
 

@@ -98,7 +98,7 @@ void SeasonLog::ContinueSnapshot() {
     if (is_last) store_.PutSnapshot(id_, id.event, snapshot_->Summary());
     return Ending::kCommit;
   });
-  // The log is the truth, so a failure here only makes the next start slower.
+  // The log has everything, so a failure here only makes the next start slower.
   if (is_last || !stored.ok()) snapshot_.reset();
 }
 

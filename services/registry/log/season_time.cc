@@ -20,7 +20,7 @@ absl::Duration SinceNote(const SeasonRow& row, absl::Time clock) {
 absl::Time SteadyTime(const SeasonRow& row, absl::Time clock) {
   if (row.last_event == 0) return clock;
   const absl::Duration passed = std::max(SinceNote(row, clock), absl::ZeroDuration());
-  // A leap forward may be the clock being put right, so all of it goes to closing the lead.
+  // A jump forward may be the clock being corrected, so all of it counts against `clock_lead`.
   const absl::Duration given_up = passed > kAbsence ? passed : passed / kSlowdown;
   return row.noted_at + passed - std::min(given_up, row.clock_lead);
 }

@@ -27,8 +27,8 @@ absl::StatusOr<v1::RegisterResponse> Register(SeasonTransaction& txn,
 // Gives the player a new secret and nonce if theirs is stale, and returns whether it was.
 bool ReplaceStaleSecret(SeasonTransaction& txn, PlayerNumber player);
 
-// If neither field is set the check-in waits for the sequencer, and its answer is the player's next
-// CheckedIn or CheckInDropped event, which any replica may record.
+// If neither field is set the check-in is queued for the sequencer, and its answer is the player's
+// next CheckedIn or CheckInDropped event, which any replica may record.
 struct CheckInResult {
   // The CheckedIn event, if it rolled.
   std::optional<v1::Event> rolled;
@@ -46,7 +46,7 @@ absl::Status CheckInRefusal(const v1::CheckInDropped& dropped);
 absl::StatusOr<PlayerNumber> DisqualifyInactivePlayer(SeasonTransaction& txn,
                                                       absl::string_view player);
 
-// The sequencer. Returns how many waiting check-ins the value decided.
+// The sequencer. Returns how many queued check-ins the value decided.
 absl::StatusOr<uint32_t> SetRandom(SeasonTransaction& txn, const v1::RandomSet& random);
 
 // The admin.

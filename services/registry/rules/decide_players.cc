@@ -1,4 +1,4 @@
-// The rules of registering, checking in and waiting for the sequencer.
+// The rules of registering, checking in and queuing for the sequencer.
 
 #include <algorithm>
 #include <string>
@@ -163,7 +163,7 @@ v1::Event ReplacementOf(const Season& season, PlayerNumber player, const Bytes32
 Decision DecideQueuing(const Season& season, Instant now, const CheckInAttempt& attempt,
                        int64_t arrived_at_ms) {
   if (!season.settings().check_in().sequencer()) return NoSequencer();
-  // Its time will be its value's, by when the season may have started.
+  // It is rolled when its value comes, and the season may have started by then.
   DF_RETURN_IF_ERROR(CheckAttempt(season, now + kLongestQueuedSeconds, attempt));
   if (season.QueuedCheckInOf(attempt.player) != nullptr) return AlreadyQueued();
 
@@ -172,7 +172,7 @@ Decision DecideQueuing(const Season& season, Instant now, const CheckInAttempt& 
   season.roster().SetPlayerAndName(queued, attempt.player);
   queued.set_nonce(*attempt.nonce);
   queued.set_entropy(AsString(attempt.entropy));
-  // The line stays in order when a clock is set back.
+  // The queue stays in order when a clock is set back.
   const int64_t last_arrival =
       season.check_in_queue().empty() ? 0 : season.check_in_queue().back().arrived_at_ms();
   queued.set_arrived_at_ms(std::max({arrived_at_ms, now.value() * 1000, last_arrival}));
@@ -200,7 +200,7 @@ Decision DecideRandom(const Season& season, Instant now, const v1::RandomSet& ra
     return Invalid("invalid_random", "round ", random.round(),
                    " does not follow the latest; send a later one");
   }
-  // An older value could release nothing, yet would hide a silence.
+  // An old value releases no check-in, yet would keep an outage of the sequencer from counting.
   const int64_t age = now.value() - random.published_at_ms() / 1000;
   if (age < -kSequencerSkewSeconds || age > kLongestQueuedSeconds) {
     return Invalid("invalid_random", "the value was published ", std::abs(age), " s ",

@@ -39,14 +39,14 @@ struct CheckInAttempt {
 };
 absl::Status CheckHasCheckIns(const Season& season);
 
-// The registry's part in a roll.
+// The registry's part in a roll: the secret that it reveals, and its commitment to the next.
 struct SecretReveal {
   Secret secret;
   Bytes32 next_commitment{};
 };
 
-// Rolls an attempt: the first in line if a value has released it, and otherwise one in a season
-// without a sequencer.
+// Rolls an attempt: the first in the queue if a value has released it, and otherwise one in a
+// season without a sequencer.
 Decision DecideCheckIn(const Season& season, Instant now, const CheckInAttempt& attempt,
                        const SecretReveal& reveal);
 
@@ -63,7 +63,7 @@ v1::Event ReplacementOf(const Season& season, PlayerNumber player, const Bytes32
 
 inline constexpr int64_t kLongestQueuedSeconds = 10;
 
-// Puts an attempt in line, unless no value could save it from a refusal.
+// Queues an attempt, unless it would be refused whatever value came.
 Decision DecideQueuing(const Season& season, Instant now, const CheckInAttempt& attempt,
                        int64_t arrived_at_ms);
 

@@ -25,8 +25,8 @@ struct Due {
     kPutOut,     // after the check-in or ban that caused it
     kLapse,
     kEnd,
-    kRelease,  // the first check-in in line has its value
-    kDrop,     // it has waited too long, or the season has ended
+    kRelease,  // the first queued check-in has its value
+    kDrop,     // it has been queued too long, or the season has ended
   };
   Kind kind;
   Instant time;
@@ -35,13 +35,13 @@ struct Due {
   uint32_t match = 0;
 };
 
-// The next event due by the season's time `until`. Check-ins wait by the registry's clock, `now`.
+// The next event due by the season's time `until`. Queued check-ins expire by the clock, `now`.
 std::optional<Due> NextDue(const Season& season, Instant until, Instant now);
 
-// The second at which a waiting check-in has waited too long.
+// The second at which a queued check-in expires.
 Instant ExpiryOf(const v1::CheckInQueued& queued);
 
-// The event for `due`. A release uses both of the dice, a new secret only the commitment, and a
+// The event for `due`. A release uses all of `reveal`, a new secret only the commitment, and a
 // voiding takes the secret as the match's seed.
 v1::Event DecideDue(const Season& season, const Due& due, const SecretReveal& reveal);
 

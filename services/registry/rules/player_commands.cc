@@ -46,7 +46,7 @@ std::string NameFromCtfd(const Season& season, absl::string_view name,
         !season.IsReserved(candidate)) {
       return candidate;
     }
-    // Composing can lengthen a name threefold.
+    // Unicode's composed form can be three times as long, so this leaves room.
     candidate = absl::StrCat(FirstCharacters(printable, limits::kNameLength / 4), " #", number);
   }
 }
@@ -137,7 +137,7 @@ absl::StatusOr<CheckInResult> CheckIn(SeasonTransaction& txn, PlayerNumber playe
       attempt.entropy == record.last_entropy) {
     return CheckInResult{.repeat_of = record.last_check_in};
   }
-  // The new secret is drawn with this entropy in sight, so the two must never meet.
+  // The registry saw this entropy before it drew the new secret, so it could aim their roll.
   if (ReplaceStaleSecret(txn, player)) return SecretWasReplaced();
   if (const v1::CheckInQueued* queued = season.QueuedCheckInOf(player);
       queued != nullptr && attempt.nonce == queued->nonce() &&

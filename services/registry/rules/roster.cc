@@ -22,7 +22,7 @@ Roster::Deadline Unpack(int64_t word) {
   return {Instant(word >> kPlayerBits), PlayerNumber(word & ((1 << kPlayerBits) - 1))};
 }
 
-// Sorts the keys themselves, which lie side by side, rather than look up two at each comparison.
+// Copies the keys out first, which is faster than looking up two players for each comparison.
 RankedList Rank(const std::vector<PlayerNumber>& players, const auto& key) {
   std::vector<std::pair<decltype(key(kNobody)), PlayerNumber>> keyed;
   keyed.reserve(players.size());

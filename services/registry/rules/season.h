@@ -100,7 +100,7 @@ class Season {
   // Whether an unused invite fixes this name.
   bool IsReserved(absl::string_view name) const;
 
-  // The check-ins that wait for the sequencer, in arrival order.
+  // The check-ins queued for the sequencer, in arrival order.
   const std::deque<v1::CheckInQueued>& check_in_queue() const { return check_in_queue_; }
   const v1::CheckInQueued* QueuedCheckInOf(PlayerNumber player) const;
 
@@ -157,7 +157,7 @@ class Season {
   absl::btree_map<Bytes32, Invite> invites_;
   absl::flat_hash_set<std::string> reserved_name_keys_;
   std::deque<v1::CheckInQueued> check_in_queue_;
-  // Each waiting player's place in line, counted from the first check-in that ever waited.
+  // Each player's place in the queue, counted from the first check-in that was ever queued.
   absl::flat_hash_map<PlayerNumber, uint64_t> places_in_queue_;
   uint64_t first_place_in_queue_ = 0;
   std::vector<MatchRecord> matches_;

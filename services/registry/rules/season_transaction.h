@@ -26,7 +26,7 @@ class EventSink {
 // Whether the time since a registry was `last_running` is long enough to be an outage.
 bool IsOutage(const Season& season, absl::Time last_running, absl::Time now);
 
-// The right to change one season at one instant: a batch. Call CreditOutage, then Settle, each
+// Changes one season at one instant, by recording events. Call CreditOutage, then Settle, each
 // until it returns true, and then any number of the commands in commands.h.
 //
 // Events are applied as they are recorded, so if they cannot be stored the season must be dropped
@@ -42,10 +42,10 @@ class SeasonTransaction {
 
   // If too long has passed since a registry was `last_running`, settles what was due until then
   // and records an Outage. Returns false if it stopped at `most_events`: then leave the note of
-  // `last_running` as it is, and call again in the next turn.
+  // `last_running` as it is, and call again in the next transaction.
   bool CreditOutage(absl::Time last_running, size_t most_events = kNoLimit);
 
-  // Records what is due: lapses, the end, waiting check-ins that are released or too old, and what
+  // Records what is due: lapses, the end, queued check-ins that are released or too old, and what
   // follows a restore. Returns false if it stopped at `most_events` with more due.
   bool Settle(size_t most_events = kNoLimit);
 
@@ -54,7 +54,7 @@ class SeasonTransaction {
   // secrets and voids the matches.
   void RecordRestore(bool rewound);
 
-  // Records that this registry cannot vouch for the log, which makes every secret stale. Only a
+  // Records that the log may have lost events unnoticed, which makes every secret stale. Only a
   // restore may come before it, and it too takes the time of the event before it.
   void RecordRestart(bool voids_matches);
 

@@ -67,7 +67,7 @@ absl::StatusOr<v1::BackupSummary> CopyDatabase(const Location& source, const Sou
                    " has seasons, which a restore would destroy; restore to a new file or an empty "
                    "database, and point the registry at that");
   }
-  // Hosts may have called on a registry that had no season.
+  // A database with no season may still have rows for hosts.
   to->Write("DELETE FROM hosts");
   for (const DataTable& table : kTables) {
     if (table.since > from.schema) continue;

@@ -54,7 +54,7 @@ class OpenDatabase final : public Database {
     // Another path may lead to the same file.
     const fs::path path = fs::canonical(name(), error);
     DF_RETURN_IF_ERROR(LockOutOtherRegistries(path.string() + ".lock"));
-    // The files hold secrets. Only their owner can do this, so for anyone else it is left undone.
+    // The files hold secrets. Only their owner may change their mode, so a failure is ignored.
     for (const char* suffix : {"", "-wal", "-shm"}) {
       fs::permissions(path.string() + suffix, fs::perms::group_all | fs::perms::others_all,
                       fs::perm_options::remove, error);

@@ -126,14 +126,14 @@ absl::StatusOr<std::unique_ptr<PostgresSession>> PostgresSession::Open(const std
 }
 
 bool PostgresSession::WasClosed() const {
-  // All that the server says unasked is goodbye.
+  // An idle session gets input only when the server is closing it.
   pollfd socket = {.fd = PQsocket(get()), .events = POLLIN};
   return poll(&socket, 1, 0) > 0;
 }
 
 absl::StatusOr<PostgresResult> PostgresSession::NextResult() {
   return AwaitResult(kSilence, [this] {
-    // This session is the one that waits, so it takes another. If that fails, the wait goes on.
+    // This session is blocked, so a second one is needed. If that fails, the wait goes on.
     PostgresSession(url_, ConnectTo(url_, get())).RunBriefly(kEvictFrozen).IgnoreError();
   });
 }

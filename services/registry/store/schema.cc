@@ -92,7 +92,7 @@ constexpr absl::string_view kMigrations[] = {R"sql(
 )sql"};
 static_assert(std::size(kMigrations) == kSchemaVersion);
 
-// Seasons, which lock their own numbers, start at 1.
+// This key is no season's, since each locks its own number and those start at 1.
 constexpr uint32_t kMigrationLock = 0;
 
 }  // namespace

@@ -127,7 +127,7 @@ void Bot::See(const v1::View& view) {
 
 void Bot::WatchStream() {
   process_.After(absl::Milliseconds(500), [this] {
-    const bool breaks = world_.Chance(world_.weather.lost_message);
+    const bool breaks = world_.Chance(world_.fault_rates.lost_message);
     if (stream_->open() && !breaks && process_.Now() - heard_at_ < kBotPatience) {
       return WatchStream();
     }

@@ -37,7 +37,7 @@ class MemoryStore : public registry::Store {
 
   absl::Status Commit() override {
     DF_CHECK(open_);
-    const bool fails = doomed_ || (crash_ && world_.Chance(world_.weather.failed_commit));
+    const bool fails = doomed_ || (crash_ && world_.Chance(world_.fault_rates.failed_commit));
     const bool takes_effect = !doomed_ && (!fails || world_.Chance(500));
     if (takes_effect) undo_.clear();
     Rollback();
@@ -141,7 +141,7 @@ class MemoryStore : public registry::Store {
   }
   void PutLease(const LeaseRow& row) override { Put(database_.leases, row.id, row); }
 
-  // With no key to refuse a second write of a tick, only the dispatcher stands in its way.
+  // There is no key to refuse a second write of a tick, so only the lease prevents one.
   void AppendTick(MatchId match, uint32_t tick, absl::string_view bytes) override {
     Put(database_.ticks[match], tick, std::string(bytes));
   }
@@ -180,7 +180,7 @@ class MemoryStore : public registry::Store {
     if (!crash_) return absl::OkStatus();
     if (!open_) database_.give_others_a_turn();
     const bool down = world_.timeline.Now() < database_.down_until;
-    if (!down && !world_.Chance(world_.weather.failed_read)) return absl::OkStatus();
+    if (!down && !world_.Chance(world_.fault_rates.failed_read)) return absl::OkStatus();
     doomed_ = true;
     return DatabaseUnavailable();
   }

@@ -28,8 +28,8 @@ struct Tables {
   std::map<std::pair<registry::MatchId, registry::MatchPart>, std::string> parts;
 };
 
-// A database that fails as the weather says. Transactions run one at a time, but between any two of
-// a connection's other statements, other connections may get a turn.
+// A database that fails as often as the world's FaultRates say. Transactions run one at a time, but
+// between any two of a connection's other statements, other connections may get a turn.
 struct MemoryDatabase : Tables {
   explicit MemoryDatabase(World& world) : world(world) {}
 

@@ -26,10 +26,10 @@ class Network {
 
   // Runs `arrive` in `to` once, twice or never.
   void Carry(Process& to, const Task& arrive) {
-    if (to.cut_off() || world_.Chance(world_.weather.lost_message)) return;
-    for (int copies = world_.Chance(world_.weather.repeated_message) ? 2 : 1; copies > 0;
+    if (to.cut_off() || world_.Chance(world_.fault_rates.lost_message)) return;
+    for (int copies = world_.Chance(world_.fault_rates.repeated_message) ? 2 : 1; copies > 0;
          --copies) {
-      const bool slow = world_.Chance(world_.weather.slow_message);
+      const bool slow = world_.Chance(world_.fault_rates.slow_message);
       to.After(world_.UpTo(slow ? absl::Seconds(8) : absl::Milliseconds(20)), arrive);
     }
   }

@@ -56,14 +56,14 @@ class Cluster {
     const auto rate = [this](uint32_t most) {
       return world_.Chance(300) ? 0 : world_.random.Below(most);
     };
-    world_.weather = {.lost_message = rate(60),
-                      .repeated_message = rate(200),
-                      .slow_message = rate(60),
-                      .failed_commit = rate(100),
-                      .failed_read = rate(10)};
+    world_.fault_rates = {.lost_message = rate(60),
+                          .repeated_message = rate(200),
+                          .slow_message = rate(60),
+                          .failed_commit = rate(100),
+                          .failed_read = rate(10)};
     longest_lull_ = absl::Seconds(1) + world_.UpTo(absl::Seconds(8));
     world_.has_restore ? StrikeAroundARestore() : StrikeFor(kStorm);
-    world_.weather = {};
+    world_.fault_rates = {};
     world_.calm = true;
     database_.down_until = absl::InfinitePast();
   }

@@ -22,7 +22,7 @@
 
 namespace darkforest::simulation {
 
-// Remembers all that the services told anyone, and in the end holds the database to it.
+// Remembers all that the services told anyone, and in the end checks the database against it.
 class Witness {
  public:
   // Takes a registry's answer as it is sent, whether or not it arrives.

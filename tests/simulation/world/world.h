@@ -13,7 +13,7 @@
 namespace darkforest::simulation {
 
 // The chance of each small fault, in thousandths.
-struct Weather {
+struct FaultRates {
   uint32_t lost_message = 0;
   uint32_t repeated_message = 0;
   uint32_t slow_message = 0;
@@ -45,7 +45,7 @@ struct World {
   const bool has_restore;
   bool restored = false;
   bool rewound = false;
-  Weather weather;
+  FaultRates fault_rates;
   // Set once the faults have stopped.
   bool calm = false;
   Witness witness;
