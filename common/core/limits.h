@@ -29,11 +29,11 @@ inline constexpr int kRegistrationRatePerPeer = 1;
 inline constexpr size_t kQueuedCalls = 50'000;
 inline constexpr size_t kQueuedCtfdLookups = 256;
 
-// Streams. One is waiting until its first message comes.
+// Streams. One is silent until its first message comes.
 inline constexpr int kStreamsPerToken = 32;
 inline constexpr int kPublicStreamsPerPeer = 1000;
-inline constexpr int kWaitingStreamsPerPeer = 1000;
-inline constexpr int kStreamWaitSeconds = 10;
+inline constexpr int kSilentStreamsPerPeer = 1000;
+inline constexpr int kSilentStreamSeconds = 10;
 inline constexpr int kStreamsPerConnection = 4096;
 inline constexpr size_t kStreamQueueBytes = 4 << 20;
 

@@ -109,22 +109,22 @@ absl::Status Gate::OpenStream(const Caller& caller, const Arrival& arrival, Stre
 }
 
 void Gate::BeginWait(const IpAddress& peer, StreamTicket& ticket) {
-  std::list<StreamTicket*>& line = waiting_streams_[peer];
-  ticket.waiting_peer = peer;
+  std::list<StreamTicket*>& line = silent_streams_[peer];
+  ticket.silent_peer = peer;
   ticket.place_in_line = line.insert(line.end(), &ticket);
-  if (std::cmp_less_equal(line.size(), limits::kWaitingStreamsPerPeer)) return;
+  if (std::cmp_less_equal(line.size(), limits::kSilentStreamsPerPeer)) return;
   StreamTicket& oldest = *line.front();
   EndWait(oldest);
-  oldest.turn_out(TooManyStreams("one address", limits::kWaitingStreamsPerPeer,
+  oldest.turn_out(TooManyStreams("one address", limits::kSilentStreamsPerPeer,
                                  "streams that have yet to send a message", kProxyAdvice));
 }
 
 void Gate::EndWait(StreamTicket& ticket) {
-  if (!ticket.waiting_peer) return;
-  const auto line = waiting_streams_.find(*ticket.waiting_peer);
+  if (!ticket.silent_peer) return;
+  const auto line = silent_streams_.find(*ticket.silent_peer);
   line->second.erase(ticket.place_in_line);
-  if (line->second.empty()) waiting_streams_.erase(line);
-  ticket.waiting_peer.reset();
+  if (line->second.empty()) silent_streams_.erase(line);
+  ticket.silent_peer.reset();
 }
 
 void Gate::CloseStream(StreamTicket& ticket) {

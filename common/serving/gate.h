@@ -45,7 +45,7 @@ class Gate {
     std::function<void(const absl::Status&)> turn_out;
     std::optional<Bytes32> token;
     std::optional<IpAddress> public_peer;
-    std::optional<IpAddress> waiting_peer;
+    std::optional<IpAddress> silent_peer;
     std::list<StreamTicket*>::iterator place_in_line;
   };
 
@@ -79,7 +79,7 @@ class Gate {
       {"too_many_calls", limits::kCallBurstPerPeer, limits::kCallRatePerPeer}};
   absl::flat_hash_map<Bytes32, int> streams_by_token_;
   absl::flat_hash_map<IpAddress, int> public_streams_;
-  absl::node_hash_map<IpAddress, std::list<StreamTicket*>> waiting_streams_;
+  absl::node_hash_map<IpAddress, std::list<StreamTicket*>> silent_streams_;
 };
 
 }  // namespace darkforest

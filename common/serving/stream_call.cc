@@ -42,16 +42,16 @@ class ServedStream final : public ServerCall,
   }
 
   void Abort(const absl::Status& status) override {
-    if (state_ != State::kWaiting && state_ != State::kOpen) return;
+    if (state_ != State::kSilent && state_ != State::kOpen) return;
     BeginEnding(status);
     dispatcher_.loop().Post([self = shared_from_this()] { self->TellClosed(); });
   }
 
   void OnSecond() override {
     ++quiet_seconds_;
-    if (state_ == State::kWaiting && quiet_seconds_ > limits::kStreamWaitSeconds) {
+    if (state_ == State::kSilent && quiet_seconds_ > limits::kSilentStreamSeconds) {
       Abort(Refusal(absl::StatusCode::kDeadlineExceeded, "silent_stream",
-                    "send a stream's first message within ", limits::kStreamWaitSeconds, " s"));
+                    "send a stream's first message within ", limits::kSilentStreamSeconds, " s"));
     } else if (state_ == State::kOpen && quiet_seconds_ >= kKeepAliveSeconds) {
       if (method_.options.keeps_alive && !writing_) Queue(grpc::Slice());
     } else if (state_ == State::kEnding && quiet_seconds_ > kEndingSeconds) {
@@ -85,7 +85,7 @@ class ServedStream final : public ServerCall,
   void OnClosed(std::function<void()> on_closed) override { Keep(on_closed_, on_closed); }
 
  private:
-  enum class State { kUnused, kWaiting, kOpen, kEnding, kOver };
+  enum class State { kUnused, kSilent, kOpen, kEnding, kOver };
 
   // gRPC's objects, which are freed when the call ends even if a handler keeps the Stream.
   struct Rpc {
@@ -112,7 +112,7 @@ class ServedStream final : public ServerCall,
     dispatcher_.AwaitCall(method_);
     account_ = dispatcher_.AccountFor(rpc_->context);
     ++account_->open_streams;
-    state_ = State::kWaiting;
+    state_ = State::kSilent;
     quiet_seconds_ = 0;
     ticket_.turn_out = [this](const absl::Status& status) { Abort(status); };
     const absl::StatusOr<Caller> caller = dispatcher_.Admit(method_, rpc_->context, &ticket_);

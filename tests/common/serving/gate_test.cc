@@ -110,8 +110,8 @@ TEST_F(GateTest, AClosedStreamMakesRoomForAnother) {
   EXPECT_THAT(Try(play, true), IsOk());
 }
 
-TEST_F(GateTest, APeersOldestWaitingStreamMakesWayWhateverTheirTokens) {
-  for (int i = 0; i < limits::kWaitingStreamsPerPeer; ++i) {
+TEST_F(GateTest, APeersOldestSilentStreamMakesWayWhateverTheirTokens) {
+  for (int i = 0; i < limits::kSilentStreamsPerPeer; ++i) {
     ASSERT_THAT(Try({v1::ROLE_PLAYER, TokenOf(i)}, true), IsOk());
   }
   gate_.EndWait(tickets_.front());
