@@ -1,4 +1,4 @@
-#include "clients/conduct/conduct.h"
+#include "clients/conduct/report_builder.h"
 
 #include <algorithm>
 #include <iterator>
@@ -11,31 +11,31 @@ namespace darkforest {
 namespace {
 
 // What one replay shows, by seat.
-struct MatchConduct {
+struct MatchCounts {
   std::vector<v1::ChainCounts> chains;
   std::vector<PickUp> packs;
 };
 
-absl::StatusOr<MatchConduct> ConductIn(const Replay& replay) {
+absl::StatusOr<MatchCounts> CountMatch(const Replay& replay) {
   DF_ASSIGN_OR_RETURN(Playback playback, Playback::Start(replay));
-  MatchConduct conduct = {.chains = std::vector<v1::ChainCounts>(playback.match().seats())};
+  MatchCounts counted = {.chains = std::vector<v1::ChainCounts>(playback.match().seats())};
   while (!playback.AtEnd()) {
     DF_RETURN_IF_ERROR(playback.Advance());
     for (const Move& move : playback.last_tick().moves) {
-      v1::ChainCounts& counts = conduct.chains[move.seat];
+      v1::ChainCounts& counts = counted.chains[move.seat];
       counts.set_accepted(counts.accepted() + 1);
     }
     for (const RefusalCounts& refusals : playback.last_tick().refusals) {
-      v1::ChainCounts& counts = conduct.chains[refusals.seat];
+      v1::ChainCounts& counts = counted.chains[refusals.seat];
       counts.set_late(counts.late() + refusals.late);
       counts.set_invalid(counts.invalid() + refusals.invalid);
       counts.set_not_first(counts.not_first() + refusals.not_first);
     }
-    std::ranges::copy_if(playback.match().events().pick_ups, std::back_inserter(conduct.packs),
+    std::ranges::copy_if(playback.match().events().pick_ups, std::back_inserter(counted.packs),
                          [](const PickUp& pick_up) { return pick_up.letter == kPack; });
   }
   DF_RETURN_IF_ERROR(playback.Finish());
-  return conduct;
+  return counted;
 }
 
 void AddMatch(const v1::ChainCounts& match, uint32_t ticks_alive, v1::ChainCounts& total) {
@@ -49,7 +49,7 @@ void AddMatch(const v1::ChainCounts& match, uint32_t ticks_alive, v1::ChainCount
 
 }  // namespace
 
-absl::Status Conduct::Add(const Replay& replay) {
+absl::Status ReportBuilder::Add(const Replay& replay) {
   const uint32_t match = replay.header.match();
   if (!matches_.empty() && replay.header.season() != season_) {
     return Refusal(absl::StatusCode::kInvalidArgument, "mixed_seasons", "this is of season ",
@@ -57,7 +57,7 @@ absl::Status Conduct::Add(const Replay& replay) {
                    "; report on one at a time");
   }
   if (matches_.contains(match)) return absl::OkStatus();
-  DF_ASSIGN_OR_RETURN(const MatchConduct conduct, ConductIn(replay));
+  DF_ASSIGN_OR_RETURN(const MatchCounts counted, CountMatch(replay));
   season_ = replay.header.season();
   matches_.insert(match);
   const auto& seats = replay.header.seats();
@@ -68,11 +68,11 @@ absl::Status Conduct::Add(const Replay& replay) {
     player.replays.push_back(matches_.size());
     *player.chains.mutable_player() = seats[seat];
     const v1::SeatResult& ending = result.seats(seat);
-    AddMatch(conduct.chains[seat], ending.has_death() ? ending.death().tick() + 1 : result.ticks(),
+    AddMatch(counted.chains[seat], ending.has_death() ? ending.death().tick() + 1 : result.ticks(),
              player.chains);
   }
-  // A player dies once, so each pack is one match of its flow.
-  for (const PickUp& pack : conduct.packs) {
+  // A player drops at most one pack in a match, so counting packs counts matches.
+  for (const PickUp& pack : counted.packs) {
     const v1::Seat& taker = seats[pack.seat];
     const v1::Seat& giver = seats[pack.dropped_by];
     if (taker.player() == 0 || giver.player() == 0) continue;
@@ -89,7 +89,7 @@ absl::Status Conduct::Add(const Replay& replay) {
   return absl::OkStatus();
 }
 
-v1::ConductReport Conduct::Report(uint32_t fewest_matches) const {
+v1::ConductReport ReportBuilder::Report(uint32_t fewest_matches) const {
   v1::ConductReport report;
   report.set_matches(matches_.size());
   for (const auto& [players, flow] : flows_) {
@@ -110,7 +110,7 @@ v1::ConductReport Conduct::Report(uint32_t fewest_matches) const {
   return report;
 }
 
-uint32_t Conduct::SharedMatches(uint32_t one, uint32_t other) const {
+uint32_t ReportBuilder::SharedMatches(uint32_t one, uint32_t other) const {
   std::vector<uint32_t> shared;
   std::ranges::set_intersection(players_.at(one).replays, players_.at(other).replays,
                                 std::back_inserter(shared));

@@ -14,7 +14,7 @@ namespace darkforest {
 
 // What one season's replays show of its players: whose packs they pick up, which is how an extra
 // account feeds flags to a main one, and what became of their chains. House bots are left out.
-class Conduct {
+class ReportBuilder {
  public:
   // Plays the replay and counts it, unless its match is counted already. One that does not verify
   // or is of another season is refused, and counts for nothing.

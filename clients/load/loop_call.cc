@@ -25,7 +25,7 @@ class GenericCall final : public LoopCall {
     if (kind == Kind::kUnary) {
       context_.set_deadline(gpr_time_from_seconds(kUnarySeconds, GPR_TIMESPAN));
     }
-    // The metadata then leaves with the first message, and starting completes nothing.
+    // Corking sends the metadata with the first message, so StartCall produces no completion.
     context_.set_initial_metadata_corked(true);
     stream_ = grpc::GenericStub(line.channel).PrepareCall(&context_, path_, &loop_.queue());
     stream_->StartCall(nullptr);

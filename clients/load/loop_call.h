@@ -11,7 +11,7 @@
 
 namespace darkforest::load {
 
-// Who calls which server, on which loop. The token is empty for a stranger.
+// The loop, server and token of a call. The token is empty before a player has registered.
 struct Line {
   EventLoop& loop;
   std::shared_ptr<grpc::Channel> channel;
@@ -34,7 +34,7 @@ class LoopCall {
   static LoopCall* Open(const Line& line, Kind kind, const google::protobuf::Message& first,
                         Listener listener);
 
-  // Replaces any message that is still waiting for its turn.
+  // Replaces any message that is still waiting for an earlier write to finish.
   virtual void Write(const google::protobuf::Message& message) = 0;
 
  protected:

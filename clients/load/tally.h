@@ -15,7 +15,7 @@ struct Tally {
   void CountRetry(const absl::Status& status);
   void Fail(const absl::Status& status);
 
-  // Counts a failed call as one or the other, and says whether to make it again.
+  // Counts a failed call as a retry or as an error, and says whether to make it again.
   bool ShouldRetry(const absl::Status& status);
 
   v1::LoadReport Report() const;

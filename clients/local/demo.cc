@@ -25,7 +25,8 @@ constexpr std::array<DemoBot, 7> kDemoBots{{{"wolf", "hunter"},
                                             {"badger", "wanderer"},
                                             {"moth", "wanderer"}}};
 
-// Plays as the player called `name`. One who is out already, or is someone else, counts as out.
+// Plays as the player called `name`. A name that is out of the season, or that someone else has
+// taken, counts as out.
 absl::StatusOr<BotEnd> PlayAs(const RegistryClient& registry, const std::string& secret,
                               const std::string& name, Bot& bot) {
   v1::GetPlayerRequest lookup;

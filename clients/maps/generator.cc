@@ -19,7 +19,7 @@
 namespace darkforest {
 namespace {
 
-// How much of a map there is for each feature.
+// How large a map must be for each feature that it gets.
 constexpr int kCellsPerWood = 32;
 constexpr int kCellsPerPond = 200;
 constexpr int kBankPerRiver = 24;
@@ -64,7 +64,7 @@ class Sketch {
     for (const Region& region : regions) {
       for (const Position cell : region) region_of[IndexAt(cell)] = &region;
     }
-    // A cell of a region that is joined on comes from itself.
+    // The search starts from each cell that is already connected, marked as coming from itself.
     std::vector<std::optional<Position>> came_from(region_of.size());
     std::vector<Position> queue;
     const auto join = [&](const Region& region) {

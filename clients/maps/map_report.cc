@@ -1,4 +1,4 @@
-#include "clients/maps/survey.h"
+#include "clients/maps/map_report.h"
 
 #include <algorithm>
 #include <optional>
@@ -20,7 +20,7 @@ constexpr int kAreasPerSide = 5;
 // With fewer repeated starts than this, the estimate would be mostly noise.
 constexpr uint64_t kFewestRepeats = 100;
 
-// Whole numbers, so that the order of matches makes no difference.
+// The sums are whole numbers, so that the order of matches makes no difference.
 struct Scores {
   void Add(const Scores& more) {
     count += more.count;
@@ -70,7 +70,7 @@ void AddAreas(const ScoresByCell& cells, const Map& map, v1::StartEffect& effect
 
 }  // namespace
 
-absl::StatusOr<v1::MapReport> SurveyMap(const v1::MatchSettings& settings) {
+absl::StatusOr<v1::MapReport> ReportOnMap(const v1::MatchSettings& settings) {
   DF_ASSIGN_OR_RETURN(const v1::MatchSettings complete, CompleteMatchSettings(settings, 1));
   DF_ASSIGN_OR_RETURN(const Map map, Map::Parse(complete.map()));
   v1::MapReport report;

@@ -10,7 +10,7 @@ namespace darkforest {
 
 // All of a report on the map in `settings` but its start effect. Settings that are left out take
 // their defaults. Refuses a map with no room for the items and one player with `invalid_map`.
-absl::StatusOr<v1::MapReport> SurveyMap(const v1::MatchSettings& settings);
+absl::StatusOr<v1::MapReport> ReportOnMap(const v1::MatchSettings& settings);
 
 // Plays one or more matches of identical bots, and sees how their scores go with their
 // starting cells. `on_match` is called after each match, one call at a time.

@@ -7,7 +7,7 @@
 namespace darkforest {
 namespace {
 
-// The ground joined to `first`, which is struck off the board as it is found.
+// The ground that can be reached from `first`. Each cell is removed from the board as it is found.
 Region TakeRegion(Board& board, Position first) {
   Region region = {first};
   board.Set(first, kVoid);

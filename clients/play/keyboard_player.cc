@@ -37,7 +37,7 @@ std::string KeyboardPlayer::Answer(const v1::View& view) {
     if (terminal_.full_screen() && (was_typing || !keys_.typed().empty())) ShowView(view);
     if (!pressed.empty()) chain = pressed;
     if (keys_.quit() || (!chain.empty() && !timed)) break;
-    // Of the keys that piled up in a timed tick the last counts, or a held key would run on.
+    // In a timed tick only the last waiting key counts, or a held key would act after its release.
     if (!chain.empty()) deadline = absl::InfinitePast();
   }
   return chain;

@@ -21,7 +21,7 @@ std::string Face(size_t way) { return absl::StrCat("t", kTurns.substr(way, 1)); 
 
 size_t WayFaced(const v1::View& view) { return (view.facing() - v1::DIRECTION_UP) & 3; }
 
-// Turning shows what lies that way before the next press walks into it.
+// The first press only turns, so that the player sees what lies that way before walking into it.
 std::string TurnOrWalk(size_t way, const v1::View& view) {
   return way == WayFaced(view) ? "w" : Face(way);
 }

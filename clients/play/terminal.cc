@@ -22,7 +22,7 @@ Terminal::Terminal(bool full_screen) : full_screen_(full_screen && isatty(STDOUT
   if (termios settings; tcgetattr(STDIN_FILENO, &settings) == 0) {
     saved_ = settings;
     settings.c_lflag &= ~(ICANON | ECHO);
-    // Ctrl-Z would leave the shell with these settings.
+    // Ctrl-Z is disabled, since it would leave the shell with these terminal settings.
     settings.c_cc[VSUSP] = _POSIX_VDISABLE;
     tcsetattr(STDIN_FILENO, TCSANOW, &settings);
   }

@@ -1,4 +1,4 @@
-#include "clients/trial/entrants.h"
+#include "clients/trial/program_players.h"
 
 #include <unistd.h>
 
@@ -16,7 +16,7 @@
 namespace darkforest {
 namespace {
 
-// Ours, but with nothing in it that could send the program to a real contest.
+// This process's environment, without any variable that could send the program to a real contest.
 std::vector<std::string> EnvironmentFor(const RegistryClient& registry, const std::string& token) {
   std::vector<std::string> environment = {
       "DARKFOREST_REGISTRY=" + registry.address(),
@@ -29,7 +29,7 @@ std::vector<std::string> EnvironmentFor(const RegistryClient& registry, const st
 }
 
 // The board of a running match as it stands; empty if it cannot be had just now.
-v1::Frame Glance(const RegistryClient& admin, const v1::Match& match) {
+v1::Frame CurrentFrame(const RegistryClient& admin, const v1::Match& match) {
   v1::Frame frame;
   const absl::StatusOr<MatchClient> host = MatchClient::Connect(match.address(), admin.options());
   if (!host.ok()) return frame;
@@ -50,51 +50,51 @@ bool IsPlaying(const v1::SeatFrame& seat) {
 
 }  // namespace
 
-absl::Status Entrants::Add(const std::string& command) {
+absl::Status ProgramPlayers::Add(const std::string& command) {
   v1::RegisterRequest request;
-  request.set_name(absl::StrCat("program-", entrants_.size() + 1));
+  request.set_name(absl::StrCat("program-", players_.size() + 1));
   DF_ASSIGN_OR_RETURN(const v1::RegisterResponse joined, admin_.Register(request));
   DF_ASSIGN_OR_RETURN(auto program,
                       SupervisedProgram::Start(command, EnvironmentFor(admin_, joined.token())));
-  entrants_.push_back({command, std::move(program), absl::Now()});
+  players_.push_back({command, std::move(program), absl::Now()});
   return absl::OkStatus();
 }
 
-absl::Status Entrants::Check() {
-  for (Entrant& entrant : entrants_) {
-    if (const std::optional<int> status = entrant.program->ExitStatus()) {
-      return Failure(entrant, absl::StrCat("exited with status ", *status));
+absl::Status ProgramPlayers::Check() {
+  for (Player& player : players_) {
+    if (const std::optional<int> status = player.program->ExitStatus()) {
+      return Failure(player, absl::StrCat("exited with status ", *status));
     }
   }
   NoteProgress();
-  Entrant& slowest = *std::ranges::min_element(entrants_, {}, &Entrant::seen);
+  Player& slowest = *std::ranges::min_element(players_, {}, &Player::seen);
   if (absl::Now() - slowest.seen < patience_) return absl::OkStatus();
-  const char* what = last_match_ > 0         ? "sent no valid chain"
-                     : entrants_.size() == 1 ? "did not ask for a seat"
-                                             : "or another program did not ask for a seat";
+  const char* what = last_match_ > 0        ? "sent no valid chain"
+                     : players_.size() == 1 ? "did not ask for a seat"
+                                            : "or another program did not ask for a seat";
   return Failure(slowest, absl::StrCat(what, " for ", FormatSpan(patience_),
                                        "; if it is only slow, raise --bot-timeout"));
 }
 
-void Entrants::NoteProgress() {
+void ProgramPlayers::NoteProgress() {
   const absl::StatusOr<v1::ListMatchesResponse> latest = admin_.AllMatches({}, 1);
   if (!latest.ok() || latest->matches().empty()) return;
   const v1::Match& match = latest->matches(0);
-  // A silent program holds up every tick, so a match that comes and goes between two looks had
-  // none.
+  // A silent program slows every tick, so if a new match has begun at two checks running, every
+  // program is answering.
   const bool is_new = std::exchange(last_match_, match.number()) != match.number();
   const bool all_well = std::exchange(last_was_new_, is_new) && is_new;
-  const v1::Frame frame = all_well ? v1::Frame() : Glance(admin_, match);
-  for (int seat = 0; std::cmp_less(seat, entrants_.size()); ++seat) {
+  const v1::Frame frame = all_well ? v1::Frame() : CurrentFrame(admin_, match);
+  for (int seat = 0; std::cmp_less(seat, players_.size()); ++seat) {
     if (all_well || (seat < frame.seats_size() && IsPlaying(frame.seats(seat)))) {
-      entrants_[seat].seen = absl::Now();
+      players_[seat].seen = absl::Now();
     }
   }
 }
 
-absl::Status Entrants::Failure(Entrant& entrant, absl::string_view what) {
-  const absl::string_view output = absl::StripTrailingAsciiWhitespace(entrant.program->End());
-  return Refusal(absl::StatusCode::kAborted, "bot_failed", "`", entrant.command, "` ", what,
+absl::Status ProgramPlayers::Failure(Player& player, absl::string_view what) {
+  const absl::string_view output = absl::StripTrailingAsciiWhitespace(player.program->End());
+  return Refusal(absl::StatusCode::kAborted, "bot_failed", "`", player.command, "` ", what,
                  output.empty() ? ". It printed nothing." : ". The last that it printed:\n",
                  absl::StrReplaceAll(output, {{"\t", "    "}, {"\r", ""}}));
 }

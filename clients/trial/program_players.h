@@ -11,21 +11,21 @@
 
 namespace darkforest {
 
-// The programs that play in a trial, which take the first seats of every match in the order added.
-class Entrants {
+// The programs of a simulation, which take the first seats of every match in the order added.
+class ProgramPlayers {
  public:
-  // `admin` is a client for the trial's season.
-  Entrants(RegistryClient admin, absl::Duration patience)
+  // `admin` is a client for the simulation's season.
+  ProgramPlayers(RegistryClient admin, absl::Duration patience)
       : admin_(std::move(admin)), patience_(patience) {}
 
   // Registers a player, and starts `command` as them.
   absl::Status Add(const std::string& command);
 
-  // Looks once at how they are doing, and fails if one has ended or is stuck. Call it often.
+  // Fails if a program has exited or stopped answering. Call it often.
   absl::Status Check();
 
  private:
-  struct Entrant {
+  struct Player {
     std::string command;
     std::unique_ptr<SupervisedProgram> program;
     // When it was last seen to play, or to have no need to.
@@ -33,13 +33,13 @@ class Entrants {
   };
 
   void NoteProgress();
-  static absl::Status Failure(Entrant& entrant, absl::string_view what);
+  static absl::Status Failure(Player& player, absl::string_view what);
 
   const RegistryClient admin_;
   const absl::Duration patience_;
-  std::vector<Entrant> entrants_;
-  // The latest match at the last look, and whether it was new then. That starts true, so that the
-  // first match restarts the clocks.
+  std::vector<Player> players_;
+  // The latest match at the last check, and whether it was new then. That starts true, so that the
+  // first match resets every `seen`.
   uint32_t last_match_ = 0;
   bool last_was_new_ = true;
 };

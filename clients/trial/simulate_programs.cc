@@ -1,4 +1,4 @@
-#include "clients/trial/trial.h"
+#include "clients/trial/simulate_programs.h"
 
 #include <algorithm>
 #include <stop_token>
@@ -9,7 +9,7 @@
 #include "clients/cpp/account.h"
 #include "clients/local/local_services.h"
 #include "clients/sim/lineup.h"
-#include "clients/trial/entrants.h"
+#include "clients/trial/program_players.h"
 #include "common/core/status.h"
 #include "common/core/token.h"
 #include "common/serving/log.h"
@@ -25,7 +25,7 @@ constexpr uint32_t kShortestTickMs = 1000;
 
 bool IsProgram(const std::string& bot) { return absl::StartsWith(bot, kExecPrefix); }
 
-v1::CreateSeasonRequest TrialSeason(const Simulation& simulation) {
+v1::CreateSeasonRequest PrivateSeason(const Simulation& simulation) {
   v1::CreateSeasonRequest request;
   v1::SeasonSettings& season = *request.mutable_settings();
   season.set_name("Trial");
@@ -89,8 +89,8 @@ bool HasPrograms(const Simulation& simulation) {
   return std::ranges::any_of(simulation.lineup, IsProgram);
 }
 
-absl::Status RunTrial(const Simulation& simulation, absl::Duration patience,
-                      absl::FunctionRef<void(const v1::MatchResult&)> on_match) {
+absl::Status SimulatePrograms(const Simulation& simulation, absl::Duration patience,
+                              absl::FunctionRef<void(const v1::MatchResult&)> on_match) {
   if (!simulation.replays.empty()) DF_RETURN_IF_ERROR(CreateFolder(simulation.replays));
   SetUpLog(LogFormat::kText, LogLevel::kError);
   Random entropy(SystemSeed());
@@ -103,12 +103,12 @@ absl::Status RunTrial(const Simulation& simulation, absl::Duration patience,
   const std::stop_source over;
   DF_ASSIGN_OR_RETURN(RegistryClient admin,
                       services.Connect({.token = options.admin_token, .stop = over.get_token()}));
-  DF_ASSIGN_OR_RETURN(const auto created, admin.CreateSeason(TrialSeason(simulation)));
+  DF_ASSIGN_OR_RETURN(const auto created, admin.CreateSeason(PrivateSeason(simulation)));
   admin = WithToken(admin, created.season().id(), options.admin_token);
 
-  Entrants entrants(admin, patience);
+  ProgramPlayers players(admin, patience);
   for (const std::string& bot : simulation.lineup) {
-    if (IsProgram(bot)) DF_RETURN_IF_ERROR(entrants.Add(bot.substr(kExecPrefix.size())));
+    if (IsProgram(bot)) DF_RETURN_IF_ERROR(players.Add(bot.substr(kExecPrefix.size())));
   }
   absl::Status collected;
   std::thread collector([&] {
@@ -116,8 +116,7 @@ absl::Status RunTrial(const Simulation& simulation, absl::Duration patience,
     over.request_stop();
   });
   absl::Status health;
-  while (health.ok() && SleepUnlessStopped(kCheckEvery, over.get_token()))
-    health = entrants.Check();
+  while (health.ok() && SleepUnlessStopped(kCheckEvery, over.get_token())) health = players.Check();
   over.request_stop();
   collector.join();
   return collected.ok() || health.ok() ? collected : health;

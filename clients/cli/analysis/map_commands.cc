@@ -8,7 +8,7 @@
 #include "clients/cli/frame/output.h"
 #include "clients/cli/frame/progress_bar.h"
 #include "clients/maps/generator.h"
-#include "clients/maps/survey.h"
+#include "clients/maps/map_report.h"
 #include "clients/organiser/season_file.h"
 #include "clients/text/wording.h"
 #include "common/core/settings.h"
@@ -79,7 +79,7 @@ class MapCheckCommand : public Command {
 
   absl::Status Run(Context& context) override {
     DF_ASSIGN_OR_RETURN(simulation_.settings, ReadMatchSettings(season_file_, path_));
-    DF_ASSIGN_OR_RETURN(v1::MapReport report, At(path_, SurveyMap(simulation_.settings)));
+    DF_ASSIGN_OR_RETURN(v1::MapReport report, At(path_, ReportOnMap(simulation_.settings)));
     std::string text = absl::StrCat(
         DrawMap(report), "\n", report.rows_size() - 2, "×", report.rows(0).size() - 2, " with ",
         Counted(report.ground(), "ground cell"), ": room for ", Counted(report.items(), "item"),

@@ -7,7 +7,7 @@
 #include "clients/cli/frame/context.h"
 #include "clients/cli/frame/output.h"
 #include "clients/cli/frame/progress_bar.h"
-#include "clients/conduct/conduct.h"
+#include "clients/conduct/report_builder.h"
 #include "clients/text/wording.h"
 #include "common/core/status.h"
 
@@ -55,7 +55,7 @@ class ReportCommand : public Command {
 
   absl::Status Run(Context& context) override {
     DF_RETURN_IF_ERROR(paths_.empty() ? AddSeason(context) : AddFiles());
-    v1::ConductReport report = conduct_.Report(fewest_matches_);
+    v1::ConductReport report = builder_.Report(fewest_matches_);
     report.set_pruned_matches(pruned_);
     const std::string left_out =
         pruned_ > 0 ? absl::StrCat(", without ", pruned_, " whose replays were pruned") : "";
@@ -80,7 +80,7 @@ class ReportCommand : public Command {
       DF_ASSIGN_OR_RETURN(const ReplayFile file, registry.WholeReplay(match.number()));
       const absl::StatusOr<Replay> replay = DecodeReplay(file.bytes);
       DF_RETURN_IF_ERROR(At(absl::StrCat("match ", match.number()),
-                            replay.ok() ? conduct_.Add(*replay) : replay.status()));
+                            replay.ok() ? builder_.Add(*replay) : replay.status()));
     }
     return absl::OkStatus();
   }
@@ -90,14 +90,14 @@ class ReportCommand : public Command {
     for (const std::string& path : paths_) {
       progress.Advance();
       DF_ASSIGN_OR_RETURN(const Replay replay, ReadReplayFile(path));
-      DF_RETURN_IF_ERROR(At(path, conduct_.Add(replay)));
+      DF_RETURN_IF_ERROR(At(path, builder_.Add(replay)));
     }
     return absl::OkStatus();
   }
 
   std::vector<std::string> paths_;
   uint32_t fewest_matches_ = 2;
-  Conduct conduct_;
+  ReportBuilder builder_;
   uint32_t pruned_ = 0;
 };
 

@@ -14,7 +14,7 @@
 #include "clients/sim/simulation.h"
 #include "clients/sim/tally.h"
 #include "clients/text/wording.h"
-#include "clients/trial/trial.h"
+#include "clients/trial/simulate_programs.h"
 #include "common/core/status.h"
 #include "services/match/engine/messages.h"
 
@@ -91,7 +91,7 @@ class SimCommand : public Command {
       tally.Add(result);
       progress.Advance();
     };
-    if (HasPrograms(simulation_)) return RunTrial(simulation_, bot_timeout_, count);
+    if (HasPrograms(simulation_)) return SimulatePrograms(simulation_, bot_timeout_, count);
     return Simulate(simulation_, [&](const SimulatedMatch& match) { count(match.result); });
   }
 

@@ -10,7 +10,7 @@ namespace {
 
 // After this many ticks a player could be anywhere.
 constexpr uint32_t kTrailTicks = 6;
-// Ground that has been out of sight for this long is as worth a visit as it will get.
+// Ground gets more worth a visit the longer it is out of sight, up to this many ticks.
 constexpr uint32_t kStaleTicks = 200;
 // A turn and a shot, a turn and a walk, and a look. With fewer steps, walking comes first.
 constexpr uint32_t kStepsToFireBlind = 5;

@@ -36,7 +36,7 @@ uint32_t NewsAlong(const MapMemory& map, Position cell, Direction way, uint32_t 
   return news;
 }
 
-// The cell behind a player is never shown, so a `next_step` rules out facing away from it.
+// A player cannot see the cell behind them, so they must not face away from `next_step`.
 Direction BestLook(const MapMemory& map, Position cell, uint32_t tick, int sight,
                    std::optional<Direction> next_step) {
   Direction best = Direction::kUp;

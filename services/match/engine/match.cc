@@ -163,7 +163,7 @@ void Match::Attack(uint32_t seat, Weapon weapon, std::optional<char> letter) {
   }
 }
 
-// The bag is lost, and the cell is the caller's to redraw.
+// Empties the bag. The caller must redraw the player's cell.
 void Match::Kill(uint32_t seat, v1::DeathCause cause, std::optional<uint32_t> killer) {
   Fighter& fighter = fighters_[seat];
   fighter.death = events_.deaths.emplace_back(Death{seat, tick_, cause, killer});

@@ -74,7 +74,7 @@ struct Fighter {
   int hp = 0;
   int armor = 0;
   uint32_t kills = 0;
-  // The flags in the bag. The dead have neither.
+  // How many flags are in the bag. A dead player's bag is empty.
   uint32_t flags = 0;
   std::string bag;
   // Their chain in the last tick played; empty if they had none.

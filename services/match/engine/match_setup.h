@@ -34,7 +34,7 @@ class MatchSetup {
   static absl::StatusOr<MatchSetup> Compile(const v1::MatchSettings& settings, uint32_t seats,
                                             uint32_t version = kRulesVersion);
 
-  // Complete.
+  // With every default filled in.
   const v1::MatchSettings& settings() const { return settings_; }
   const MatchRules& rules() const { return rules_; }
   uint32_t seats() const { return seats_; }

@@ -25,7 +25,7 @@ void FillView(const View& view, v1::View& message);
 // A view that borrows from `message`. Refuses one that no match could send with `invalid_view`.
 absl::StatusOr<View> ReadView(const v1::View& message);
 
-// Replaces `frame` with the board as it stands. Refusals are a recording's to add.
+// Replaces `frame` with the board as it stands. It leaves out refusals, which a match never sees.
 void FillFrame(const Match& match, v1::Frame& frame);
 
 // The result, were the match to end now.

@@ -13,7 +13,7 @@
 namespace darkforest::host {
 namespace {
 
-// One message may still be on its way when the next is due, as `opened` is before the first.
+// Allows for one message, such as `opened`, that is still unsent when the next is due.
 constexpr size_t kMostUnsentToWatcher = 1;
 
 SharedBytes Share(const v1::WatchResponse& message) {
@@ -99,20 +99,20 @@ bool Audience::BoardIsWatched() const {
 }
 
 void Audience::BuildFrame() {
-  if (!follower_) {
-    follower_.emplace(
+  if (!copy_) {
+    copy_.emplace(
         scheduler_, live_.replay(),
         [frame = frame_](const Recording& copy, bool latest) {
           *frame = latest ? FrameOf(copy) : nullptr;
         },
         [this] { OnFrameProgress(); });
   }
-  if (!follower_->busy()) OnFrameProgress();
+  if (!copy_->busy()) OnFrameProgress();
 }
 
 void Audience::OnFrameProgress() {
-  if (*frame_) Offer(/*sees_board=*/true, follower_->visited() - 1, *frame_);
-  if (BoardIsWatched()) follower_->HeadFor(tick_);
+  if (*frame_) Offer(/*sees_board=*/true, copy_->visited() - 1, *frame_);
+  if (BoardIsWatched()) copy_->AdvanceTowards(tick_);
 }
 
 void Audience::Offer(bool sees_board, uint32_t tick, const SharedBytes& message) {

@@ -8,7 +8,7 @@
 #include "common/serving/calls.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "services/match/host/environment.h"
-#include "services/match/host/follower.h"
+#include "services/match/host/trailing_copy.h"
 
 namespace darkforest::host {
 
@@ -51,8 +51,8 @@ class Audience {
   const Recording& live_;
   uint32_t tick_ = 0;
   std::vector<Watcher> watchers_;
-  // Made for the first who sees the board. It leaves its latest frame in `frame_`.
-  std::optional<Follower> follower_;
+  // Made when the first watcher may see the board. It leaves its latest frame in `frame_`.
+  std::optional<TrailingCopy> copy_;
   std::shared_ptr<SharedBytes> frame_ = std::make_shared<SharedBytes>();
 };
 

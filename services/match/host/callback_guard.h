@@ -5,16 +5,16 @@
 
 namespace darkforest::host {
 
-// A member that lets its owner hand out callbacks which capture `this`.
-class Lifeline {
+// Lets an object hand out callbacks that capture `this` and may outlive it. Make it a member.
+class CallbackGuard {
  public:
-  Lifeline() = default;
-  Lifeline(const Lifeline&) = delete;
-  Lifeline& operator=(const Lifeline&) = delete;
+  CallbackGuard() = default;
+  CallbackGuard(const CallbackGuard&) = delete;
+  CallbackGuard& operator=(const CallbackGuard&) = delete;
 
   // `callback`, made to do nothing once the owner is gone.
   template <typename Callback>
-  auto Guard(Callback callback) const {
+  auto Wrap(Callback callback) const {
     return [owner = std::weak_ptr(alive_), callback = std::move(callback)](auto&&... arguments) {
       if (!owner.expired()) callback(std::forward<decltype(arguments)>(arguments)...);
     };

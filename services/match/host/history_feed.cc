@@ -14,7 +14,7 @@ bool HasRoom(const Stream& stream) { return stream.unsent() < kMostUnsentPages; 
 
 }  // namespace
 
-// One seat's views of the ticks from `from_tick` to the end of a stretch.
+// One seat's views, from `from_tick` to the last tick of one job of the re-run.
 struct HistoryFeed::Page {
   void Take(const Match& match, bool is_last) {
     if (match.tick() < from_tick) return;
@@ -114,7 +114,7 @@ void HistoryFeed::StartRerun() {
 
 void HistoryFeed::OrderPages() {
   const uint32_t from = rerun_->visited();
-  const uint32_t until = std::min(stored_ticks_, from + Follower::kTicksPerStretch);
+  const uint32_t until = std::min(stored_ticks_, from + TrailingCopy::kTicksPerJob);
   for (uint32_t seat = 0; seat < readers_.size(); ++seat) {
     const Reader& reader = readers_[seat];
     if (Owes(reader) && HasRoom(*reader.stream) && from <= reader.next_tick &&
@@ -122,7 +122,7 @@ void HistoryFeed::OrderPages() {
       pages_->push_back({.seat = seat, .from_tick = reader.next_tick});
     }
   }
-  rerun_->HeadFor(until - 1);
+  rerun_->AdvanceTowards(until - 1);
 }
 
 void HistoryFeed::SendPages() {

@@ -10,7 +10,7 @@
 #include "absl/time/time.h"
 #include "common/serving/calls.h"
 #include "services/match/host/environment.h"
-#include "services/match/host/follower.h"
+#include "services/match/host/trailing_copy.h"
 
 namespace darkforest::host {
 
@@ -36,7 +36,7 @@ class HistoryFeed {
   // Readers are owed the views of the ticks before this.
   void SetStoredTicks(uint32_t ticks);
 
-  // Lets readers collect, so that they all start together.
+  // Sends nothing until Resume, so that the readers who join meanwhile share one re-run.
   void Pause() { paused_ = true; }
   void Resume();
 
@@ -69,8 +69,8 @@ class HistoryFeed {
   std::function<void()> on_progress_;
   // By seat.
   std::vector<Reader> readers_;
-  std::optional<Follower> rerun_;
-  // What the re-run is to fill next. They are its alone while it is busy.
+  std::optional<TrailingCopy> rerun_;
+  // The pages that the re-run fills next. Nothing else may touch them while it is busy.
   std::shared_ptr<std::vector<Page>> pages_;
   std::unique_ptr<Alarm> advance_;
   bool paused_ = false;

@@ -13,11 +13,11 @@ using Phase = LiveMatch::Phase;
 constexpr uint32_t kClaimWaitMs = 1000;
 // Taking over hundreds of long matches all at once would only make every call time out.
 constexpr int kLoadsAtOnce = 8;
-constexpr absl::Duration kKeepHouseEvery = absl::Seconds(1);
+constexpr absl::Duration kSweepEvery = absl::Seconds(1);
 // A lease lasts 5 s. Storing a tick renews it, so at the usual pace nothing else has to.
 constexpr absl::Duration kRenewAfter = absl::Milliseconds(1500);
-// A match that cannot be loaded is held until its lease has lapsed, which counts against it.
-// Loading renews the lease, so this is counted from the failure.
+// A match that cannot be loaded is held until its lease lapses, since the registry voids one whose
+// lease keeps lapsing. Loading renews the lease, so this is counted from the failure.
 constexpr absl::Duration kHoldUnloadableFor = absl::Seconds(6);
 constexpr absl::Duration kHandBackEvery = absl::Milliseconds(20);
 
@@ -28,15 +28,15 @@ Host::Host(const Environment& environment, std::string address, const Bytes32& s
       entropy_(seed),
       id_(ToHex(AsView(entropy_.NextBytes32()).substr(0, 16))),
       address_(std::move(address)),
-      store_(environment),
-      pacer_(environment, store_, entropy_),
-      lobby_(environment.scheduler, store_, std::bind_front(&Host::Find, this),
+      writer_(environment),
+      pacer_(environment, writer_, entropy_),
+      lobby_(environment.scheduler, writer_, std::bind_front(&Host::Find, this),
              std::bind_front(&Host::IsLoading, this)),
       claim_again_(environment.scheduler.NewAlarm([this] { Claim(); })),
-      keep_house_(environment.scheduler.NewAlarm([this] { KeepHouse(); })),
+      next_sweep_(environment.scheduler.NewAlarm([this] { SweepAndRenew(); })),
       hand_back_(environment.scheduler.NewAlarm([this] { HandBack(); })) {
   Claim();
-  KeepHouse();
+  SweepAndRenew();
 }
 
 void Host::Play(const v1::PlayRequest& first, std::shared_ptr<Stream> stream) {
@@ -67,13 +67,13 @@ void Host::Claim() {
   request.set_host_id(id_);
   request.set_address(address_);
   request.set_wait_ms(kClaimWaitMs);
-  for (const auto& [key, holding] : holdings_) {
-    if (!holding.match || Find(key)) *request.add_held() = holding.lease;
+  for (const auto& [key, held] : held_) {
+    if (!held.match || Find(key)) *request.add_held() = held.lease;
   }
-  environment_.registry.Call(
-      request, lifeline_.Guard([this](absl::StatusOr<v1::ClaimMatchesResponse> response) {
-        OnClaimed(std::move(response));
-      }));
+  environment_.registry.Call(request,
+                             guard_.Wrap([this](absl::StatusOr<v1::ClaimMatchesResponse> response) {
+                               OnClaimed(std::move(response));
+                             }));
 }
 
 void Host::OnClaimed(absl::StatusOr<v1::ClaimMatchesResponse> response) {
@@ -95,101 +95,101 @@ void Host::OnClaimed(absl::StatusOr<v1::ClaimMatchesResponse> response) {
 
 void Host::Take(v1::ClaimedMatch claim) {
   const MatchKey key = {claim.lease().season(), claim.lease().match()};
-  Holding& holding = holdings_[key];
-  if (holding.lease.fence() == claim.lease().fence()) return;
-  if (holding.match) holding.match->End(MatchMoved());
+  HeldMatch& held = held_[key];
+  if (held.lease.fence() == claim.lease().fence()) return;
+  if (held.match) held.match->End(MatchMoved());
   if (claim.stored_ticks() > 0) {
     environment_.monitor.TookOver();
     environment_.monitor.Note(
         absl::StrCat("taking over ", NameOf(claim.lease()), " at tick ", claim.stored_ticks()));
   }
-  holding = {.lease = claim.lease()};
-  holding.loader = std::make_unique<MatchLoader>(environment_, std::move(claim));
+  held = {.lease = claim.lease()};
+  held.loader = std::make_unique<MatchLoader>(environment_, std::move(claim));
 }
 
 void Host::StartLoading() {
   int loading = 0;
-  for (const auto& [key, holding] : holdings_) {
-    if (holding.loader && holding.loader->started()) ++loading;
+  for (const auto& [key, held] : held_) {
+    if (held.loader && held.loader->started()) ++loading;
   }
-  for (const auto& [key, holding] : holdings_) {
-    if (!holding.loader || holding.loader->started() || ++loading > kLoadsAtOnce) continue;
-    holding.loader->Start(std::bind_front(&Host::OnLoaded, this, key));
+  for (const auto& [key, held] : held_) {
+    if (!held.loader || held.loader->started() || ++loading > kLoadsAtOnce) continue;
+    held.loader->Start(std::bind_front(&Host::OnLoaded, this, key));
   }
 }
 
 void Host::OnLoaded(const MatchKey& key, absl::StatusOr<LoadedMatch> loaded) {
-  Holding& holding = holdings_.at(key);
-  holding.loader.reset();
-  holding.loaded_at = environment_.scheduler.Now();
+  HeldMatch& held = held_.at(key);
+  held.loader.reset();
+  held.loaded_at = environment_.scheduler.Now();
   StartLoading();
   if (!loaded.ok()) {
     return environment_.monitor.Warn(
-        absl::StrCat("cannot run ", NameOf(holding.lease), ": ", loaded.status().message()));
+        absl::StrCat("cannot run ", NameOf(held.lease), ": ", loaded.status().message()));
   }
-  holding.match = std::make_shared<LiveMatch>(environment_, *std::move(loaded), [this, key] {
+  held.match = std::make_shared<LiveMatch>(environment_, *std::move(loaded), [this, key] {
     if (std::shared_ptr<LiveMatch> match = Find(key)) pacer_.Add(std::move(match));
   });
   lobby_.Recheck();
 }
 
 std::shared_ptr<LiveMatch> Host::Find(const MatchKey& key) const {
-  const auto found = holdings_.find(key);
-  if (found == holdings_.end()) return nullptr;
+  const auto found = held_.find(key);
+  if (found == held_.end()) return nullptr;
   const std::shared_ptr<LiveMatch>& match = found->second.match;
   return match && match->phase() != Phase::kEnded ? match : nullptr;
 }
 
 bool Host::IsLoading(const MatchKey& key) const {
-  const auto found = holdings_.find(key);
-  return found != holdings_.end() && found->second.loader != nullptr;
+  const auto found = held_.find(key);
+  return found != held_.end() && found->second.loader != nullptr;
 }
 
-void Host::KeepHouse() {
+void Host::SweepAndRenew() {
   const absl::Time now = environment_.scheduler.Now();
-  keep_house_->SetAt(now + kKeepHouseEvery);
-  absl::erase_if(holdings_, [now](const auto& entry) {
-    const Holding& holding = entry.second;
-    return holding.match ? holding.match->phase() == Phase::kEnded
-                         : !holding.loader && now - holding.loaded_at > kHoldUnloadableFor;
+  next_sweep_->SetAt(now + kSweepEvery);
+  absl::erase_if(held_, [now](const auto& entry) {
+    const HeldMatch& held = entry.second;
+    return held.match ? held.match->phase() == Phase::kEnded
+                      : !held.loader && now - held.loaded_at > kHoldUnloadableFor;
   });
   lobby_.Sweep();
   RenewLeases();
 
   Players::Count total;
-  for (const auto& [key, holding] : holdings_) {
-    if (!holding.match) continue;
-    const Players::Count count = holding.match->players().count();
+  for (const auto& [key, held] : held_) {
+    if (!held.match) continue;
+    const Players::Count count = held.match->players().count();
     total.seats += count.seats;
     total.connected += count.connected;
   }
-  environment_.monitor.Holding(holdings_.size(), total.seats, total.connected);
+  environment_.monitor.Holding(held_.size(), total.seats, total.connected);
 }
 
-// A match whose tick is refused again and again is left to lapse, and so to be voided in the end.
+// The lease of a stuck match is not renewed, so that the registry moves the match or voids it.
 void Host::RenewLeases() {
   const absl::Time now = environment_.scheduler.Now();
   LiveMatches live;
   v1::StoreTicksRequest loading;
-  for (const auto& [key, holding] : holdings_) {
-    const std::shared_ptr<LiveMatch>& match = holding.match;
+  for (const auto& [key, held] : held_) {
+    const std::shared_ptr<LiveMatch>& match = held.match;
     if (match && !match->stuck() && now - match->renewed_at() >= kRenewAfter) live.push_back(match);
-    if (holding.loader) *loading.add_writes()->mutable_lease() = holding.lease;
+    if (held.loader) *loading.add_writes()->mutable_lease() = held.lease;
   }
-  if (!live.empty()) store_.Renew(live, [](bool /*renewed*/) {});
+  if (!live.empty()) writer_.Renew(live, [](bool /*renewed*/) {});
   if (!loading.writes().empty()) environment_.registry.Call(loading, [](const auto& /*acks*/) {});
 }
 
 void Host::HandBack() {
   const absl::Time now = environment_.scheduler.Now();
   std::vector<MatchKey> due;
-  for (const auto& [key, holding] : holdings_) {
+  for (const auto& [key, held] : held_) {
     const bool worth_waiting =
-        now < *leave_by_ && holding.match && holding.match->ClosesTickBy(*leave_by_);
-    if (!holding.released && !worth_waiting) due.push_back(key);
+        now < *leave_by_ && held.match && held.match->ClosesTickBy(*leave_by_);
+    if (!held.released && !worth_waiting) due.push_back(key);
   }
   if (!due.empty()) Release(due);
-  if (holdings_.empty() && releases_in_flight_ == 0) return on_left_();
+  if (held_.empty() && releases_in_flight_ == 0) return on_left_();
   hand_back_->SetAt(now + kHandBackEvery);
 }
 
@@ -198,18 +198,18 @@ void Host::Release(const std::vector<MatchKey>& keys) {
   request.set_host_id(id_);
   request.set_leaving(true);
   for (const MatchKey& key : keys) {
-    Holding& holding = holdings_.at(key);
-    holding.released = true;
-    *request.add_leases() = holding.lease;
+    HeldMatch& held = held_.at(key);
+    held.released = true;
+    *request.add_leases() = held.lease;
   }
   ++releases_in_flight_;
   // The bots are told only afterwards, or AwaitSeat would send them straight back here. If the call
   // fails, the leases lapse.
-  environment_.registry.Call(request, lifeline_.Guard([this, keys](const auto& /*response*/) {
+  environment_.registry.Call(request, guard_.Wrap([this, keys](const auto& /*response*/) {
     --releases_in_flight_;
     for (const MatchKey& key : keys) {
       if (const std::shared_ptr<LiveMatch> match = Find(key)) match->End(MatchMoved());
-      holdings_.erase(key);
+      held_.erase(key);
     }
   }));
 }

@@ -11,13 +11,13 @@
 #include "common/core/bytes.h"
 #include "common/core/random.h"
 #include "common/serving/calls.h"
+#include "services/match/host/callback_guard.h"
 #include "services/match/host/environment.h"
-#include "services/match/host/lifeline.h"
 #include "services/match/host/live_match.h"
 #include "services/match/host/lobby.h"
 #include "services/match/host/match_loader.h"
 #include "services/match/host/pacer.h"
-#include "services/match/host/tick_store.h"
+#include "services/match/host/tick_writer.h"
 
 namespace darkforest::host {
 
@@ -42,9 +42,9 @@ class Host {
 
  private:
   // A lease, with its match loading or live. With neither, the match could not be loaded.
-  struct Holding {
+  struct HeldMatch {
     v1::Lease lease;
-    // When its loader finished, well or badly.
+    // When its loader succeeded or failed.
     absl::Time loaded_at;
     std::unique_ptr<MatchLoader> loader;
     std::shared_ptr<LiveMatch> match;
@@ -58,7 +58,7 @@ class Host {
   void OnLoaded(const MatchKey& key, absl::StatusOr<LoadedMatch> loaded);
   std::shared_ptr<LiveMatch> Find(const MatchKey& key) const;
   bool IsLoading(const MatchKey& key) const;
-  void KeepHouse();
+  void SweepAndRenew();
   void RenewLeases();
   void HandBack();
   void Release(const std::vector<MatchKey>& keys);
@@ -67,19 +67,19 @@ class Host {
   Random entropy_;
   std::string id_;
   std::string address_;
-  TickStore store_;
+  TickWriter writer_;
   Pacer pacer_;
   Lobby lobby_;
-  absl::btree_map<MatchKey, Holding> holdings_;
+  absl::btree_map<MatchKey, HeldMatch> held_;
   std::unique_ptr<Alarm> claim_again_;
-  std::unique_ptr<Alarm> keep_house_;
+  std::unique_ptr<Alarm> next_sweep_;
   std::unique_ptr<Alarm> hand_back_;
   bool claims_failing_ = false;
   // Set by Leave.
   std::optional<absl::Time> leave_by_;
   std::function<void()> on_left_;
   int releases_in_flight_ = 0;
-  Lifeline lifeline_;
+  CallbackGuard guard_;
 };
 
 }  // namespace darkforest::host

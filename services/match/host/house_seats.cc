@@ -31,14 +31,14 @@ HouseSeats::HouseSeats(Scheduler& scheduler, const Replay& live, std::vector<Sea
       if (copy.match().alive(seat)) moves->push_back({seat, bot->Act(copy.match().ViewOf(seat))});
     }
   };
-  follower_.emplace(scheduler, live, std::move(think), [this, on_ready = std::move(on_ready)] {
-    ready() ? on_ready() : follower_->HeadFor(tick_);
+  copy_.emplace(scheduler, live, std::move(think), [this, on_ready = std::move(on_ready)] {
+    ready() ? on_ready() : copy_->AdvanceTowards(tick_);
   });
 }
 
 void HouseSeats::Prepare(uint32_t tick) {
   tick_ = tick;
-  if (follower_) follower_->HeadFor(tick);
+  if (copy_) copy_->AdvanceTowards(tick);
 }
 
 void HouseSeats::AppendMoves(std::vector<Move>& moves) const {

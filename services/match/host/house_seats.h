@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "services/match/bots/house_bot.h"
 #include "services/match/host/environment.h"
-#include "services/match/host/follower.h"
+#include "services/match/host/trailing_copy.h"
 
 namespace darkforest::host {
 
@@ -32,7 +32,7 @@ class HouseSeats {
   void Prepare(uint32_t tick);
 
   // Whether they have answered that tick.
-  bool ready() const { return !follower_ || follower_->visited() > tick_; }
+  bool ready() const { return !copy_ || copy_->visited() > tick_; }
 
   // Adds their answers, if they are ready.
   void AppendMoves(std::vector<Move>& moves) const;
@@ -40,7 +40,7 @@ class HouseSeats {
  private:
   std::shared_ptr<std::vector<Move>> moves_ = std::make_shared<std::vector<Move>>();
   // Absent if the match has no house bots.
-  std::optional<Follower> follower_;
+  std::optional<TrailingCopy> copy_;
   uint32_t tick_ = 0;
 };
 

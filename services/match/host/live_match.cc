@@ -54,7 +54,7 @@ void LiveMatch::OpenTick(Random& entropy, std::function<void()> on_answered) {
 v1::TickWrite LiveMatch::CloseTick() {
   phase_ = Phase::kStoring;
   TickInput input = players_.CloseTick();
-  // Last, since they would otherwise beat every player across the network.
+  // House bots move last, since they have no network delay and would otherwise always be first.
   house_.AppendMoves(input.moves);
   recording_.Play(input);
   v1::TickWrite write = Renewal();
@@ -82,7 +82,7 @@ void LiveMatch::Acknowledge(const v1::TickAck& ack, uint64_t call) {
     return End(MatchMoved());
   }
   renewed_at_ = environment_.scheduler.Now();
-  // An answer that was overtaken must not bring an old token back.
+  // Answers can come out of order, and an older one must not bring back a token that was reset.
   if (call < access_call_) return;
   access_call_ = call;
   if (!ack.has_access()) return;

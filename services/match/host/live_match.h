@@ -37,11 +37,12 @@ struct LoadedMatch {
 // "season 1, match 2".
 std::string NameOf(const v1::Lease& lease);
 
-// What sends a match's callers back to AwaitSeat.
+// The statuses that send a match's callers back to AwaitSeat.
 absl::Status MatchMoved();
 absl::Status RegistryAway();
 
-// One match that a host holds. A slot takes it round its ticks:
+// One match that a host holds. It waits for its players to join (kGathering) and to be sent their
+// earlier views (kCatchingUp), and then the Pacer drives its ticks:
 //
 //   kGathering ─▶ kCatchingUp ─▶ kBetweenTicks ─OpenTick─▶ kOpen ─CloseTick─▶ kStoring ─▶ kEnded
 //       ▲                              ▲                                         │ TickStored
@@ -50,7 +51,7 @@ class LiveMatch {
  public:
   enum class Phase { kGathering, kCatchingUp, kBetweenTicks, kOpen, kStoring, kEnded };
 
-  // `on_gathered` runs, later, each time that the match has gathered and needs a slot.
+  // `on_gathered` runs, later, each time that the match leaves kCatchingUp and needs pacing.
   LiveMatch(const Environment& environment, LoadedMatch loaded, std::function<void()> on_gathered);
 
   void Join(const v1::Join& join, std::shared_ptr<Stream> stream);
@@ -69,7 +70,7 @@ class LiveMatch {
   // Takes the registry's answer to a write. `call` counts the host's calls in the order sent.
   void Acknowledge(const v1::TickAck& ack, uint64_t call);
 
-  // Lets out what depends on the closed tick.
+  // Sends the deaths, frames and result that were held back until the closed tick was stored.
   void TickStored();
 
   // Sends the players back to AwaitSeat while a tick cannot be stored, in case another host has the
@@ -91,7 +92,7 @@ class LiveMatch {
   }
   // Whether the token was a player's or a spectator's when the registry last answered.
   bool Knows(const Bytes32& token_hash) const;
-  // Whether it has given up on its players, for want of a stored tick.
+  // Whether its players were sent away because a tick could not be stored.
   bool stuck() const { return players_sent_away_; }
   // When the registry last answered for the lease.
   absl::Time renewed_at() const { return renewed_at_; }

@@ -8,14 +8,14 @@
 namespace darkforest::host {
 namespace {
 
-// However many come, they cost the registry one call in this time.
+// All the streams that arrive within this time share one call to the registry.
 constexpr absl::Duration kBetweenChecks = absl::Milliseconds(10);
 
 }  // namespace
 
-Lobby::Lobby(Scheduler& scheduler, TickStore& store, Find find, IsLoading is_loading)
+Lobby::Lobby(Scheduler& scheduler, TickWriter& writer, Find find, IsLoading is_loading)
     : scheduler_(scheduler),
-      store_(store),
+      writer_(writer),
       find_(std::move(find)),
       is_loading_(std::move(is_loading)),
       check_(scheduler.NewAlarm([this] { Check(); })) {}
@@ -33,7 +33,8 @@ void Lobby::Recheck() {
 void Lobby::Sweep() {
   for (const Visitor& visitor : visitors_) {
     const absl::Duration waited = scheduler_.Now() - visitor.came_at;
-    const absl::Duration patience = is_loading_(visitor.key) ? kSendAwayAfter : kLobbyPatience;
+    const absl::Duration patience =
+        is_loading_(visitor.key) ? kSendAwayAfter : kWaitForUnknownMatch;
     if (waited >= patience && !find_(visitor.key)) {
       visitor.stream->Finish(Refusal(absl::StatusCode::kNotFound, "unknown_match", "match ",
                                      visitor.key.second, " of season ", visitor.key.first,
@@ -49,7 +50,7 @@ void Lobby::Sweep() {
 void Lobby::Check() {
   const absl::Time now = scheduler_.Now();
   next_check_ = now + kBetweenChecks;
-  const bool checks_strangers = now >= next_check_of_strangers_;
+  const bool checks_unknown_tokens = now >= next_unknown_token_check_;
   LiveMatches matches;
   absl::btree_set<MatchKey> listed;
   for (Visitor& visitor : visitors_) {
@@ -61,12 +62,12 @@ void Lobby::Check() {
       continue;
     }
     if (match->stuck()) continue;
-    visitor.stranger = visitor.stranger || !match->Knows(*token_hash);
-    if (visitor.stranger && !checks_strangers) {
-      check_->SetAt(next_check_of_strangers_);
+    visitor.token_unknown = visitor.token_unknown || !match->Knows(*token_hash);
+    if (visitor.token_unknown && !checks_unknown_tokens) {
+      check_->SetAt(next_unknown_token_check_);
       continue;
     }
-    if (visitor.stranger) next_check_of_strangers_ = now + kBetweenChecksOfStrangers;
+    if (visitor.token_unknown) next_unknown_token_check_ = now + kBetweenUnknownTokenChecks;
     visitor.checking = match;
     if (listed.insert(visitor.key).second) matches.push_back(match);
   }
@@ -74,7 +75,7 @@ void Lobby::Check() {
   if (matches.empty()) return;
   check_->Cancel();
   checking_ = true;
-  store_.Renew(matches, [this](bool fresh) { OnChecked(fresh); });
+  writer_.Renew(matches, [this](bool fresh) { OnChecked(fresh); });
 }
 
 void Lobby::OnChecked(bool fresh) {

@@ -11,8 +11,8 @@
 
 namespace darkforest::host {
 
-// What the players of one match have sent for the tick in hand. Streams fill it, and the tick
-// empties it: a seat's mailbox holds one chain and three counts, whatever is sent.
+// What the players of one match have sent for the current tick. A seat's mailbox holds one chain
+// and three counts, however much is sent.
 class Mailboxes {
  public:
   // For the next tick of `match`, which is not yet open. The earlier ones count as closed at `now`.
@@ -26,7 +26,7 @@ class Mailboxes {
   // Takes back the seat's accepted chain, if it has one.
   void Withdraw(uint32_t seat);
 
-  // Gives the chains in order of arrival, and the refusals. The next tick is then in hand.
+  // Gives the chains in order of arrival, and the refusals, and moves on to the next tick.
   TickInput Close(absl::Time now);
 
   bool open() const { return open_; }

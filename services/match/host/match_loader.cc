@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "common/core/status.h"
-#include "services/match/host/tick_store.h"
+#include "services/match/host/tick_writer.h"
 
 namespace darkforest::host {
 
@@ -53,10 +53,10 @@ void MatchLoader::Start(Done done) {
 void MatchLoader::Play(v1::ListTicksResponse page) {
   environment_.scheduler.RunAside(
       [progress = progress_, page = std::move(page)] { progress->status = progress->Play(page); },
-      lifeline_.Guard([this] { CarryOn(); }));
+      guard_.Wrap([this] { FetchOrFinish(); }));
 }
 
-void MatchLoader::CarryOn() {
+void MatchLoader::FetchOrFinish() {
   if (!progress_->status.ok()) return std::exchange(done_, {})(progress_->status);
   if (progress_->played() < progress_->claim.stored_ticks()) return Fetch();
   std::exchange(done_, {})(*std::move(progress_->loaded));
@@ -67,14 +67,14 @@ void MatchLoader::Fetch() {
   *request.mutable_lease() = progress_->claim.lease();
   request.set_from_tick(progress_->played());
   environment_.registry.Call(
-      request, lifeline_.Guard([this](absl::StatusOr<v1::ListTicksResponse> page) {
+      request, guard_.Wrap([this](absl::StatusOr<v1::ListTicksResponse> page) {
         if (absl::IsUnavailable(page.status()) || absl::IsDeadlineExceeded(page.status())) {
           return retry_->SetAt(environment_.scheduler.Now() + kRetryAfter);
         }
         if (page.ok() && !page->ticks().empty()) return Play(*std::move(page));
         progress_->status =
             page.ok() ? absl::DataLossError("a stored tick is missing") : page.status();
-        CarryOn();
+        FetchOrFinish();
       }));
 }
 

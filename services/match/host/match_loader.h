@@ -5,8 +5,8 @@
 
 #include "absl/status/statusor.h"
 #include "darkforest/v1/hosting_service.pb.h"
+#include "services/match/host/callback_guard.h"
 #include "services/match/host/environment.h"
-#include "services/match/host/lifeline.h"
 #include "services/match/host/live_match.h"
 
 namespace darkforest::host {
@@ -26,14 +26,14 @@ class MatchLoader {
   struct Progress;
 
   void Play(v1::ListTicksResponse page);
-  void CarryOn();
+  void FetchOrFinish();
   void Fetch();
 
   Environment environment_;
   std::shared_ptr<Progress> progress_;
   Done done_;
   std::unique_ptr<Alarm> retry_;
-  Lifeline lifeline_;
+  CallbackGuard guard_;
 };
 
 }  // namespace darkforest::host

@@ -8,9 +8,9 @@ namespace {
 
 // The longest that a match waits to start, so as to share a slot.
 constexpr absl::Duration kWaitForSlot = absl::Seconds(1);
-// About a millisecond of sending, which is then all that a slot that is due can have to wait.
+// About a millisecond of sending, which bounds how long opening one slot delays closing another.
 constexpr int kViewsAtOnce = 25;
-// So that a host which is always behind still gets on.
+// A stalled tick gets its window again, but a host that always stalls must still make progress.
 constexpr int kMostWindowsPerTick = 3;
 
 int SeatsOf(const LiveMatch& match) { return match.replay().header.seats_size(); }
@@ -40,7 +40,7 @@ class Pacer::Slot {
   // It opens when the slot next does.
   void Add(std::shared_ptr<LiveMatch> match) { matches_.push_back(std::move(match)); }
 
-  // A slot that has run empty stays so.
+  // An empty slot is never used again.
   bool empty() const { return matches_.empty(); }
 
   // Sends the views of the next match or few, and starts the window if they were the last. Returns
@@ -81,7 +81,7 @@ class Pacer::Slot {
 
   void Close() {
     window_over_->Cancel();
-    pacer_.store_.CloseAndStore(matches_, [this] { OnStored(); });
+    pacer_.writer_.CloseAndStore(matches_, [this] { OnStored(); });
   }
 
   void OnStored() {
@@ -104,14 +104,14 @@ class Pacer::Slot {
   LiveMatches matches_;
   std::unique_ptr<Alarm> window_over_;
   absl::Time closes_at_;
-  // For the tick in hand: how many matches have had their turn to open, and windows to answer in.
+  // For the current tick: how many matches have been opened, and how many windows started.
   size_t opened_ = 0;
   int windows_given_ = 0;
 };
 
-Pacer::Pacer(const Environment& environment, TickStore& store, Random& entropy)
+Pacer::Pacer(const Environment& environment, TickWriter& writer, Random& entropy)
     : environment_(environment),
-      store_(store),
+      writer_(writer),
       entropy_(entropy),
       open_more_(environment.scheduler.NewAlarm([this] { OpenMore(); })) {}
 

@@ -8,7 +8,7 @@
 #include "common/core/random.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/live_match.h"
-#include "services/match/host/tick_store.h"
+#include "services/match/host/tick_writer.h"
 
 namespace darkforest::host {
 
@@ -18,15 +18,15 @@ inline constexpr int kSeatsPerSlot = 500;
 // A tick that would close this far behind time was stalled, and gets its window again.
 inline constexpr absl::Duration kStall = absl::Milliseconds(50);
 
-// Takes matches round their ticks, in slots. The matches of a slot open one after another, close
-// together and are stored in one call. Slots take turns to open, a few views at a time, so sending
-// delays no slot's close. A lockstep match keeps its own pace, in a slot to itself.
+// Opens and closes the ticks of matches, in groups called slots. The matches of a slot open one
+// after another, close together and are stored in one call. Slots take turns to open, a few views
+// at a time, so sending delays no slot's close. A lockstep match has a slot to itself.
 //
 // A window is counted from when the slot's last view was sent, and a tick opens only when the one
 // before is stored. So a delay makes a match longer, and never a window shorter.
 class Pacer {
  public:
-  Pacer(const Environment& environment, TickStore& store, Random& entropy);
+  Pacer(const Environment& environment, TickWriter& writer, Random& entropy);
   ~Pacer();
 
   // Paces a match that is between ticks, until it ends or has to gather again.
@@ -42,10 +42,10 @@ class Pacer {
   void OpenMore();
 
   Environment environment_;
-  TickStore& store_;
+  TickWriter& writer_;
   Random& entropy_;
   std::vector<std::unique_ptr<Slot>> slots_;
-  // Those with views to send, in turn.
+  // The slots that have views to send, in order.
   std::deque<Slot*> opening_;
   std::unique_ptr<Alarm> open_more_;
   bool halted_ = false;

@@ -27,7 +27,7 @@ Players::Players(const Environment& environment, const Recording& live,
   std::iota(sending_order_.begin(), sending_order_.end(), 0);
 }
 
-// The streams' callbacks point here.
+// The streams' callbacks capture `this`, so the streams must end first.
 Players::~Players() { Dismiss(absl::UnavailableError("the match service is stopping")); }
 
 void Players::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
@@ -128,7 +128,7 @@ bool Players::AllAnswered() const {
   });
 }
 
-// As far as the stored ticks go.
+// A death in a tick that is not yet stored does not count.
 bool Players::HasPlayerAlive(uint32_t seat) const {
   const std::optional<Death>& death = match().fighter(seat).death;
   return live_.replay().header.seats(seat).player() != 0 &&

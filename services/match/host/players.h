@@ -18,8 +18,8 @@
 
 namespace darkforest::host {
 
-// The Play streams of one match, a seat each. Between CloseTick and Announce the live match is a
-// tick ahead of what is stored, and nothing of that tick is told.
+// The Play streams of one match, one for each seat. Between CloseTick and Announce the live match
+// is a tick ahead of what is stored, and players are told nothing of that tick.
 class Players {
  public:
   struct Count {
@@ -57,7 +57,7 @@ class Players {
   HistoryFeed& history() { return history_; }
 
   Count count() const;
-  // Of the living players who are not being removed.
+  // Both consider only the living players who are not being removed.
   bool AllConnected() const;
   bool AllAnswered() const;
 

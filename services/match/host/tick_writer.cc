@@ -1,4 +1,4 @@
-#include "services/match/host/tick_store.h"
+#include "services/match/host/tick_writer.h"
 
 #include <utility>
 
@@ -7,7 +7,7 @@
 
 namespace darkforest::host {
 
-void TickStore::CloseAndStore(const LiveMatches& matches, std::function<void()> done) {
+void TickWriter::CloseAndStore(const LiveMatches& matches, std::function<void()> done) {
   Batch batch{.done = std::move(done)};
   for (const std::shared_ptr<LiveMatch>& match : matches) {
     if (match->phase() != LiveMatch::Phase::kOpen) continue;
@@ -22,21 +22,21 @@ void TickStore::CloseAndStore(const LiveMatches& matches, std::function<void()> 
   batch.matches.empty() ? batch.done() : Store(std::move(batch));
 }
 
-void TickStore::Renew(const LiveMatches& matches, std::function<void(bool)> done) {
+void TickWriter::Renew(const LiveMatches& matches, std::function<void(bool)> done) {
   v1::StoreTicksRequest request;
   for (const std::shared_ptr<LiveMatch>& match : matches) *request.add_writes() = match->Renewal();
   Call(matches, request,
        [done = std::move(done)](const absl::Status& status) { done(status.ok()); });
 }
 
-void TickStore::StoreLastTick(const std::shared_ptr<LiveMatch>& match, v1::TickWrite write) {
+void TickWriter::StoreLastTick(const std::shared_ptr<LiveMatch>& match, v1::TickWrite write) {
   auto last = std::make_shared<v1::TickWrite>(std::move(write));
   environment_.scheduler.RunAside(
       [last, replay = match->replay()]() mutable {
         *replay.header.mutable_result() = last->result();
         last->set_replay(EncodeReplay(replay));
       },
-      lifeline_.Guard([this, last, weak = std::weak_ptr(match)] {
+      guard_.Wrap([this, last, weak = std::weak_ptr(match)] {
         const std::shared_ptr<LiveMatch> match = weak.lock();
         if (!match || match->phase() != LiveMatch::Phase::kStoring) return;
         Batch batch{.matches = {match}, .done = [] {}};
@@ -45,7 +45,7 @@ void TickStore::StoreLastTick(const std::shared_ptr<LiveMatch>& match, v1::TickW
       }));
 }
 
-void TickStore::Store(Batch batch) {
+void TickWriter::Store(Batch batch) {
   const uint64_t number = ++batches_made_;
   batch.closed_at = environment_.scheduler.Now();
   batch.retry = environment_.scheduler.NewAlarm([this, number] { Try(number); });
@@ -53,14 +53,14 @@ void TickStore::Store(Batch batch) {
   Try(number);
 }
 
-void TickStore::Try(uint64_t number) {
+void TickWriter::Try(uint64_t number) {
   const Batch& batch = batches_.at(number);
   Call(batch.matches, batch.request, [this, number](const absl::Status& status) {
     status.ok() ? OnStored(number) : OnFailed(batches_.at(number), status);
   });
 }
 
-void TickStore::OnStored(uint64_t number) {
+void TickWriter::OnStored(uint64_t number) {
   const Batch batch = std::move(batches_.extract(number).mapped());
   if (std::exchange(failing_, false)) environment_.monitor.Note("ticks are being stored again");
   environment_.monitor.TicksStored(batch.matches.size(),
@@ -69,7 +69,7 @@ void TickStore::OnStored(uint64_t number) {
   batch.done();
 }
 
-void TickStore::OnFailed(Batch& batch, const absl::Status& status) {
+void TickWriter::OnFailed(Batch& batch, const absl::Status& status) {
   if (!std::exchange(failing_, true)) {
     environment_.monitor.Warn(
         absl::StrCat("matches are paused until their ticks can be stored: ", status.message()));
@@ -81,8 +81,8 @@ void TickStore::OnFailed(Batch& batch, const absl::Status& status) {
   batch.retry->SetAt(now + kRetryAfter);
 }
 
-void TickStore::Call(const LiveMatches& matches, const v1::StoreTicksRequest& request,
-                     std::function<void(const absl::Status&)> done) {
+void TickWriter::Call(const LiveMatches& matches, const v1::StoreTicksRequest& request,
+                      std::function<void(const absl::Status&)> done) {
   auto answer = [matches = std::vector<std::weak_ptr<LiveMatch>>(matches.begin(), matches.end()),
                  call = ++calls_made_,
                  done = std::move(done)](const absl::StatusOr<v1::StoreTicksResponse>& response) {
@@ -95,7 +95,7 @@ void TickStore::Call(const LiveMatches& matches, const v1::StoreTicksRequest& re
     }
     done(absl::OkStatus());
   };
-  environment_.registry.Call(request, lifeline_.Guard(std::move(answer)));
+  environment_.registry.Call(request, guard_.Wrap(std::move(answer)));
 }
 
 }  // namespace darkforest::host

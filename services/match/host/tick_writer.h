@@ -8,8 +8,8 @@
 #include "absl/container/btree_map.h"
 #include "absl/time/time.h"
 #include "darkforest/v1/hosting_service.pb.h"
+#include "services/match/host/callback_guard.h"
 #include "services/match/host/environment.h"
-#include "services/match/host/lifeline.h"
 #include "services/match/host/live_match.h"
 
 namespace darkforest::host {
@@ -22,9 +22,9 @@ inline constexpr absl::Duration kSendAwayAfter = absl::Seconds(10);
 using LiveMatches = std::vector<std::shared_ptr<LiveMatch>>;
 
 // A host's calls to StoreTicks. It hands each answer to its match.
-class TickStore {
+class TickWriter {
  public:
-  explicit TickStore(const Environment& environment) : environment_(environment) {}
+  explicit TickWriter(const Environment& environment) : environment_(environment) {}
 
   // Closes the open tick of each match, and stores them in one call, which is repeated unchanged
   // until it is answered. `done` then runs. A match's last tick goes in a call of its own, so that
@@ -57,7 +57,7 @@ class TickStore {
   uint64_t batches_made_ = 0;
   uint64_t calls_made_ = 0;
   bool failing_ = false;
-  Lifeline lifeline_;
+  CallbackGuard guard_;
 };
 
 }  // namespace darkforest::host

@@ -1,4 +1,4 @@
-#include "services/match/host/follower.h"
+#include "services/match/host/trailing_copy.h"
 
 #include <algorithm>
 #include <optional>
@@ -9,7 +9,7 @@
 
 namespace darkforest::host {
 
-struct Follower::Copy {
+struct TrailingCopy::State {
   void Play(uint32_t target) {
     if (!recording) {
       absl::StatusOr<Recording> started = Recording::Start(std::move(header));
@@ -29,25 +29,25 @@ struct Follower::Copy {
   std::vector<TickInput> ticks;
 };
 
-Follower::Follower(Scheduler& scheduler, const Replay& live, Visit visit,
-                   std::function<void()> on_progress)
+TrailingCopy::TrailingCopy(Scheduler& scheduler, const Replay& live, Visit visit,
+                           std::function<void()> on_progress)
     : scheduler_(scheduler),
       live_(live),
-      copy_(std::make_shared<Copy>(Copy{.header = live.header, .visit = std::move(visit)})),
+      state_(std::make_shared<State>(State{.header = live.header, .visit = std::move(visit)})),
       on_progress_(std::move(on_progress)) {}
 
-void Follower::HeadFor(uint32_t tick) {
+void TrailingCopy::AdvanceTowards(uint32_t tick) {
   if (busy_ || visited_ > tick) return;
   const uint32_t from = std::max(visited_, 1U) - 1;
-  const uint32_t to = std::min(tick, from + kTicksPerStretch);
-  copy_->ticks.resize(to - from);
-  for (TickInput& input : copy_->ticks) DF_CHECK(live_.ticks.Read(cursor_, input));
+  const uint32_t to = std::min(tick, from + kTicksPerJob);
+  state_->ticks.resize(to - from);
+  for (TickInput& input : state_->ticks) DF_CHECK(live_.ticks.Read(cursor_, input));
   busy_ = true;
-  // Skipped if the follower has gone.
-  const auto play = [weak = std::weak_ptr(copy_), tick] {
-    if (const std::shared_ptr<Copy> copy = weak.lock()) copy->Play(tick);
+  // The job does nothing if this object has been destroyed.
+  const auto play = [weak = std::weak_ptr(state_), tick] {
+    if (const std::shared_ptr<State> state = weak.lock()) state->Play(tick);
   };
-  scheduler_.RunAside(play, lifeline_.Guard([this, to, on_progress = on_progress_] {
+  scheduler_.RunAside(play, guard_.Wrap([this, to, on_progress = on_progress_] {
     busy_ = false;
     visited_ = to + 1;
     on_progress();

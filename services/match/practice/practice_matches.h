@@ -16,7 +16,7 @@
 namespace darkforest {
 
 // The matches of one Practice stream, played side by side in lockstep. Each depends only on the
-// plan's seed, its own place in the row, how often it was reset, and its chains.
+// plan's seed, its own index, how often it was reset, and its chains.
 class PracticeMatches {
  public:
   explicit PracticeMatches(PracticePlan plan);
@@ -29,7 +29,7 @@ class PracticeMatches {
   const v1::PracticeResponse& response() const { return response_; }
 
  private:
-  struct Table {
+  struct Game {
     Match match;
     std::vector<std::unique_ptr<HouseBot>> house_bots;
     uint64_t resets = 0;
@@ -37,17 +37,17 @@ class PracticeMatches {
     bool running = true;
   };
 
-  Table Deal(uint32_t place, uint64_t resets) const;
-  void Play(uint32_t place);
-  void GatherMoves(uint32_t place);
-  void AddEnding(uint32_t place, uint32_t seat);
-  void AddViews(const Table& table);
+  Game NewGame(uint32_t index, uint64_t resets) const;
+  void Play(uint32_t index);
+  void GatherMoves(uint32_t index);
+  void AddEnding(uint32_t index, uint32_t seat);
+  void AddViews(const Game& game);
 
   PracticePlan plan_;
   ChainLines chains_;
-  std::vector<Table> tables_;
+  std::vector<Game> games_;
   v1::PracticeResponse response_;
-  // Kept between steps for their memory.
+  // Reused by every step, to avoid allocating.
   std::string lines_;
   std::vector<Move> moves_;
 };

@@ -11,7 +11,7 @@
 
 namespace darkforest {
 
-// A Practice setup that has been checked, and so can be priced before it is built.
+// A checked Practice setup, whose memory can be estimated before its matches are built.
 struct PracticePlan {
   // Refuses with `invalid_setup`, `invalid_setting`, `invalid_map` or `unknown_bot`.
   static absl::StatusOr<PracticePlan> From(const v1::PracticeSetup& request);

@@ -19,7 +19,7 @@ absl::Status OverQuota(const Pieces&... sentence) {
 }  // namespace
 
 absl::Status PracticeQuota::OpenStream(const PlayerKey& player, absl::Time now) {
-  // An account outlives its streams until it is paid, so reconnecting clears no debt.
+  // An account is kept until `paid_at`, so that a player cannot escape a wait by reconnecting.
   if (now >= next_sweep_) {
     next_sweep_ = now + kSweepAccountsEvery;
     absl::erase_if(players_, [now](const auto& entry) {
@@ -61,7 +61,7 @@ void PracticeQuota::Charge(const PlayerKey& player, absl::Duration work, absl::T
   server_.paid_at = std::max(server_.paid_at, now) + kLeastWork;
 }
 
-absl::Time PracticeQuota::NextTurn(const PlayerKey& player) const {
+absl::Time PracticeQuota::NextAllowedAt(const PlayerKey& player) const {
   return std::max(players_.at(player).paid_at, server_.paid_at) - kBurst;
 }
 

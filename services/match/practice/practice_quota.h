@@ -34,13 +34,13 @@ class PracticeQuota {
   void Charge(const PlayerKey& player, absl::Duration work, absl::Time now);
 
   // When the player's next message may be worked on.
-  absl::Time NextTurn(const PlayerKey& player) const;
+  absl::Time NextAllowedAt(const PlayerKey& player) const;
 
  private:
   struct Account {
     int streams = 0;
     size_t bytes = 0;
-    // When the time charged so far will have been earned.
+    // When the account's share of the thread will have covered all the work charged so far.
     absl::Time paid_at = absl::InfinitePast();
   };
 

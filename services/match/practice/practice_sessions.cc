@@ -1,4 +1,4 @@
-#include "services/match/practice/practice_desk.h"
+#include "services/match/practice/practice_sessions.h"
 
 #include <functional>
 #include <string>
@@ -6,7 +6,7 @@
 
 #include "common/core/limits.h"
 #include "common/core/status.h"
-#include "services/match/host/lifeline.h"
+#include "services/match/host/callback_guard.h"
 #include "services/match/practice/practice_matches.h"
 
 namespace darkforest {
@@ -17,9 +17,9 @@ constexpr absl::Duration kQuickStep = absl::Milliseconds(1);
 
 }  // namespace
 
-// The part of a session that is worked on aside.
-struct PracticeDesk::Workbench {
-  using Job = absl::Status (Workbench::*)();
+// The part of a session that jobs use off the scheduler's thread.
+struct PracticeSessions::Work {
+  using Job = absl::Status (Work::*)();
 
   void Do(Job job, const host::Scheduler& clock) {
     const absl::Time start = clock.Now();
@@ -65,13 +65,13 @@ struct PracticeDesk::Workbench {
 
 // One stream. It lasts until its stream has ended and its work is done, so that hanging up frees no
 // quota that is still in use.
-class PracticeDesk::Session {
+class PracticeSessions::Session {
  public:
-  Session(PracticeDesk& desk, std::shared_ptr<Stream> stream, std::optional<PlayerKey> player)
-      : desk_(desk),
+  Session(PracticeSessions& owner, std::shared_ptr<Stream> stream, std::optional<PlayerKey> player)
+      : owner_(owner),
         stream_(std::move(stream)),
         player_(std::move(player)),
-        begin_(desk.scheduler_.NewAlarm([this] { Begin(); })) {
+        begin_(owner.scheduler_.NewAlarm([this] { Begin(); })) {
     stream_->OnMessage<v1::PracticeRequest>([this](v1::PracticeRequest& next) { Take(next); });
     stream_->OnDrained([this] {
       if (!answering_) stream_->Read();
@@ -83,10 +83,11 @@ class PracticeDesk::Session {
   ~Session() { stream_->Finish(absl::UnavailableError("the server is gone")); }
 
   void Take(v1::PracticeRequest& request) {
-    bench_->request.Swap(&request);
+    work_->request.Swap(&request);
     answering_ = true;
-    const absl::Time turn = player_ ? desk_.quota_.NextTurn(*player_) : absl::InfinitePast();
-    turn <= desk_.scheduler_.Now() ? Begin() : begin_->SetAt(turn);
+    const absl::Time allowed_at =
+        player_ ? owner_.quota_.NextAllowedAt(*player_) : absl::InfinitePast();
+    allowed_at <= owner_.scheduler_.Now() ? Begin() : begin_->SetAt(allowed_at);
   }
 
   void End(const absl::Status& status) {
@@ -94,77 +95,78 @@ class PracticeDesk::Session {
     if (working_) return;
     working_ = true;
     begin_->Cancel();
-    desk_.scheduler_.RunAside([bench = bench_] { bench->matches.reset(); },
-                              lifeline_.Guard([this] { Leave(); }));
+    owner_.scheduler_.RunAside([work = work_] { work->matches.reset(); },
+                               guard_.Wrap([this] { Leave(); }));
   }
 
  private:
   void Begin() {
-    if (bench_->request.has_setup()) return Work(&Workbench::Plan, &Session::OnPlanned);
-    if (!MayStepHere()) return Work(&Workbench::Step, &Session::OnAnswered);
-    bench_->Do(&Workbench::Step, desk_.scheduler_);
-    bench_->status.ok() ? OnAnswered() : End(bench_->status);
+    if (work_->request.has_setup()) return RunJob(&Work::Plan, &Session::OnPlanned);
+    if (!MayStepHere()) return RunJob(&Work::Step, &Session::OnAnswered);
+    work_->Do(&Work::Step, owner_.scheduler_);
+    work_->status.ok() ? OnAnswered() : End(work_->status);
   }
 
-  // Only where there is no live match or other stream to delay.
+  // A step may run on the scheduler's own thread only if it can delay no live match or other
+  // stream.
   bool MayStepHere() const {
-    return !player_ && desk_.sessions_.size() == 1 && bench_->took < kQuickStep;
+    return !player_ && owner_.sessions_.size() == 1 && work_->took < kQuickStep;
   }
 
-  void Work(Workbench::Job job, void (Session::*next)()) {
+  void RunJob(Work::Job job, void (Session::*next)()) {
     working_ = true;
-    desk_.scheduler_.RunAside(
-        [bench = bench_, job, &clock = desk_.scheduler_] { bench->Do(job, clock); },
-        lifeline_.Guard([this, next] {
+    owner_.scheduler_.RunAside(
+        [work = work_, job, &clock = owner_.scheduler_] { work->Do(job, clock); },
+        guard_.Wrap([this, next] {
           working_ = false;
-          if (player_) desk_.quota_.Charge(*player_, bench_->took, desk_.scheduler_.Now());
-          bench_->status.ok() && stream_->open() ? (this->*next)() : End(bench_->status);
+          if (player_) owner_.quota_.Charge(*player_, work_->took, owner_.scheduler_.Now());
+          work_->status.ok() && stream_->open() ? (this->*next)() : End(work_->status);
         }));
   }
 
   void OnPlanned() {
     if (player_) {
-      const size_t bytes = bench_->plan->Bytes();
-      const absl::Status room = desk_.quota_.Resize(*player_, bytes_, bytes);
+      const size_t bytes = work_->plan->Bytes();
+      const absl::Status room = owner_.quota_.Resize(*player_, bytes_, bytes);
       if (!room.ok()) return End(room);
       bytes_ = bytes;
     }
-    Work(&Workbench::Build, &Session::OnAnswered);
+    RunJob(&Work::Build, &Session::OnAnswered);
   }
 
   void OnAnswered() {
-    stream_->Write(std::move(bench_->answer));
+    stream_->Write(std::move(work_->answer));
     answering_ = false;
     if (stream_->unsent() == 0) stream_->Read();
   }
 
   void Leave() {
     if (player_) {
-      desk_.quota_.Resize(*player_, bytes_, 0).IgnoreError();
-      desk_.quota_.CloseStream(*player_);
+      owner_.quota_.Resize(*player_, bytes_, 0).IgnoreError();
+      owner_.quota_.CloseStream(*player_);
     }
-    desk_.sessions_.erase(stream_.get());
+    owner_.sessions_.erase(stream_.get());
   }
 
-  PracticeDesk& desk_;
+  PracticeSessions& owner_;
   std::shared_ptr<Stream> stream_;
   std::optional<PlayerKey> player_;
-  std::shared_ptr<Workbench> bench_ = std::make_shared<Workbench>();
+  std::shared_ptr<Work> work_ = std::make_shared<Work>();
   // Whether a message has come whose answer is not yet written.
   bool answering_ = false;
-  // Whether `bench_` is in use aside.
+  // Whether a job on another thread is using `work_`.
   bool working_ = false;
   size_t bytes_ = 0;
   std::unique_ptr<host::Alarm> begin_;
-  host::Lifeline lifeline_;
+  host::CallbackGuard guard_;
 };
 
-PracticeDesk::PracticeDesk(host::Scheduler& scheduler) : scheduler_(scheduler) {}
+PracticeSessions::PracticeSessions(host::Scheduler& scheduler) : scheduler_(scheduler) {}
 
-PracticeDesk::~PracticeDesk() = default;
+PracticeSessions::~PracticeSessions() = default;
 
-void PracticeDesk::Serve(v1::PracticeRequest first, std::shared_ptr<Stream> stream,
-                         std::optional<PlayerKey> player) {
+void PracticeSessions::Serve(v1::PracticeRequest first, std::shared_ptr<Stream> stream,
+                             std::optional<PlayerKey> player) {
   if (!stream->open()) return;
   if (player) {
     const absl::Status allowed = quota_.OpenStream(*player, scheduler_.Now());
@@ -175,7 +177,7 @@ void PracticeDesk::Serve(v1::PracticeRequest first, std::shared_ptr<Stream> stre
   session->Take(first);
 }
 
-void PracticeDesk::Dismiss(const Stream& stream, const absl::Status& status) {
+void PracticeSessions::Dismiss(const Stream& stream, const absl::Status& status) {
   if (stream.open()) sessions_.at(&stream)->End(status);
 }
 

@@ -12,12 +12,12 @@
 namespace darkforest {
 
 // Serves Practice streams. The scheduler's own thread only passes messages along, one at a time for
-// each stream: matches are built, played, serialized and freed aside. The exception is the quick
-// steps of a lone stream on a server with no live matches.
-class PracticeDesk {
+// each stream: other threads build, play, serialize and free the matches. The exception is the
+// quick steps of a lone stream on a server with no live matches.
+class PracticeSessions {
  public:
-  explicit PracticeDesk(host::Scheduler& scheduler);
-  ~PracticeDesk();
+  explicit PracticeSessions(host::Scheduler& scheduler);
+  ~PracticeSessions();
 
   // Takes over a stream whose first message has come. With a `player`, it comes under the quota.
   void Serve(v1::PracticeRequest first, std::shared_ptr<Stream> stream,
@@ -27,7 +27,7 @@ class PracticeDesk {
   void Dismiss(const Stream& stream, const absl::Status& status);
 
  private:
-  struct Workbench;
+  struct Work;
   class Session;
 
   host::Scheduler& scheduler_;

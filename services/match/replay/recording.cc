@@ -54,7 +54,8 @@ absl::Status Recording::Redo(const v1::StoredTick& stored) {
 }
 
 void Recording::StepAndLog() {
-  // A shuffle is drawn again on playback. Seat order takes no room, and cannot be forged.
+  // Playback draws the shuffle again from the seed, so the moves are logged in seat order, which
+  // compresses better and leaves no order to forge.
   if (match_.rules().shuffled) std::ranges::sort(last_tick_.moves, {}, &Move::seat);
   replay_.ticks.Append(last_tick_);
   match_.Step(last_tick_.removed, last_tick_.moves);

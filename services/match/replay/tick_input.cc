@@ -38,7 +38,8 @@ std::string FaultOfSeats(const std::vector<Entry>& entries, SeatOf seat_of, Dead
 absl::StatusOr<Match> OpenMatch(v1::ReplayHeader& header) {
   const std::optional<Bytes32> seed = FromBytes(header.seed());
   if (!seed) return InvalidReplay("a seed has 32 bytes, not ", header.seed().size());
-  // The earliest rules that accept its settings add no setting that the match was played without.
+  // Uses the earliest version that accepts the settings, so that no setting added since the match
+  // was played is filled in.
   absl::StatusOr<MatchSetup> setup;
   for (uint32_t version = 1; version <= kRulesVersion && !setup.ok(); ++version) {
     setup = MatchSetup::Compile(header.settings(), header.seats_size(), version);

@@ -34,7 +34,7 @@ class HostingClient : public host::RegistryLink {
  private:
   // Leaves time for another try before a lease of 5 s lapses.
   static constexpr absl::Duration kTimeout = absl::Seconds(3);
-  // The bots are told to move only afterwards.
+  // Short, because the bots are told to find their new host only after this call.
   static constexpr absl::Duration kReleaseTimeout = absl::Seconds(1);
 
   std::unique_ptr<RpcClient> client_;

@@ -12,11 +12,11 @@
 #include "common/serving/rpc_server.h"
 #include "common/system/entropy.h"
 #include "services/match/host/host.h"
-#include "services/match/practice/practice_desk.h"
+#include "services/match/practice/practice_sessions.h"
 #include "services/match/server/host_metrics.h"
 #include "services/match/server/hosting_client.h"
 #include "services/match/server/loop_scheduler.h"
-#include "services/match/server/practice_door.h"
+#include "services/match/server/practice_admission.h"
 
 namespace darkforest {
 namespace {
@@ -33,16 +33,16 @@ static_assert(kHandBackWithin > host::kLeaveWithin);
 
 // What a server has only if it has a registry.
 struct Contest {
-  Contest(RpcServer& server, std::unique_ptr<RpcClient> client, PracticeDesk& practice)
+  Contest(RpcServer& server, std::unique_ptr<RpcClient> client, PracticeSessions& practice)
       : scheduler(server.loop(), kThreadsBesideHost),
         registry(std::move(client)),
         metrics(server.metrics()),
-        practice_door(scheduler, registry, practice) {}
+        practice_admission(scheduler, registry, practice) {}
 
   LoopScheduler scheduler;
   HostingClient registry;
   HostMetrics metrics;
-  PracticeDoor practice_door;
+  PracticeAdmission practice_admission;
   // Absent until the server knows its address.
   std::optional<host::Host> host;
 };
@@ -116,12 +116,12 @@ class RunningMatchServer : public MatchServer {
 
   void Practice(v1::PracticeRequest first, std::shared_ptr<Stream> stream) {
     if (!contest_) return practice_.Serve(std::move(first), std::move(stream), std::nullopt);
-    contest_->practice_door.Enter(std::move(first), std::move(stream));
+    contest_->practice_admission.Enter(std::move(first), std::move(stream));
   }
 
   std::unique_ptr<RpcServer> server_;
   LoopScheduler practice_scheduler_;
-  PracticeDesk practice_;
+  PracticeSessions practice_;
   std::optional<Contest> contest_;
 };
 

@@ -1,4 +1,4 @@
-#include "services/match/server/practice_door.h"
+#include "services/match/server/practice_admission.h"
 
 #include <functional>
 #include <utility>
@@ -19,48 +19,49 @@ absl::Status CheckMayPractise(const Caller& caller, const v1::Identity& identity
 
 }  // namespace
 
-PracticeDoor::PracticeDoor(host::Scheduler& scheduler, HostingClient& registry, PracticeDesk& desk)
+PracticeAdmission::PracticeAdmission(host::Scheduler& scheduler, HostingClient& registry,
+                                     PracticeSessions& sessions)
     : scheduler_(scheduler),
       registry_(registry),
-      desk_(desk),
+      sessions_(sessions),
       ask_again_(scheduler.NewAlarm([this] { Ask(); })) {}
 
-void PracticeDoor::Enter(v1::PracticeRequest first, std::shared_ptr<Stream> stream) {
-  guests_.push_back({std::move(stream), std::move(first)});
+void PracticeAdmission::Enter(v1::PracticeRequest first, std::shared_ptr<Stream> stream) {
+  clients_.push_back({std::move(stream), std::move(first)});
   if (!asking_) Ask();
 }
 
-void PracticeDoor::Ask() {
-  std::erase_if(guests_, [](const Guest& guest) { return !guest.stream->open(); });
-  asking_ = !guests_.empty();
+void PracticeAdmission::Ask() {
+  std::erase_if(clients_, [](const Client& client) { return !client.stream->open(); });
+  asking_ = !clients_.empty();
   if (!asking_) return;
   v1::IdentifyTokensRequest request;
-  for (const Guest& guest : guests_) {
-    request.add_token_hashes(AsString(*guest.stream->caller().token_hash));
+  for (const Client& client : clients_) {
+    request.add_token_hashes(AsString(*client.stream->caller().token_hash));
   }
-  registry_.Call(request, std::bind_front(&PracticeDoor::OnAnswer, this, guests_.size()));
+  registry_.Call(request, std::bind_front(&PracticeAdmission::OnAnswer, this, clients_.size()));
 }
 
-void PracticeDoor::OnAnswer(size_t asked,
-                            const absl::StatusOr<v1::IdentifyTokensResponse>& answer) {
+void PracticeAdmission::OnAnswer(size_t asked,
+                                 const absl::StatusOr<v1::IdentifyTokensResponse>& answer) {
   const bool answered = answer.ok() && std::cmp_equal(answer->identities_size(), asked);
   for (size_t i = 0; i < asked; ++i) {
     if (answered) {
-      Judge(guests_[i], answer->identities(static_cast<int>(i)));
-    } else if (guests_[i].first) {
-      guests_[i].stream->Finish(host::RegistryAway());
+      Judge(clients_[i], answer->identities(static_cast<int>(i)));
+    } else if (clients_[i].first) {
+      clients_[i].stream->Finish(host::RegistryAway());
     }
   }
   ask_again_->SetAt(scheduler_.Now() + kIdentifyEvery);
 }
 
-void PracticeDoor::Judge(Guest& guest, const v1::Identity& identity) {
-  const absl::Status allowed = CheckMayPractise(guest.stream->caller(), identity);
+void PracticeAdmission::Judge(Client& client, const v1::Identity& identity) {
+  const absl::Status allowed = CheckMayPractise(client.stream->caller(), identity);
   if (!allowed.ok()) {
-    guest.first ? guest.stream->Finish(allowed) : desk_.Dismiss(*guest.stream, allowed);
-  } else if (guest.first) {
-    desk_.Serve(*std::exchange(guest.first, std::nullopt), guest.stream,
-                PlayerKey(identity.season(), identity.player()));
+    client.first ? client.stream->Finish(allowed) : sessions_.Dismiss(*client.stream, allowed);
+  } else if (client.first) {
+    sessions_.Serve(*std::exchange(client.first, std::nullopt), client.stream,
+                    PlayerKey(identity.season(), identity.player()));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "clients/conduct/conduct.h"
+#include "clients/conduct/report_builder.h"
 
 #include <string>
 
@@ -22,12 +22,12 @@ Replay Feeding(uint32_t match, char giver, char taker) {
   return DecodeReplay(ReplayFileOf(recording)).value();
 }
 
-TEST(ConductTest, ListsWhoKeepsTakingWhosePack) {
-  Conduct conduct;
+TEST(ReportBuilderTest, ListsWhoKeepsTakingWhosePack) {
+  ReportBuilder builder;
   for (const Replay& replay : {Feeding(1, 'a', 'b'), Feeding(2, 'b', 'a'), Feeding(3, 'b', 'a')}) {
-    ASSERT_THAT(conduct.Add(replay), IsOk());
+    ASSERT_THAT(builder.Add(replay), IsOk());
   }
-  const v1::ConductReport report = conduct.Report(2);
+  const v1::ConductReport report = builder.Report(2);
   ASSERT_EQ(report.pack_flows_size(), 1);
   EXPECT_EQ(report.pack_flows(0).DebugString(), TextProto<v1::PackFlow>(R"pb(
                                                   taker { player: 1 name: "a" }
@@ -38,15 +38,15 @@ TEST(ConductTest, ListsWhoKeepsTakingWhosePack) {
                                                   kills: 2
                                                   returned: 1)pb")
                                                     .DebugString());
-  EXPECT_EQ(conduct.Report(1).pack_flows(1).taker().name(), "b");
+  EXPECT_EQ(builder.Report(1).pack_flows(1).taker().name(), "b");
 }
 
-TEST(ConductTest, CountsEachPlayersChainsAndEachMatchOnce) {
-  Conduct conduct;
+TEST(ReportBuilderTest, CountsEachPlayersChainsAndEachMatchOnce) {
+  ReportBuilder builder;
   for (const Replay& replay : {Feeding(1, 'a', 'b'), Feeding(2, 'b', 'a'), Feeding(2, 'b', 'a')}) {
-    ASSERT_THAT(conduct.Add(replay), IsOk());
+    ASSERT_THAT(builder.Add(replay), IsOk());
   }
-  EXPECT_EQ(conduct.Report(1).chains(0).DebugString(), TextProto<v1::ChainCounts>(R"pb(
+  EXPECT_EQ(builder.Report(1).chains(0).DebugString(), TextProto<v1::ChainCounts>(R"pb(
                                                          player { player: 1 name: "a" }
                                                          matches: 2
                                                          ticks: 5
@@ -57,24 +57,24 @@ TEST(ConductTest, CountsEachPlayersChainsAndEachMatchOnce) {
                                                            .DebugString());
 }
 
-TEST(ConductTest, LeavesOutHouseBots) {
+TEST(ReportBuilderTest, LeavesOutHouseBots) {
   Replay replay = Feeding(1, 'b', 'a');
   replay.header.mutable_seats(1)->set_player(0);
-  Conduct conduct;
-  ASSERT_THAT(conduct.Add(replay), IsOk());
-  EXPECT_EQ(conduct.Report(1).pack_flows_size(), 0);
-  EXPECT_EQ(conduct.Report(1).chains_size(), 1);
+  ReportBuilder builder;
+  ASSERT_THAT(builder.Add(replay), IsOk());
+  EXPECT_EQ(builder.Report(1).pack_flows_size(), 0);
+  EXPECT_EQ(builder.Report(1).chains_size(), 1);
 }
 
-TEST(ConductTest, AForgeryOrAnotherSeasonCountsForNothing) {
-  Conduct conduct;
-  ASSERT_THAT(conduct.Add(Feeding(1, 'a', 'b')), IsOk());
+TEST(ReportBuilderTest, AForgeryOrAnotherSeasonCountsForNothing) {
+  ReportBuilder builder;
+  ASSERT_THAT(builder.Add(Feeding(1, 'a', 'b')), IsOk());
   Replay replay = Feeding(2, 'a', 'b');
   replay.header.mutable_result()->mutable_seats(0)->set_score(1);
-  EXPECT_THAT(conduct.Add(replay), IsRefusal("wrong_result"));
+  EXPECT_THAT(builder.Add(replay), IsRefusal("wrong_result"));
   replay.header.set_season(2);
-  EXPECT_THAT(conduct.Add(replay), IsRefusal("mixed_seasons"));
-  EXPECT_EQ(conduct.Report(1).matches(), 1);
+  EXPECT_THAT(builder.Add(replay), IsRefusal("mixed_seasons"));
+  EXPECT_EQ(builder.Report(1).matches(), 1);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <string>
 
 #include "clients/maps/generator.h"
+#include "clients/maps/map_report.h"
 #include "clients/maps/regions.h"
-#include "clients/maps/survey.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/drawn_match.h"
@@ -24,20 +24,20 @@ v1::StartEffect StartEffectOn(const std::string& map, uint32_t matches) {
   return MeasureStartEffect(simulation, [] {}).value();
 }
 
-TEST(SurveyTest, AllGroundOfTheStandardMapCanBeReached) {
-  const v1::MapReport report = SurveyMap({}).value();
+TEST(MapReportTest, AllGroundOfTheStandardMapCanBeReached) {
+  const v1::MapReport report = ReportOnMap({}).value();
   EXPECT_EQ(report.rows_size(), 27);
   EXPECT_EQ(report.sealed_size(), 0);
   EXPECT_EQ(report.items(), 50);
   EXPECT_EQ(report.capacity(), 200);
 }
 
-TEST(SurveyTest, FindsSealedGroundAndCapacity) {
-  const v1::MapReport report = SurveyMap(FlagsOn("GTGGG\n"
-                                                 "WGGGG\n"
-                                                 "GGWT0\n"
-                                                 "GGTGG",
-                                                 4))
+TEST(MapReportTest, FindsSealedGroundAndCapacity) {
+  const v1::MapReport report = ReportOnMap(FlagsOn("GTGGG\n"
+                                                   "WGGGG\n"
+                                                   "GGWT0\n"
+                                                   "GGTGG",
+                                                   4))
                                    .value();
   EXPECT_EQ(report.capacity(), 14 - 4);
   ASSERT_EQ(report.sealed_size(), 2);
@@ -45,11 +45,11 @@ TEST(SurveyTest, FindsSealedGroundAndCapacity) {
   EXPECT_EQ(report.sealed(1).ShortDebugString(), "position { row: 4 col: 4 } cells: 2");
 }
 
-TEST(SurveyTest, RefusesAMapWithNoRoomForAPlayer) {
-  EXPECT_THAT(SurveyMap(FlagsOn("GG", 2)), IsRefusal("invalid_map", "1 too few"));
+TEST(MapReportTest, RefusesAMapWithNoRoomForAPlayer) {
+  EXPECT_THAT(ReportOnMap(FlagsOn("GG", 2)), IsRefusal("invalid_map", "1 too few"));
 }
 
-TEST(SurveyTest, TheStartDecidesMuchWhereSomeCellsAreTraps) {
+TEST(MapReportTest, TheStartDecidesMuchWhereSomeCellsAreTraps) {
   const v1::StartEffect effect = StartEffectOn("GGGGTGTGTG", 400);
   EXPECT_GT(effect.explained(), 0.5);
   ASSERT_EQ(effect.areas_size(), 5);
@@ -57,7 +57,7 @@ TEST(SurveyTest, TheStartDecidesMuchWhereSomeCellsAreTraps) {
   EXPECT_EQ(effect.areas(4).mean_points(), 0);
 }
 
-TEST(SurveyTest, ChanceIsNotMistakenForTheStart) {
+TEST(MapReportTest, ChanceIsNotMistakenForTheStart) {
   // Four rooms that are all alike.
   EXPECT_LT(StartEffectOn("GGTGGTGGTGG", 400).explained(), 0.03);
   EXPECT_FALSE(StartEffectOn("GGTGGTGGTGG", 20).has_explained());

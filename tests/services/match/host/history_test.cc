@@ -24,7 +24,7 @@ class History : public HostFixture {
   }
 
   static constexpr int kPages = 5;
-  static constexpr int kStored = kPages * Follower::kTicksPerStretch;
+  static constexpr int kStored = kPages * TrailingCopy::kTicksPerJob;
 };
 
 std::vector<std::string> ViewsHeard(const Bot& bot) {

@@ -70,11 +70,11 @@ TEST_F(Leases, MadeUpTokensCostTheRegistryTwoCallsASecondAndDelayNoPlayer) {
     Watch(absl::StrCat("watcher ", i));
     Join(absl::StrCat("player ", i));
   }
-  EXPECT_THAT(registry_.store_calls, SizeIs(100 * kMoment / kBetweenChecksOfStrangers + 1));
+  EXPECT_THAT(registry_.store_calls, SizeIs(100 * kMoment / kBetweenUnknownTokenChecks + 1));
   Join("eve");
   EXPECT_THAT(Story(Join("ann")), ElementsAre("seated", "view 0"));
 
-  Run(kBetweenChecksOfStrangers);
+  Run(kBetweenUnknownTokenChecks);
   for (const auto& watcher : watchers_) EXPECT_EQ(Story(*watcher).at(0), "opened");
   EXPECT_THAT(bots_.at(50)->status, Optional(IsRefusal("not_seated")));
 }
@@ -136,7 +136,7 @@ TEST_F(Leases, TheNextHostWaitsOnlyAMomentForBotsThatStayAway) {
 TEST_F(Leases, ABotWaitsForAMatchThatIsSlowToLoad) {
   Open("", {"ann"});
   Run(kWaitAtStart + 1.5 * kTick);
-  scheduler_.aside_takes = 1.25 * kLobbyPatience;
+  scheduler_.aside_takes = 1.25 * kWaitForUnknownMatch;
   Crash();
   Bot& ann = Join("ann");
   Run(2 * scheduler_.aside_takes);

@@ -112,7 +112,7 @@ TEST_F(Play, StrangersAreRefusedByName) {
   EXPECT_THAT(hasty->status, Optional(IsRefusal("join_first")));
 
   Bot& lost = Join("ann", "match: 9");
-  Run(kLobbyPatience + absl::Seconds(1));
+  Run(kWaitForUnknownMatch + absl::Seconds(1));
   EXPECT_THAT(lost.status, Optional(IsRefusal("unknown_match", "match 9")));
 }
 

@@ -1,4 +1,4 @@
-#include "services/match/practice/practice_desk.h"
+#include "services/match/practice/practice_sessions.h"
 
 #include <memory>
 #include <string>
@@ -25,7 +25,7 @@ class Desk : public ::testing::Test {
  protected:
   Trainee& Open(const std::string& first, std::optional<PlayerKey> player) {
     const auto& stream = streams_.emplace_back(std::make_shared<Trainee>(scheduler_, std::nullopt));
-    desk_.Serve(TextProto<v1::PracticeRequest>(first), stream, player);
+    sessions_.Serve(TextProto<v1::PracticeRequest>(first), stream, player);
     Settle();
     return *stream;
   }
@@ -38,7 +38,7 @@ class Desk : public ::testing::Test {
   void Settle() { scheduler_.RunFor(absl::ZeroDuration()); }
 
   FakeScheduler scheduler_;
-  PracticeDesk desk_{scheduler_};
+  PracticeSessions sessions_{scheduler_};
   std::vector<std::shared_ptr<Trainee>> streams_;
 };
 
