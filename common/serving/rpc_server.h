@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "common/core/bytes.h"
+#include "common/core/stream.h"
 #include "common/serving/calls.h"
 #include "common/serving/event_loop.h"
 #include "common/serving/listen_options.h"

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "common/core/stream.h"
 #include "common/serving/calls.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"

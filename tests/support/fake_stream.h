@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common/core/check.h"
-#include "common/serving/calls.h"
+#include "common/core/stream.h"
 #include "tests/support/fake_scheduler.h"
 
 namespace darkforest {

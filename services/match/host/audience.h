@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/serving/calls.h"
+#include "common/core/stream.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/trailing_copy.h"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
-#include "common/serving/calls.h"
+#include "common/core/stream.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/trailing_copy.h"
 

@@ -10,7 +10,7 @@
 #include "absl/time/time.h"
 #include "common/core/bytes.h"
 #include "common/core/random.h"
-#include "common/serving/calls.h"
+#include "common/core/stream.h"
 #include "services/match/host/callback_guard.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/live_match.h"

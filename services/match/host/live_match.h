@@ -9,7 +9,7 @@
 #include "absl/time/time.h"
 #include "common/core/bytes.h"
 #include "common/core/random.h"
-#include "common/serving/calls.h"
+#include "common/core/stream.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "services/match/host/audience.h"
 #include "services/match/host/environment.h"

@@ -8,7 +8,7 @@
 
 #include "absl/time/time.h"
 #include "common/core/random.h"
-#include "common/serving/calls.h"
+#include "common/core/stream.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "darkforest/v1/match_service.pb.h"
 #include "services/match/host/environment.h"
