@@ -10,15 +10,15 @@
 namespace darkforest {
 namespace {
 
-// What one replay shows, by seat.
+// What one replay shows.
 struct MatchCounts {
-  std::vector<v1::ChainCounts> chains;
+  BySeat<v1::ChainCounts> chains;
   std::vector<PickUp> packs;
 };
 
 absl::StatusOr<MatchCounts> CountMatch(const Replay& replay) {
   DF_ASSIGN_OR_RETURN(Playback playback, Playback::Start(replay));
-  MatchCounts counted = {.chains = std::vector<v1::ChainCounts>(playback.match().seats())};
+  MatchCounts counted = {.chains = BySeat<v1::ChainCounts>(playback.match().seats())};
   while (!playback.AtEnd()) {
     DF_RETURN_IF_ERROR(playback.Advance());
     for (const Move& move : playback.last_tick().moves) {
@@ -68,21 +68,21 @@ absl::Status ReportBuilder::Add(const Replay& replay) {
     player.replays.push_back(matches_.size());
     *player.chains.mutable_player() = seats[seat];
     const v1::SeatResult& ending = result.seats(seat);
-    AddMatch(counted.chains[seat], ending.has_death() ? ending.death().tick() + 1 : result.ticks(),
-             player.chains);
+    AddMatch(counted.chains[SeatNumber(seat)],
+             ending.has_death() ? ending.death().tick() + 1 : result.ticks(), player.chains);
   }
   // A player drops at most one pack in a match, so counting packs counts matches.
   for (const PickUp& pack : counted.packs) {
-    const v1::Seat& taker = seats[pack.seat];
-    const v1::Seat& giver = seats[pack.dropped_by];
+    const v1::Seat& taker = seats[pack.seat.value()];
+    const v1::Seat& giver = seats[pack.dropped_by.value()];
     if (taker.player() == 0 || giver.player() == 0) continue;
     v1::PackFlow& flow = flows_[{taker.player(), giver.player()}];
     *flow.mutable_taker() = taker;
     *flow.mutable_giver() = giver;
     flow.set_matches(flow.matches() + 1);
     flow.set_flags(flow.flags() + pack.flags);
-    const v1::Death& death = result.seats(pack.dropped_by).death();
-    if (death.has_killer_seat() && death.killer_seat() == pack.seat) {
+    const v1::Death& death = result.seats(pack.dropped_by.value()).death();
+    if (death.has_killer_seat() && death.killer_seat() == pack.seat.value()) {
       flow.set_kills(flow.kills() + 1);
     }
   }

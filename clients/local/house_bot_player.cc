@@ -7,7 +7,7 @@
 namespace darkforest {
 
 absl::Status HouseBotPlayer::BeginMatch(const v1::Seated& seated) {
-  DF_ASSIGN_OR_RETURN(bot_, MakeHouseBot(name_, MatchRules(seated.settings()), SystemSeed(), 0));
+  DF_ASSIGN_OR_RETURN(bot_, MakeHouseBot(name_, MatchRules(seated.settings()), SystemSeed(), {}));
   return absl::OkStatus();
 }
 

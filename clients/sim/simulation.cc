@@ -37,10 +37,10 @@ v1::ReplayHeader HeaderOf(const Simulation& simulation, const MatchSetup& setup,
 absl::StatusOr<SimulatedMatch> PlayMatch(const Simulation& simulation, const MatchSetup& setup,
                                          uint32_t number) {
   const Bytes32 seed = Random(SeedFromNumber(simulation.seed), number).NextBytes32();
-  std::vector<std::unique_ptr<HouseBot>> bots(setup.seats());
-  for (uint32_t seat = 0; seat < bots.size(); ++seat) {
+  BySeat<std::unique_ptr<HouseBot>> bots(setup.seats());
+  for (const SeatNumber seat : FirstSeats(bots.size())) {
     DF_ASSIGN_OR_RETURN(bots[seat],
-                        MakeHouseBot(simulation.lineup[seat], setup.rules(), seed, seat));
+                        MakeHouseBot(simulation.lineup[seat.value()], setup.rules(), seed, seat));
   }
 
   const bool recorded = !simulation.replays.empty();
@@ -48,7 +48,7 @@ absl::StatusOr<SimulatedMatch> PlayMatch(const Simulation& simulation, const Mat
   Match match(setup, placement, seed);
   TickLog log;
   for (TickInput tick; !match.over(); tick.moves.clear()) {
-    for (uint32_t seat = 0; seat < bots.size(); ++seat) {
+    for (const SeatNumber seat : FirstSeats(bots.size())) {
       if (match.alive(seat)) tick.moves.push_back({seat, bots[seat]->Act(match.ViewOf(seat))});
     }
     match.Step({}, tick.moves);

@@ -28,13 +28,13 @@ absl::StatusOr<v1::FramePage> OpenReplay::Frames(uint32_t from, uint32_t count) 
   }
   const uint32_t last = std::min(ticks, from + std::clamp(count, 1U, kMostFramesInPage) - 1);
   const std::lock_guard lock(mutex_);
-  if (!playback_ || playback_->match().tick() > from) {
+  if (!playback_ || playback_->match().tick().value() > from) {
     DF_ASSIGN_OR_RETURN(playback_, Playback::Start(replay_));
   }
   v1::FramePage page;
   size_t bytes = 0;
   for (uint32_t tick = from; tick <= last && bytes < kPageBytes; ++tick) {
-    while (playback_->match().tick() < tick) DF_RETURN_IF_ERROR(playback_->Advance());
+    while (playback_->match().tick().value() < tick) DF_RETURN_IF_ERROR(playback_->Advance());
     v1::Frame& frame = *page.add_frames();
     playback_->FillFrame(frame);
     bytes += frame.ByteSizeLong();

@@ -33,7 +33,7 @@ Chain CheapPolicy(const View& view, Random& random) {
 
 void Answer(const Match& match, Random& random, std::vector<Move>& moves) {
   moves.clear();
-  for (uint32_t seat = 0; seat < match.seats(); ++seat) {
+  for (const SeatNumber seat : match.all_seats()) {
     if (match.alive(seat)) moves.push_back({seat, CheapPolicy(match.ViewOf(seat), random)});
   }
 }

@@ -57,7 +57,7 @@ Row MeasureArrayEnvironment(const Options& options, const Child& server) {
 v1::PlayResponse UsualView() {
   const MatchSetup setup = Must(MatchSetup::Compile({}, 30));
   v1::PlayResponse message;
-  FillView(Match(setup, SeedFromNumber(1)).ViewOf(0), *message.mutable_view());
+  FillView(Match(setup, SeedFromNumber(1)).ViewOf(SeatNumber(0)), *message.mutable_view());
   message.mutable_view()->set_answer_within_ms(1000);
   message.mutable_view()->set_last_chain("w;tu");
   return message;

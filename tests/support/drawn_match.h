@@ -35,7 +35,7 @@ inline v1::MatchSettings NoItems() {
     })pb");
 }
 
-inline uint32_t SeatOf(char player) { return player - 'a'; }
+inline SeatNumber SeatOf(char player) { return SeatNumber(player - 'a'); }
 
 // Reads chains that each follow their player's letter, such as "a tl;w".
 inline std::vector<Move> MovesOf(const std::vector<std::string>& chains) {
@@ -56,7 +56,7 @@ class DrawnMatch : public Match {
 
   // Plays one tick of chains, in the order given. `removed` has players' letters.
   void Play(const std::vector<std::string>& chains = {}, const std::string& removed = "") {
-    std::vector<uint32_t> seats(removed.size());
+    std::vector<SeatNumber> seats(removed.size());
     std::ranges::transform(removed, seats.begin(), SeatOf);
     Step(seats, MovesOf(chains));
   }
@@ -72,9 +72,9 @@ class DrawnMatch : public Match {
       picture.emplace_back(board().Line({row, 1}, Direction::kRight).substr(0, board().cols() - 2));
       std::ranges::replace(picture.back(), kGround, '.');
     }
-    for (uint32_t seat = 0; seat < seats(); ++seat) {
+    for (const SeatNumber seat : all_seats()) {
       const Position cell = fighter(seat).position;
-      if (alive(seat)) picture[cell.row - 1][cell.col - 1] = static_cast<char>('a' + seat);
+      if (alive(seat)) picture[cell.row - 1][cell.col - 1] = static_cast<char>('a' + seat.value());
     }
     return picture;
   }
@@ -99,8 +99,8 @@ class DrawnMatch : public Match {
         const char letter = picture[row][col];
         const Position cell = {row + 1, col + 1};
         if (letter >= 'a') {
-          placement.spawns.resize(std::max<size_t>(placement.spawns.size(), SeatOf(letter) + 1));
-          placement.spawns[SeatOf(letter)] = cell;
+          placement.spawns.resize(std::max<size_t>(placement.spawns.size(), letter - 'a' + 1));
+          placement.spawns[letter - 'a'] = cell;
         } else if (letter != '.' && !IsTerrain(letter)) {
           placement.items.emplace_back(cell, letter);
         }

@@ -42,7 +42,7 @@ float Shelter(const MapMemory& map, Position cell, int sight) {
 Chain Gatherer::Act(const View& view) {
   map_.Observe(view);
   Route route;
-  if (!hiding_ || view.tick % kTicksBetweenSearches == 0) {
+  if (!hiding_ || view.tick.value() % kTicksBetweenSearches == 0) {
     // Shelter is costly to judge, and never beats a nearer cell to fetch or explore.
     bool has_errand = false;
     route = navigator_.Find(map_, view, [&](Position cell) {

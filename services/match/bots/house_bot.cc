@@ -24,9 +24,9 @@ absl::Status CheckHouseBotName(absl::string_view name) {
 
 absl::StatusOr<std::unique_ptr<HouseBot>> MakeHouseBot(absl::string_view name,
                                                        const MatchRules& rules, const Bytes32& seed,
-                                                       uint32_t seat) {
+                                                       SeatNumber seat) {
   DF_RETURN_IF_ERROR(CheckHouseBotName(name));
-  Random random(seed, kFirstHouseBotStream + seat);
+  Random random(seed, kFirstHouseBotStream + seat.value());
   if (name == "idle") return std::make_unique<bots::Idle>();
   if (name == "wanderer") return std::make_unique<bots::Wanderer>(rules, std::move(random));
   if (name == "gunner") return std::make_unique<bots::Gunner>(rules, std::move(random));

@@ -31,6 +31,6 @@ absl::Status CheckHouseBotName(absl::string_view name);
 // that tells nothing of the board.
 absl::StatusOr<std::unique_ptr<HouseBot>> MakeHouseBot(absl::string_view name,
                                                        const MatchRules& rules, const Bytes32& seed,
-                                                       uint32_t seat);
+                                                       SeatNumber seat);
 
 }  // namespace darkforest

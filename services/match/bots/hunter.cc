@@ -91,7 +91,7 @@ Chain Hunter::Prowl(const View& view) {
 }
 
 // Packs and arms come before flags, since whoever takes a flag carries it for the hunter.
-float Hunter::WorthOf(Position cell, uint32_t tick, bool armed) const {
+float Hunter::WorthOf(Position cell, TickNumber tick, bool armed) const {
   const MapMemory::Cell& memory = map_.at(cell);
   switch (memory.letter) {
     case kPack:
@@ -116,7 +116,7 @@ float Hunter::WorthOf(Position cell, uint32_t tick, bool armed) const {
   return 0.02F * std::min(tick - memory.seen_tick, kStaleTicks) / kStaleTicks;
 }
 
-Hunter::Aim Hunter::BestAim(Position from, int range, uint32_t tick) const {
+Hunter::Aim Hunter::BestAim(Position from, int range, TickNumber tick) const {
   constexpr int kFarthestAim = 16;
   Aim best;
   for (const Direction way : kDirections) {

@@ -26,7 +26,7 @@ class Hunter : public HouseBot {
   // Where a player was seen.
   struct Sighting {
     Position cell;
-    uint32_t tick;
+    TickNumber tick;
   };
 
   // A blind shot, and roughly how likely it is to hit.
@@ -39,8 +39,8 @@ class Hunter : public HouseBot {
   std::optional<Chain> ShootAndDodge(const View& view) const;
   std::optional<Chain> StepInAndShoot(const View& view) const;
   Chain Prowl(const View& view);
-  float WorthOf(Position cell, uint32_t tick, bool armed) const;
-  Aim BestAim(Position from, int range, uint32_t tick) const;
+  float WorthOf(Position cell, TickNumber tick, bool armed) const;
+  Aim BestAim(Position from, int range, TickNumber tick) const;
 
   MatchRules rules_;
   MapMemory map_;

@@ -59,7 +59,7 @@ MapMemory::Misfit MapMemory::MisfitAt(Position here, const View& view) const {
   return misfit;
 }
 
-void MapMemory::Draw(Position cell, char letter, uint32_t tick) {
+void MapMemory::Draw(Position cell, char letter, TickNumber tick) {
   const char remembered = at(cell).letter;
   const bool collapsed = letter == kVoid && remembered != kVoid && remembered != kUnseen;
   if (collapsed || letter == kFoil) {

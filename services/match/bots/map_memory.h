@@ -39,7 +39,7 @@ class MapMemory {
     bool proven = false;
     // The collapse may take it next.
     bool doomed = false;
-    uint32_t seen_tick = 0;
+    TickNumber seen_tick;
   };
 
   // Works out where the player now is, and draws in what they see. A view that contradicts the map
@@ -62,12 +62,12 @@ class MapMemory {
 
   Position Locate(const View& view) const;
   Misfit MisfitAt(Position here, const View& view) const;
-  void Draw(Position cell, char letter, uint32_t tick);
+  void Draw(Position cell, char letter, TickNumber tick);
 
   GrowingGrid<Cell> cells_;
   Position here_;
   Direction facing_ = Direction::kRight;
-  std::optional<uint32_t> tick_;
+  std::optional<TickNumber> tick_;
 };
 
 }  // namespace darkforest::bots

@@ -23,7 +23,7 @@ int CostOf(const MapMemory::Cell& cell) {
 }
 
 // How much a look along one lane would tell.
-uint32_t NewsAlong(const MapMemory& map, Position cell, Direction way, uint32_t tick, int sight) {
+uint32_t NewsAlong(const MapMemory& map, Position cell, Direction way, TickNumber tick, int sight) {
   constexpr uint32_t kUnseenNews = 100;
   uint32_t news = 0;
   for (int i = 0; i <= std::min(sight, kMostCellsLookedAlong); ++i, cell = cell.Towards(way)) {
@@ -37,7 +37,7 @@ uint32_t NewsAlong(const MapMemory& map, Position cell, Direction way, uint32_t 
 }
 
 // A player cannot see the cell behind them, so they must not face away from `next_step`.
-Direction BestLook(const MapMemory& map, Position cell, uint32_t tick, int sight,
+Direction BestLook(const MapMemory& map, Position cell, TickNumber tick, int sight,
                    std::optional<Direction> next_step) {
   Direction best = Direction::kUp;
   int64_t most_news = -1;

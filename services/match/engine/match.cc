@@ -30,31 +30,31 @@ Match::Match(const MatchSetup& setup, const Placement& placement, const Bytes32&
   for (const Position cell : placement.spawns) {
     DF_CHECK(board_.at(cell) == kGround);
     fighters_.push_back({.position = cell, .hp = rules_.hp, .armor = rules_.armor});
-    Stand(fighters_.size() - 1);
+    Stand(SeatNumber(seats() - 1));
   }
 }
 
-void Match::Step(absl::Span<const uint32_t> removed, absl::Span<const Move> moves) {
+void Match::Step(absl::Span<const SeatNumber> removed, absl::Span<const Move> moves) {
   events_.shots.clear();
   events_.pick_ups.clear();
   events_.deaths.clear();
   TakeMoves(moves);
-  for (const uint32_t seat : removed) {
-    DF_CHECK(seat < seats());
+  for (const SeatNumber seat : removed) {
+    DF_CHECK(seat.value() < seats());
     if (alive(seat)) DropBagAndKill(seat, v1::DEATH_CAUSE_REMOVED);
   }
-  for (const uint32_t seat : events_.order) RunChain(seat);
+  for (const SeatNumber seat : events_.order) RunChain(seat);
   if (collapse_ && collapse_->next_tick == tick_) ExpandCollapse();
-  ++tick_;
+  tick_ = tick_ + 1;
 }
 
 // Gives each seat its chain, and settles the order in which they run.
 void Match::TakeMoves(absl::Span<const Move> moves) {
-  std::vector<uint32_t>& order = events_.order;
-  for (const uint32_t seat : order) fighters_[seat].last_chain = Chain();
+  std::vector<SeatNumber>& order = events_.order;
+  for (const SeatNumber seat : order) fighters_[seat].last_chain = Chain();
   order.clear();
   for (const auto& [seat, chain] : moves) {
-    DF_CHECK(seat < seats() && !chain.empty() && fighters_[seat].last_chain.empty());
+    DF_CHECK(seat.value() < seats() && !chain.empty() && fighters_[seat].last_chain.empty());
     fighters_[seat].last_chain = chain;
     order.push_back(seat);
   }
@@ -63,7 +63,7 @@ void Match::TakeMoves(absl::Span<const Move> moves) {
   order_random_.Shuffle(order);
 }
 
-void Match::RunChain(uint32_t seat) {
+void Match::RunChain(SeatNumber seat) {
   Fighter& fighter = fighters_[seat];
   const Chain chain = fighter.last_chain;
   for (uint32_t i = 0; i < chain.size() && fighter.alive(); ++i) {
@@ -80,7 +80,7 @@ void Match::RunChain(uint32_t seat) {
   }
 }
 
-void Match::Walk(uint32_t seat) {
+void Match::Walk(SeatNumber seat) {
   Fighter& fighter = fighters_[seat];
   const Position target = fighter.position.Towards(fighter.facing);
   const char letter = board_.at(target);
@@ -95,13 +95,13 @@ void Match::Walk(uint32_t seat) {
   if (letter != kGround) TakeItem(seat);
 }
 
-void Match::Stand(uint32_t seat) {
+void Match::Stand(SeatNumber seat) {
   const Position cell = fighters_[seat].position;
   board_.Set(cell, kPlayer);
-  OccupantOf(cell) = seat;
+  OccupantOf(cell) = seat.value();
 }
 
-void Match::TakeItem(uint32_t seat) {
+void Match::TakeItem(SeatNumber seat) {
   Fighter& fighter = fighters_[seat];
   const Item item = std::move(items_.extract(fighter.position).mapped());
   const uint32_t flags_before = fighter.flags;
@@ -126,7 +126,7 @@ void Match::Gain(Fighter& fighter, char letter) {
   if (letter == kSophon) fighter.has_sophon = true;
 }
 
-void Match::Fire(uint32_t seat, uint32_t slot) {
+void Match::Fire(SeatNumber seat, uint32_t slot) {
   std::string& bag = fighters_[seat].bag;
   if (slot >= bag.size()) return;
   const char letter = bag[slot];
@@ -136,7 +136,7 @@ void Match::Fire(uint32_t seat, uint32_t slot) {
   Attack(seat, *weapon, letter);
 }
 
-void Match::Attack(uint32_t seat, Weapon weapon, std::optional<char> letter) {
+void Match::Attack(SeatNumber seat, Weapon weapon, std::optional<char> letter) {
   Fighter& attacker = fighters_[seat];
   const Position from = attacker.position;
   const absl::string_view line = board_.Line(from, attacker.facing).substr(0, weapon.range + 1);
@@ -148,7 +148,7 @@ void Match::Attack(uint32_t seat, Weapon weapon, std::optional<char> letter) {
   for (size_t distance = line.find(kPlayer, 1); distance != absl::string_view::npos;
        distance = line.find(kPlayer, distance + 1)) {
     const Position cell = from.Towards(attacker.facing, distance);
-    const uint32_t target_seat = OccupantOf(cell);
+    const SeatNumber target_seat(OccupantOf(cell));
     Fighter& target = fighters_[target_seat];
     shot.hit_seats.push_back(target_seat);
     target.hp -= std::max(0, weapon.damage - target.armor);
@@ -164,7 +164,7 @@ void Match::Attack(uint32_t seat, Weapon weapon, std::optional<char> letter) {
 }
 
 // Empties the bag. The caller must redraw the player's cell.
-void Match::Kill(uint32_t seat, v1::DeathCause cause, std::optional<uint32_t> killer) {
+void Match::Kill(SeatNumber seat, v1::DeathCause cause, std::optional<SeatNumber> killer) {
   Fighter& fighter = fighters_[seat];
   fighter.death = events_.deaths.emplace_back(Death{seat, tick_, cause, killer});
   fighter.bag.clear();
@@ -172,7 +172,8 @@ void Match::Kill(uint32_t seat, v1::DeathCause cause, std::optional<uint32_t> ki
   --living_;
 }
 
-void Match::DropBagAndKill(uint32_t seat, v1::DeathCause cause, std::optional<uint32_t> killer) {
+void Match::DropBagAndKill(SeatNumber seat, v1::DeathCause cause,
+                           std::optional<SeatNumber> killer) {
   Fighter& fighter = fighters_[seat];
   board_.Set(fighter.position, fighter.bag.empty() ? kGround : kPack);
   if (!fighter.bag.empty()) items_[fighter.position] = {kPack, seat, std::move(fighter.bag)};
@@ -180,7 +181,7 @@ void Match::DropBagAndKill(uint32_t seat, v1::DeathCause cause, std::optional<ui
 }
 
 void Match::ExpandCollapse() {
-  collapse_->next_tick += rules_.foil_period;
+  collapse_->next_tick = tick_ + rules_.foil_period;
   const int radius = ++collapse_->radius;
   const Position center = collapse_->center;
   const int last_row = std::min(center.row + radius, board_.rows() - 1);
@@ -195,7 +196,7 @@ void Match::ExpandCollapse() {
 }
 
 void Match::Swallow(Position cell) {
-  if (board_.at(cell) == kPlayer) Kill(OccupantOf(cell), v1::DEATH_CAUSE_FOIL);
+  if (board_.at(cell) == kPlayer) Kill(SeatNumber(OccupantOf(cell)), v1::DEATH_CAUSE_FOIL);
   items_.erase(cell);
   board_.Set(cell, kVoid);
 }

@@ -16,40 +16,41 @@
 #include "services/match/engine/geometry.h"
 #include "services/match/engine/match_rules.h"
 #include "services/match/engine/match_setup.h"
+#include "services/match/engine/seat_and_tick.h"
 #include "services/match/engine/view.h"
 
 namespace darkforest {
 
 // One seat's accepted chain.
 struct Move {
-  uint32_t seat = 0;
+  SeatNumber seat;
   Chain chain;
 };
 
 struct Death {
-  uint32_t seat = 0;
-  uint32_t tick = 0;
+  SeatNumber seat;
+  TickNumber tick;
   v1::DeathCause cause = v1::DEATH_CAUSE_UNSPECIFIED;
-  std::optional<uint32_t> killer;
+  std::optional<SeatNumber> killer;
 };
 
 struct Shot {
-  uint32_t seat = 0;
+  SeatNumber seat;
   // The weapon's letter; none for a punch.
   std::optional<char> weapon;
   Position from;
   // The last cell that it reached.
   Position to;
   // Nearest first.
-  absl::InlinedVector<uint32_t, 2> hit_seats;
+  absl::InlinedVector<SeatNumber, 2> hit_seats;
 };
 
 // An item taken off the board.
 struct PickUp {
-  uint32_t seat = 0;
+  SeatNumber seat;
   char letter = 0;
   // For a pack, whose bag it was.
-  uint32_t dropped_by = 0;
+  SeatNumber dropped_by;
   // How many flags it brought.
   uint32_t flags = 0;
 };
@@ -57,7 +58,7 @@ struct PickUp {
 // What happened in one tick, each kind in order.
 struct TickEvents {
   // The seats that had a chain, in the order that the chains ran.
-  std::vector<uint32_t> order;
+  std::vector<SeatNumber> order;
   std::vector<Shot> shots;
   std::vector<PickUp> pick_ups;
   std::vector<Death> deaths;
@@ -85,7 +86,7 @@ struct Fighter {
 struct Item {
   char letter = 0;
   // For a pack: whose bag it was, and what it holds.
-  uint32_t dropped_by = 0;
+  SeatNumber dropped_by;
   std::string contents;
 };
 
@@ -94,11 +95,11 @@ struct Collapse {
   Position center;
   int radius = 0;
   // The tick at whose end it next expands.
-  uint32_t next_tick = 0;
+  TickNumber next_tick;
 };
 
-// A match of Dark Forest, between two ticks. Seats are numbered from 0. It keeps no reference to
-// its setup, and is for one thread at a time, even through its const members.
+// A match of Dark Forest, between two ticks. It keeps no reference to its setup, and is for
+// one thread at a time, even through its const members.
 class Match {
  public:
   Match(const MatchSetup& setup, const Bytes32& seed) : Match(setup, setup.Place(seed), seed) {}
@@ -109,25 +110,26 @@ class Match {
   // ascending. `moves` are in order of arrival, at most one a seat, and none empty. Under shuffled
   // rules the order depends only on the seed and on which seats have moved in each tick so far.
   // The dead are skipped in both. A match that is over can still be stepped.
-  void Step(absl::Span<const uint32_t> removed, absl::Span<const Move> moves);
+  void Step(absl::Span<const SeatNumber> removed, absl::Span<const Move> moves);
 
   // What a living seat sees. It allocates nothing, and lasts until the next ViewOf or Step.
-  View ViewOf(uint32_t seat) const { return ViewOf(seat, lanes_.data()); }
+  View ViewOf(SeatNumber seat) const { return ViewOf(seat, lanes_.data()); }
   // The same, with the lanes written as three lines at `out`, which has room for lane_bytes().
-  View ViewOf(uint32_t seat, char* out) const;
+  View ViewOf(SeatNumber seat, char* out) const;
   size_t lane_bytes() const { return lanes_.size(); }
 
   // The tick about to be played, and so the number played.
-  uint32_t tick() const { return tick_; }
-  bool over() const { return tick_ >= rules_.ticks || living_ == 0; }
+  TickNumber tick() const { return tick_; }
+  bool over() const { return tick_.value() >= rules_.ticks || living_ == 0; }
   const MatchRules& rules() const { return rules_; }
 
   uint32_t seats() const { return fighters_.size(); }
+  auto all_seats() const { return FirstSeats(seats()); }
   uint32_t living() const { return living_; }
-  bool alive(uint32_t seat) const { return fighters_[seat].alive(); }
-  const Fighter& fighter(uint32_t seat) const { return fighters_[seat]; }
+  bool alive(SeatNumber seat) const { return fighters_[seat].alive(); }
+  const Fighter& fighter(SeatNumber seat) const { return fighters_[seat]; }
   // What the seat would score if the match ended now.
-  uint32_t score(uint32_t seat) const { return fighters_[seat].flags * rules_.flag_points; }
+  uint32_t score(SeatNumber seat) const { return fighters_[seat].flags * rules_.flag_points; }
 
   const Board& board() const { return board_; }
   const absl::btree_map<Position, Item>& items() const { return items_; }
@@ -137,16 +139,16 @@ class Match {
 
  private:
   void TakeMoves(absl::Span<const Move> moves);
-  void RunChain(uint32_t seat);
-  void Walk(uint32_t seat);
-  void TakeItem(uint32_t seat);
+  void RunChain(SeatNumber seat);
+  void Walk(SeatNumber seat);
+  void TakeItem(SeatNumber seat);
   void Gain(Fighter& fighter, char letter);
-  void Fire(uint32_t seat, uint32_t slot);
-  void Attack(uint32_t seat, Weapon weapon, std::optional<char> letter);
-  void Stand(uint32_t seat);
-  void Kill(uint32_t seat, v1::DeathCause cause, std::optional<uint32_t> killer = std::nullopt);
-  void DropBagAndKill(uint32_t seat, v1::DeathCause cause,
-                      std::optional<uint32_t> killer = std::nullopt);
+  void Fire(SeatNumber seat, uint32_t slot);
+  void Attack(SeatNumber seat, Weapon weapon, std::optional<char> letter);
+  void Stand(SeatNumber seat);
+  void Kill(SeatNumber seat, v1::DeathCause cause, std::optional<SeatNumber> killer = std::nullopt);
+  void DropBagAndKill(SeatNumber seat, v1::DeathCause cause,
+                      std::optional<SeatNumber> killer = std::nullopt);
   void ExpandCollapse();
   void Swallow(Position cell);
   uint8_t& OccupantOf(Position cell) { return occupants_[cell.row * board_.cols() + cell.col]; }
@@ -156,10 +158,10 @@ class Match {
   // The seat on each cell, wherever the board shows a player.
   std::vector<uint8_t> occupants_;
   absl::btree_map<Position, Item> items_;
-  std::vector<Fighter> fighters_;
+  BySeat<Fighter> fighters_;
   std::optional<Collapse> collapse_;
   Random order_random_;
-  uint32_t tick_ = 0;
+  TickNumber tick_;
   uint32_t living_;
   TickEvents events_;
   // Room for the lanes of the latest view.

@@ -56,7 +56,7 @@ absl::string_view SophonLane(const char* line, size_t cells, char* out) {
 
 }  // namespace
 
-View Match::ViewOf(uint32_t seat, char* out) const {
+View Match::ViewOf(SeatNumber seat, char* out) const {
   const Fighter& fighter = fighters_[seat];
   DF_CHECK(fighter.alive());
   const size_t sight = fighter.has_sophon ? rules_.sophon_sight : rules_.sight;

@@ -6,7 +6,7 @@
 namespace darkforest {
 namespace {
 
-void FillSeatFrame(const Match& match, uint32_t seat, v1::SeatFrame& message) {
+void FillSeatFrame(const Match& match, SeatNumber seat, v1::SeatFrame& message) {
   const Fighter& fighter = match.fighter(seat);
   FillPosition(fighter.position, *message.mutable_position());
   message.set_kills(fighter.kills);
@@ -20,21 +20,21 @@ void FillSeatFrame(const Match& match, uint32_t seat, v1::SeatFrame& message) {
 }
 
 void FillShot(const Shot& shot, v1::Shot& message) {
-  message.set_seat(shot.seat);
+  message.set_seat(shot.seat.value());
   if (shot.weapon) message.set_weapon(std::string(1, *shot.weapon));
   FillPosition(shot.from, *message.mutable_from());
   FillPosition(shot.to, *message.mutable_to());
-  message.mutable_hit_seats()->Add(shot.hit_seats.begin(), shot.hit_seats.end());
+  for (const SeatNumber seat : shot.hit_seats) message.add_hit_seats(seat.value());
 }
 
 }  // namespace
 
 v1::Death ToProto(const Death& death) {
   v1::Death message;
-  message.set_seat(death.seat);
-  message.set_tick(death.tick);
+  message.set_seat(death.seat.value());
+  message.set_tick(death.tick.value());
   message.set_cause(death.cause);
-  if (death.killer) message.set_killer_seat(*death.killer);
+  if (death.killer) message.set_killer_seat(death.killer->value());
   return message;
 }
 
@@ -44,7 +44,7 @@ void FillPosition(Position cell, v1::Position& message) {
 }
 
 void FillView(const View& view, v1::View& message) {
-  message.set_tick(view.tick);
+  message.set_tick(view.tick.value());
   message.set_hp(view.hp);
   message.set_armor(view.armor);
   message.set_facing(ToProto(view.facing));
@@ -61,7 +61,7 @@ absl::StatusOr<View> ReadView(const v1::View& message) {
     return Refusal(absl::StatusCode::kInvalidArgument, "invalid_view",
                    "a view has a facing and three lanes");
   }
-  View view = {.tick = message.tick(),
+  View view = {.tick = TickNumber(message.tick()),
                .hp = message.hp(),
                .armor = message.armor(),
                .facing = DirectionOf(message.facing()),
@@ -81,8 +81,8 @@ absl::StatusOr<View> ReadView(const v1::View& message) {
 
 void FillFrame(const Match& match, v1::Frame& frame) {
   frame.Clear();
-  frame.set_tick(match.tick());
-  for (uint32_t seat = 0; seat < match.seats(); ++seat) {
+  frame.set_tick(match.tick().value());
+  for (const SeatNumber seat : match.all_seats()) {
     FillSeatFrame(match, seat, *frame.add_seats());
   }
   for (const auto& [cell, item] : match.items()) {
@@ -96,14 +96,14 @@ void FillFrame(const Match& match, v1::Frame& frame) {
   if (const std::optional<Collapse>& collapse = match.collapse()) {
     FillPosition(collapse->center, *frame.mutable_collapse()->mutable_center());
     frame.mutable_collapse()->set_radius(collapse->radius);
-    frame.mutable_collapse()->set_next_tick(collapse->next_tick);
+    frame.mutable_collapse()->set_next_tick(collapse->next_tick.value());
   }
 }
 
 v1::MatchResult ResultOf(const Match& match) {
   v1::MatchResult result;
-  result.set_ticks(match.tick());
-  for (uint32_t seat = 0; seat < match.seats(); ++seat) {
+  result.set_ticks(match.tick().value());
+  for (const SeatNumber seat : match.all_seats()) {
     const Fighter& fighter = match.fighter(seat);
     v1::SeatResult& seat_result = *result.add_seats();
     seat_result.set_score(match.score(seat));

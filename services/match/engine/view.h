@@ -5,13 +5,14 @@
 #include "absl/strings/string_view.h"
 #include "services/match/engine/chain.h"
 #include "services/match/engine/geometry.h"
+#include "services/match/engine/seat_and_tick.h"
 
 namespace darkforest {
 
 // All that a living player knows at the start of a tick. It borrows its text from the match or the
 // message that it came from.
 struct View {
-  uint32_t tick = 0;
+  TickNumber tick;
   int hp = 0;
   int armor = 0;
   Direction facing = Direction::kRight;

@@ -63,12 +63,12 @@ void Audience::Revoke(const v1::MatchAccess& access) {
   }
 }
 
-void Audience::Show(uint32_t tick) {
+void Audience::Show(TickNumber tick) {
   tick_ = tick;
   std::erase_if(watchers_, [](const Watcher& watcher) { return !watcher.stream->open(); });
   if (watchers_.empty()) return;
   v1::WatchResponse progress;
-  progress.mutable_progress()->set_tick(tick);
+  progress.mutable_progress()->set_tick(tick.value());
   Offer(/*sees_board=*/false, tick, Share(progress));
   if (BoardIsWatched()) BuildFrame();
 }
@@ -111,11 +111,11 @@ void Audience::BuildFrame() {
 }
 
 void Audience::OnFrameProgress() {
-  if (*frame_) Offer(/*sees_board=*/true, copy_->visited() - 1, *frame_);
+  if (*frame_) Offer(/*sees_board=*/true, copy_->next_tick() - 1, *frame_);
   if (BoardIsWatched()) copy_->AdvanceTowards(tick_);
 }
 
-void Audience::Offer(bool sees_board, uint32_t tick, const SharedBytes& message) {
+void Audience::Offer(bool sees_board, TickNumber tick, const SharedBytes& message) {
   for (Watcher& watcher : watchers_) {
     if (watcher.sees_board != sees_board || watcher.next_tick > tick ||
         watcher.stream->unsent() > kMostUnsentToWatcher) {

@@ -25,7 +25,7 @@ class Audience {
   void Revoke(const v1::MatchAccess& access);
 
   // Shows the start of `tick`, the ticks before which are stored.
-  void Show(uint32_t tick);
+  void Show(TickNumber tick);
 
   // Shows the end of the match, whose last tick is stored.
   void ShowResult();
@@ -38,18 +38,18 @@ class Audience {
     bool spectator = false;
     bool sees_board = false;
     // The first tick that it has not been shown.
-    uint32_t next_tick = 0;
+    TickNumber next_tick;
   };
 
   bool BoardIsPublic() const;
   bool BoardIsWatched() const;
   void BuildFrame();
   void OnFrameProgress();
-  void Offer(bool sees_board, uint32_t tick, const SharedBytes& message);
+  void Offer(bool sees_board, TickNumber tick, const SharedBytes& message);
 
   Scheduler& scheduler_;
   const Recording& live_;
-  uint32_t tick_ = 0;
+  TickNumber tick_;
   std::vector<Watcher> watchers_;
   // Made when the first watcher may see the board. It leaves its latest frame in `frame_`.
   std::optional<TrailingCopy> copy_;

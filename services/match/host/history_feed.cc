@@ -24,17 +24,17 @@ struct HistoryFeed::Page {
     views.clear_history();
   }
 
-  uint32_t seat = 0;
-  uint32_t from_tick = 0;
+  SeatNumber seat;
+  TickNumber from_tick;
   v1::PlayResponse views;
   SharedBytes serialized;
 };
 
-HistoryFeed::HistoryFeed(Scheduler& scheduler, const Replay& live, uint32_t stored_ticks,
+HistoryFeed::HistoryFeed(Scheduler& scheduler, const Replay& live, TickNumber stored_until,
                          std::function<void()> on_progress)
     : scheduler_(scheduler),
       live_(live),
-      stored_ticks_(stored_ticks),
+      stored_until_(stored_until),
       on_progress_(std::move(on_progress)),
       readers_(live.header.seats_size()),
       pages_(std::make_shared<std::vector<Page>>()),
@@ -43,7 +43,7 @@ HistoryFeed::HistoryFeed(Scheduler& scheduler, const Replay& live, uint32_t stor
         on_progress_();
       })) {}
 
-void HistoryFeed::Add(uint32_t seat, std::shared_ptr<Stream> stream, uint32_t from_tick) {
+void HistoryFeed::Add(SeatNumber seat, std::shared_ptr<Stream> stream, TickNumber from_tick) {
   const auto carry_on = [this, seat] {
     if (IsReader(seat)) AdvanceSoon();
   };
@@ -53,12 +53,12 @@ void HistoryFeed::Add(uint32_t seat, std::shared_ptr<Stream> stream, uint32_t fr
   AdvanceSoon();
 }
 
-void HistoryFeed::Remove(uint32_t seat) {
+void HistoryFeed::Remove(SeatNumber seat) {
   if (std::exchange(readers_[seat].stream, nullptr)) AdvanceSoon();
 }
 
-void HistoryFeed::SetStoredTicks(uint32_t ticks) {
-  stored_ticks_ = ticks;
+void HistoryFeed::SetStoredUntil(TickNumber tick) {
+  stored_until_ = tick;
   if (std::ranges::any_of(readers_, [this](const Reader& reader) { return Owes(reader); })) {
     AdvanceSoon();
   }
@@ -78,12 +78,12 @@ bool HistoryFeed::AllDelivered() const {
 }
 
 bool HistoryFeed::Owes(const Reader& reader) const {
-  return reader.connected() && reader.next_tick < stored_ticks_;
+  return reader.connected() && reader.next_tick < stored_until_;
 }
 
 void HistoryFeed::Advance() {
   if (paused_ || (rerun_ && rerun_->busy())) return;
-  const uint32_t reached = rerun_ ? rerun_->visited() : 0;
+  const TickNumber reached = rerun_ ? rerun_->next_tick() : TickNumber(0);
   bool ready_ahead = false;
   bool ready_behind = false;
   for (const Reader& reader : readers_) {
@@ -113,9 +113,9 @@ void HistoryFeed::StartRerun() {
 }
 
 void HistoryFeed::OrderPages() {
-  const uint32_t from = rerun_->visited();
-  const uint32_t until = std::min(stored_ticks_, from + TrailingCopy::kTicksPerJob);
-  for (uint32_t seat = 0; seat < readers_.size(); ++seat) {
+  const TickNumber from = rerun_->next_tick();
+  const TickNumber until = std::min(stored_until_, from + TrailingCopy::kTicksPerJob);
+  for (const SeatNumber seat : FirstSeats(readers_.size())) {
     const Reader& reader = readers_[seat];
     if (Owes(reader) && HasRoom(*reader.stream) && from <= reader.next_tick &&
         reader.next_tick < until) {
@@ -130,7 +130,7 @@ void HistoryFeed::SendPages() {
     // The seat may have been taken by another stream since the page was ordered.
     Reader& reader = readers_[page.seat];
     if (!reader.stream || reader.next_tick != page.from_tick) continue;
-    reader.next_tick = rerun_->visited();
+    reader.next_tick = rerun_->next_tick();
     reader.has_had_page = true;
     reader.stream->Write(std::move(page.serialized));
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -25,23 +24,23 @@ inline constexpr absl::Duration kWaitForSlowReaders = absl::Seconds(2);
 class HistoryFeed {
  public:
   // `on_progress` runs, later, whenever a reader may have caught up.
-  HistoryFeed(Scheduler& scheduler, const Replay& live, uint32_t stored_ticks,
+  HistoryFeed(Scheduler& scheduler, const Replay& live, TickNumber stored_until,
               std::function<void()> on_progress);
 
   // Makes a living seat a reader, until Remove. It takes the stream's OnDrained and OnClosed, so
   // finish the stream before destroying the feed.
-  void Add(uint32_t seat, std::shared_ptr<Stream> stream, uint32_t from_tick);
-  void Remove(uint32_t seat);
+  void Add(SeatNumber seat, std::shared_ptr<Stream> stream, TickNumber from_tick);
+  void Remove(SeatNumber seat);
 
   // Readers are owed the views of the ticks before this.
-  void SetStoredTicks(uint32_t ticks);
+  void SetStoredUntil(TickNumber tick);
 
   // Sends nothing until Resume, so that the readers who join meanwhile share one re-run.
   void Pause() { paused_ = true; }
   void Resume();
 
-  bool IsReader(uint32_t seat) const { return readers_[seat].stream != nullptr; }
-  bool Owes(uint32_t seat) const { return Owes(readers_[seat]); }
+  bool IsReader(SeatNumber seat) const { return readers_[seat].stream != nullptr; }
+  bool Owes(SeatNumber seat) const { return Owes(readers_[seat]); }
   // Whether every reader has had all their views, and none is left unsent.
   bool AllDelivered() const;
 
@@ -51,7 +50,7 @@ class HistoryFeed {
 
     std::shared_ptr<Stream> stream;
     // The first tick whose view it lacks.
-    uint32_t next_tick = 0;
+    TickNumber next_tick;
     bool has_had_page = false;
   };
   struct Page;
@@ -65,10 +64,9 @@ class HistoryFeed {
 
   Scheduler& scheduler_;
   const Replay& live_;
-  uint32_t stored_ticks_;
+  TickNumber stored_until_;
   std::function<void()> on_progress_;
-  // By seat.
-  std::vector<Reader> readers_;
+  BySeat<Reader> readers_;
   std::optional<TrailingCopy> rerun_;
   // The pages that the re-run fills next. Nothing else may touch them while it is busy.
   std::shared_ptr<std::vector<Page>> pages_;

@@ -11,11 +11,12 @@ absl::StatusOr<std::vector<SeatedBot>> MakeHouseBots(const Recording& recording)
   const v1::ReplayHeader& header = recording.replay().header;
   const Match& match = recording.match();
   std::vector<SeatedBot> bots;
-  for (uint32_t seat = 0; seat < match.seats(); ++seat) {
-    if (header.seats(seat).player() != 0) continue;
+  for (const SeatNumber seat : match.all_seats()) {
+    const v1::Seat& occupant = header.seats(seat.value());
+    if (occupant.player() != 0) continue;
     DF_ASSIGN_OR_RETURN(
         std::unique_ptr<HouseBot> bot,
-        MakeHouseBot(header.seats(seat).name(), match.rules(), *FromBytes(header.seed()), seat));
+        MakeHouseBot(occupant.name(), match.rules(), *FromBytes(header.seed()), seat));
     bots.push_back({seat, std::move(bot)});
   }
   return bots;
@@ -36,7 +37,7 @@ HouseSeats::HouseSeats(Scheduler& scheduler, const Replay& live, std::vector<Sea
   });
 }
 
-void HouseSeats::Prepare(uint32_t tick) {
+void HouseSeats::Prepare(TickNumber tick) {
   tick_ = tick;
   if (copy_) copy_->AdvanceTowards(tick);
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -14,7 +13,7 @@
 namespace darkforest::host {
 
 struct SeatedBot {
-  uint32_t seat = 0;
+  SeatNumber seat;
   std::unique_ptr<HouseBot> bot;
 };
 
@@ -29,10 +28,10 @@ class HouseSeats {
              std::function<void()> on_ready);
 
   // Sets the bots thinking about `tick`, the ticks before which are stored.
-  void Prepare(uint32_t tick);
+  void Prepare(TickNumber tick);
 
   // Whether they have answered that tick.
-  bool ready() const { return !copy_ || copy_->visited() > tick_; }
+  bool ready() const { return !copy_ || copy_->next_tick() > tick_; }
 
   // Adds their answers, if they are ready.
   void AppendMoves(std::vector<Move>& moves) const;
@@ -41,7 +40,7 @@ class HouseSeats {
   std::shared_ptr<std::vector<Move>> moves_ = std::make_shared<std::vector<Move>>();
   // Absent if the match has no house bots.
   std::optional<TrailingCopy> copy_;
-  uint32_t tick_ = 0;
+  TickNumber tick_;
 };
 
 }  // namespace darkforest::host

@@ -34,11 +34,11 @@ LiveMatch::LiveMatch(const Environment& environment, LoadedMatch loaded,
       audience_(environment.scheduler, recording_),
       on_gathered_(std::move(on_gathered)),
       wait_over_(environment.scheduler.NewAlarm([this] { OnWaitOver(); })) {
-  const uint32_t tick = recording_.match().tick();
+  const TickNumber tick = recording_.match().tick();
   players_.SetAccess(access_);
   house_.Prepare(tick);
   audience_.Show(tick);
-  Gather(tick == 0 ? kWaitAtStart : kWaitToReturn);
+  Gather(tick == TickNumber(0) ? kWaitAtStart : kWaitToReturn);
 }
 
 void LiveMatch::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {

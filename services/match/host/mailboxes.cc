@@ -9,9 +9,11 @@
 namespace darkforest::host {
 
 Mailboxes::Mailboxes(const Match& match, absl::Time now)
-    : max_steps_(match.rules().max_steps), boxes_(match.seats()), closed_at_(match.tick(), now) {}
+    : max_steps_(match.rules().max_steps),
+      boxes_(match.seats()),
+      closed_at_(match.tick().value(), now) {}
 
-std::optional<v1::Verdict> Mailboxes::Deliver(uint32_t seat, const v1::PlayRequest& request,
+std::optional<v1::Verdict> Mailboxes::Deliver(SeatNumber seat, const v1::PlayRequest& request,
                                               absl::Time now) {
   Box& box = boxes_[seat];
   const uint32_t named = request.chain().tick();
@@ -51,7 +53,7 @@ std::optional<v1::Verdict> Mailboxes::Deliver(uint32_t seat, const v1::PlayReque
   return std::nullopt;
 }
 
-void Mailboxes::Withdraw(uint32_t seat) {
+void Mailboxes::Withdraw(SeatNumber seat) {
   boxes_[seat].answered = false;
   std::erase_if(moves_, [seat](const Move& move) { return move.seat == seat; });
 }
@@ -61,14 +63,14 @@ TickInput Mailboxes::Close(absl::Time now) {
   closed_at_.push_back(now);
   TickInput input{.moves = moves_};
   moves_.clear();
-  for (uint32_t seat = 0; seat < boxes_.size(); ++seat) {
+  for (const SeatNumber seat : FirstSeats(boxes_.size())) {
     if (refused(seat) > 0) input.refusals.emplace_back(boxes_[seat].refusals).seat = seat;
     boxes_[seat] = {};
   }
   return input;
 }
 
-uint32_t Mailboxes::refused(uint32_t seat) const {
+uint32_t Mailboxes::refused(SeatNumber seat) const {
   const RefusalCounts& counts = boxes_[seat].refusals;
   return counts.late + counts.invalid + counts.not_first;
 }

@@ -21,18 +21,19 @@ class Mailboxes {
   void Open() { open_ = true; }
 
   // Accepts the chain in `request`, or counts it as refused and says why.
-  std::optional<v1::Verdict> Deliver(uint32_t seat, const v1::PlayRequest& request, absl::Time now);
+  std::optional<v1::Verdict> Deliver(SeatNumber seat, const v1::PlayRequest& request,
+                                     absl::Time now);
 
   // Takes back the seat's accepted chain, if it has one.
-  void Withdraw(uint32_t seat);
+  void Withdraw(SeatNumber seat);
 
   // Gives the chains in order of arrival, and the refusals, and moves on to the next tick.
   TickInput Close(absl::Time now);
 
   bool open() const { return open_; }
-  bool answered(uint32_t seat) const { return boxes_[seat].answered; }
+  bool answered(SeatNumber seat) const { return boxes_[seat].answered; }
   // How many of the seat's chains were refused since a tick last closed.
-  uint32_t refused(uint32_t seat) const;
+  uint32_t refused(SeatNumber seat) const;
 
  private:
   struct Box {
@@ -43,7 +44,7 @@ class Mailboxes {
   uint32_t tick() const { return closed_at_.size(); }
 
   uint32_t max_steps_;
-  std::vector<Box> boxes_;
+  BySeat<Box> boxes_;
   std::vector<Move> moves_;
   // By tick.
   std::vector<absl::Time> closed_at_;

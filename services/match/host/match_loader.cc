@@ -33,7 +33,7 @@ struct MatchLoader::Progress {
     return absl::DataLossError("its last tick is stored, but not its result");
   }
 
-  uint32_t played() const { return loaded->recording.match().tick(); }
+  uint32_t played() const { return loaded->recording.match().tick().value(); }
 
   v1::ClaimedMatch claim;
   std::optional<LoadedMatch> loaded;

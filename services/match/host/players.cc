@@ -1,7 +1,6 @@
 #include "services/match/host/players.h"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -19,12 +18,11 @@ Players::Players(const Environment& environment, const Recording& live,
       live_(live),
       on_change_(std::move(on_change)),
       seats_(match().seats()),
-      sending_order_(match().seats()),
       mailboxes_(match(), environment.scheduler.Now()),
-      stored_ticks_(match().tick()),
-      history_(environment.scheduler, live.replay(), stored_ticks_,
+      stored_until_(match().tick()),
+      history_(environment.scheduler, live.replay(), stored_until_,
                [this] { OnHistoryProgress(); }) {
-  std::iota(sending_order_.begin(), sending_order_.end(), 0);
+  for (const SeatNumber seat : match().all_seats()) sending_order_.push_back(seat);
 }
 
 // The streams' callbacks capture `this`, so the streams must end first.
@@ -40,7 +38,7 @@ void Players::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
                            "; call AwaitSeat with a player's token"));
     return;
   }
-  const uint32_t seat = found - seats_.begin();
+  const SeatNumber seat(found - seats_.begin());
   Disconnect(seat, Refusal(absl::StatusCode::kAborted, "replaced",
                            "a newer Play has your seat; run one bot for each token"));
   found->stream = std::move(stream);
@@ -51,7 +49,8 @@ void Players::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
   Send(seat, message);
   if (!HasPlayerAlive(seat)) return SendEnding(seat);
 
-  if (join.resend_history()) history_.Add(seat, found->stream, join.history_from_tick());
+  if (join.resend_history())
+    history_.Add(seat, found->stream, TickNumber(join.history_from_tick()));
   found->stream->OnMessage<v1::PlayRequest>(
       [this, seat](const v1::PlayRequest& request) { Receive(seat, request); });
   found->stream->Read();
@@ -60,10 +59,11 @@ void Players::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
 }
 
 void Players::SetAccess(const v1::MatchAccess& access) {
-  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
-    seats_[seat].removed = absl::c_linear_search(access.removed_seats(), seat);
-    const std::string hash =
-        std::cmp_less(seat, access.seat_token_hashes_size()) ? access.seat_token_hashes(seat) : "";
+  for (const SeatNumber seat : match().all_seats()) {
+    seats_[seat].removed = absl::c_linear_search(access.removed_seats(), seat.value());
+    const std::string hash = std::cmp_less(seat.value(), access.seat_token_hashes_size())
+                                 ? access.seat_token_hashes(seat.value())
+                                 : "";
     if (hash == seats_[seat].token_hash) continue;
     seats_[seat].token_hash = hash;
     mailboxes_.Withdraw(seat);
@@ -76,39 +76,39 @@ void Players::OpenTick(Random& entropy) {
   mailboxes_.Open();
   entropy.Shuffle(sending_order_);
   const absl::Duration window = absl::Milliseconds(live_.replay().header.settings().tick_ms());
-  for (const uint32_t seat : sending_order_) {
+  for (const SeatNumber seat : sending_order_) {
     if (seats_[seat].connected()) SendView(seat, window);
   }
 }
 
 TickInput Players::CloseTick() {
-  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
+  for (const SeatNumber seat : match().all_seats()) {
     const bool held_back = mailboxes_.refused(seat) >= limits::kRefusalsPerTick;
     if (held_back && seats_[seat].connected()) seats_[seat].stream->Read();
   }
   TickInput input = mailboxes_.Close(environment_.scheduler.Now());
   environment_.monitor.ChainsAccepted(input.moves.size());
-  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
+  for (const SeatNumber seat : match().all_seats()) {
     if (seats_[seat].removed) input.removed.push_back(seat);
   }
   return input;
 }
 
 void Players::Announce() {
-  stored_ticks_ = match().tick();
-  history_.SetStoredTicks(stored_ticks_);
-  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
+  stored_until_ = match().tick();
+  history_.SetStoredUntil(stored_until_);
+  for (const SeatNumber seat : match().all_seats()) {
     if (seats_[seat].stream && (match().over() || !match().alive(seat))) SendEnding(seat);
   }
 }
 
 void Players::Dismiss(const absl::Status& status) {
-  for (uint32_t seat = 0; seat < seats_.size(); ++seat) Disconnect(seat, status);
+  for (const SeatNumber seat : match().all_seats()) Disconnect(seat, status);
 }
 
 Players::Count Players::count() const {
   Count count;
-  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
+  for (const SeatNumber seat : match().all_seats()) {
     if (!HasPlayerAlive(seat)) continue;
     ++count.seats;
     if (seats_[seat].connected()) ++count.connected;
@@ -117,25 +117,25 @@ Players::Count Players::count() const {
 }
 
 bool Players::AllConnected() const {
-  return std::ranges::all_of(sending_order_, [this](uint32_t seat) {
+  return std::ranges::all_of(sending_order_, [this](SeatNumber seat) {
     return seats_[seat].connected() || seats_[seat].removed || !HasPlayerAlive(seat);
   });
 }
 
 bool Players::AllAnswered() const {
-  return std::ranges::all_of(sending_order_, [this](uint32_t seat) {
+  return std::ranges::all_of(sending_order_, [this](SeatNumber seat) {
     return mailboxes_.answered(seat) || seats_[seat].removed || !HasPlayerAlive(seat);
   });
 }
 
 // A death in a tick that is not yet stored does not count.
-bool Players::HasPlayerAlive(uint32_t seat) const {
+bool Players::HasPlayerAlive(SeatNumber seat) const {
   const std::optional<Death>& death = match().fighter(seat).death;
-  return live_.replay().header.seats(seat).player() != 0 &&
-         (!death || death->tick >= stored_ticks_);
+  return live_.replay().header.seats(seat.value()).player() != 0 &&
+         (!death || death->tick >= stored_until_);
 }
 
-void Players::Receive(uint32_t seat, const v1::PlayRequest& request) {
+void Players::Receive(SeatNumber seat, const v1::PlayRequest& request) {
   std::optional<v1::Verdict> verdict =
       mailboxes_.Deliver(seat, request, environment_.scheduler.Now());
   // A flood is left in the socket, where flow control holds its sender back.
@@ -154,18 +154,18 @@ void Players::Receive(uint32_t seat, const v1::PlayRequest& request) {
 }
 
 void Players::OnHistoryProgress() {
-  for (uint32_t seat = 0; seat < seats_.size(); ++seat) {
+  for (const SeatNumber seat : match().all_seats()) {
     if (history_.IsReader(seat)) SendViewIfOpen(seat);
   }
   on_change_();
 }
 
-void Players::SendViewIfOpen(uint32_t seat) {
+void Players::SendViewIfOpen(SeatNumber seat) {
   if (!mailboxes_.open()) return;
   SendView(seat, std::max(closes_at_ - environment_.scheduler.Now(), absl::ZeroDuration()));
 }
 
-void Players::SendView(uint32_t seat, absl::Duration answer_within) {
+void Players::SendView(SeatNumber seat, absl::Duration answer_within) {
   if (history_.Owes(seat)) return;
   history_.Remove(seat);
   FillView(match().ViewOf(seat), *view_.mutable_view());
@@ -173,14 +173,14 @@ void Players::SendView(uint32_t seat, absl::Duration answer_within) {
   Send(seat, view_);
 }
 
-void Players::SendEnding(uint32_t seat) {
+void Players::SendEnding(SeatNumber seat) {
   const Fighter& fighter = match().fighter(seat);
   v1::PlayResponse message;
   if (const std::optional<Death>& death = fighter.death) {
     v1::Died& died = *message.mutable_died();
-    died.set_tick(death->tick);
+    died.set_tick(death->tick.value());
     died.set_cause(death->cause);
-    if (death->killer) died.set_killer(live_.replay().header.seats(*death->killer).name());
+    if (death->killer) died.set_killer(live_.replay().header.seats(death->killer->value()).name());
     died.set_last_chain(fighter.last_chain.ToText());
   } else {
     v1::Finished& finished = *message.mutable_finished();
@@ -192,14 +192,14 @@ void Players::SendEnding(uint32_t seat) {
   Disconnect(seat, absl::OkStatus());
 }
 
-void Players::Send(uint32_t seat, const v1::PlayResponse& message) {
+void Players::Send(SeatNumber seat, const v1::PlayResponse& message) {
   Stream& stream = *seats_[seat].stream;
   if (stream.unsent() < limits::kUnreadPlayMessages) return stream.Write(message);
   stream.Finish(Refusal(absl::StatusCode::kResourceExhausted, "slow_reader", "you left ",
                         limits::kUnreadPlayMessages, " messages unread; join again and read them"));
 }
 
-void Players::Disconnect(uint32_t seat, const absl::Status& status) {
+void Players::Disconnect(SeatNumber seat, const absl::Status& status) {
   if (const auto stream = std::exchange(seats_[seat].stream, nullptr)) stream->Finish(status);
   history_.Remove(seat);
 }

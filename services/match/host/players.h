@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -71,22 +70,22 @@ class Players {
   };
 
   const Match& match() const { return live_.match(); }
-  bool HasPlayerAlive(uint32_t seat) const;
-  void Receive(uint32_t seat, const v1::PlayRequest& request);
+  bool HasPlayerAlive(SeatNumber seat) const;
+  void Receive(SeatNumber seat, const v1::PlayRequest& request);
   void OnHistoryProgress();
-  void SendViewIfOpen(uint32_t seat);
-  void SendView(uint32_t seat, absl::Duration answer_within);
-  void SendEnding(uint32_t seat);
-  void Send(uint32_t seat, const v1::PlayResponse& message);
-  void Disconnect(uint32_t seat, const absl::Status& status);
+  void SendViewIfOpen(SeatNumber seat);
+  void SendView(SeatNumber seat, absl::Duration answer_within);
+  void SendEnding(SeatNumber seat);
+  void Send(SeatNumber seat, const v1::PlayResponse& message);
+  void Disconnect(SeatNumber seat, const absl::Status& status);
 
   Environment environment_;
   const Recording& live_;
   std::function<void()> on_change_;
-  std::vector<Seat> seats_;
-  std::vector<uint32_t> sending_order_;
+  BySeat<Seat> seats_;
+  std::vector<SeatNumber> sending_order_;
   Mailboxes mailboxes_;
-  uint32_t stored_ticks_;
+  TickNumber stored_until_;
   // A seat that asks for history is its reader until it is sent a live view.
   HistoryFeed history_;
   absl::Time closes_at_;

@@ -10,12 +10,12 @@
 namespace darkforest::host {
 
 struct TrailingCopy::State {
-  void Play(uint32_t target) {
+  void Play(TickNumber target) {
     if (!recording) {
       absl::StatusOr<Recording> started = Recording::Start(std::move(header));
       DF_CHECK(started.ok());
       recording.emplace(*std::move(started));
-      visit(*recording, target == 0);
+      visit(*recording, target == TickNumber(0));
     }
     for (const TickInput& tick : ticks) {
       recording->Play(tick);
@@ -36,10 +36,10 @@ TrailingCopy::TrailingCopy(Scheduler& scheduler, const Replay& live, Visit visit
       state_(std::make_shared<State>(State{.header = live.header, .visit = std::move(visit)})),
       on_progress_(std::move(on_progress)) {}
 
-void TrailingCopy::AdvanceTowards(uint32_t tick) {
-  if (busy_ || visited_ > tick) return;
-  const uint32_t from = std::max(visited_, 1U) - 1;
-  const uint32_t to = std::min(tick, from + kTicksPerJob);
+void TrailingCopy::AdvanceTowards(TickNumber tick) {
+  if (busy_ || next_tick_ > tick) return;
+  const TickNumber from = std::max(next_tick_, TickNumber(1)) - 1;
+  const TickNumber to = std::min(tick, from + kTicksPerJob);
   state_->ticks.resize(to - from);
   for (TickInput& input : state_->ticks) DF_CHECK(live_.ticks.Read(cursor_, input));
   busy_ = true;
@@ -49,7 +49,7 @@ void TrailingCopy::AdvanceTowards(uint32_t tick) {
   };
   scheduler_.RunAside(play, guard_.Wrap([this, to, on_progress = on_progress_] {
     busy_ = false;
-    visited_ = to + 1;
+    next_tick_ = to + 1;
     on_progress();
   }));
 }

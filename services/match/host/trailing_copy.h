@@ -28,13 +28,13 @@ class TrailingCopy {
 
   // Starts a job that plays towards `tick`, unless one is running or `tick` has been visited. Every
   // tick before `tick` must be in the live replay.
-  void AdvanceTowards(uint32_t tick);
+  void AdvanceTowards(TickNumber tick);
 
   // Whether a job, and so `visit`, may be running.
   bool busy() const { return busy_; }
 
   // The first tick that has not been visited.
-  uint32_t visited() const { return visited_; }
+  TickNumber next_tick() const { return next_tick_; }
 
  private:
   struct State;
@@ -44,7 +44,7 @@ class TrailingCopy {
   std::shared_ptr<State> state_;
   std::function<void()> on_progress_;
   TickLog::Cursor cursor_;
-  uint32_t visited_ = 0;
+  TickNumber next_tick_;
   bool busy_ = false;
   CallbackGuard guard_;
 };

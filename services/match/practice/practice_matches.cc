@@ -44,7 +44,7 @@ PracticeMatches::Game PracticeMatches::NewGame(uint32_t index, uint64_t resets) 
   Game game{.match = Match(plan_.setup, seed), .resets = resets};
   uint32_t seat = plan_.own_seats;
   for (const std::string& name : plan_.house_bots) {
-    game.house_bots.push_back(*MakeHouseBot(name, plan_.setup.rules(), seed, seat++));
+    game.house_bots.push_back(*MakeHouseBot(name, plan_.setup.rules(), seed, SeatNumber(seat++)));
   }
   return game;
 }
@@ -54,10 +54,10 @@ void PracticeMatches::Play(uint32_t index) {
   GatherMoves(index);
   game.match.Step({}, moves_);
   for (const Death& death : game.match.events().deaths) {
-    if (death.seat < plan_.own_seats) AddEnding(index, death.seat);
+    if (death.seat.value() < plan_.own_seats) AddEnding(index, death.seat);
   }
   game.running = false;
-  for (uint32_t seat = 0; seat < plan_.own_seats; ++seat) {
+  for (const SeatNumber seat : FirstSeats(plan_.own_seats)) {
     if (!game.match.alive(seat)) continue;
     if (!game.match.over()) {
       game.running = true;
@@ -71,8 +71,8 @@ void PracticeMatches::GatherMoves(uint32_t index) {
   const Game& game = games_[index];
   const Match& match = game.match;
   moves_.clear();
-  for (uint32_t seat = 0; seat < plan_.own_seats; ++seat) {
-    const uint32_t line = index * plan_.own_seats + seat;
+  for (const SeatNumber seat : FirstSeats(plan_.own_seats)) {
+    const uint32_t line = index * plan_.own_seats + seat.value();
     if (!match.alive(seat)) continue;
     if (const absl::StatusOr<Chain> chain = chains_.ChainOf(line); chain.ok()) {
       if (!chain->empty()) moves_.emplace_back() = {seat, *chain};
@@ -82,25 +82,27 @@ void PracticeMatches::GatherMoves(uint32_t index) {
       refusal.set_reason(std::string(SentenceOf(chain.status())));
     }
   }
-  for (uint32_t seat = plan_.own_seats; seat < match.seats(); ++seat) {
+  for (uint32_t bot = 0; bot < game.house_bots.size(); ++bot) {
+    const SeatNumber seat(plan_.own_seats + bot);
     if (!match.alive(seat)) continue;
-    moves_.push_back({seat, game.house_bots[seat - plan_.own_seats]->Act(match.ViewOf(seat))});
+    moves_.push_back({seat, game.house_bots[bot]->Act(match.ViewOf(seat))});
   }
 }
 
-void PracticeMatches::AddEnding(uint32_t index, uint32_t seat) {
+void PracticeMatches::AddEnding(uint32_t index, SeatNumber seat) {
   const Match& match = games_[index].match;
   const Fighter& fighter = match.fighter(seat);
   v1::PracticeEnding& ending = *response_.add_endings();
-  ending.set_seat(index * plan_.own_seats + seat);
+  ending.set_seat(index * plan_.own_seats + seat.value());
   ending.set_score(match.score(seat));
   ending.set_kills(fighter.kills);
   if (!fighter.death) return;
   ending.set_cause(fighter.death->cause);
-  if (const std::optional<uint32_t> killer = fighter.death->killer) {
-    ending.set_killer(*killer < plan_.own_seats
-                          ? absl::StrCat("seat ", index * plan_.own_seats + *killer)
-                          : plan_.house_bots[*killer - plan_.own_seats]);
+  if (fighter.death->killer) {
+    const uint32_t killer = fighter.death->killer->value();
+    ending.set_killer(killer < plan_.own_seats
+                          ? absl::StrCat("seat ", index * plan_.own_seats + killer)
+                          : plan_.house_bots[killer - plan_.own_seats]);
   }
 }
 
@@ -111,27 +113,28 @@ void PracticeMatches::AddViews(const Game& game) {
     column.Reserve(column.size() + seats);
     return column.AddNAlreadyReserved(seats);
   };
-  response_.add_ticks(match.tick());
+  response_.add_ticks(match.tick().value());
   int32_t* const hp = extend(*response_.mutable_hp());
   int32_t* const armor = extend(*response_.mutable_armor());
   int32_t* const facing = extend(*response_.mutable_facing());
 
   size_t room = 0;
-  for (int seat = 0; seat < seats; ++seat) {
+  for (const SeatNumber seat : FirstSeats(seats)) {
     room += match.lane_bytes() + match.fighter(seat).bag.size() + 1;
   }
   lines_.resize(std::max(lines_.size(), room));
   char* out = lines_.data();
-  for (int seat = 0; seat < seats; ++seat) {
+  for (int i = 0; i < seats; ++i) {
+    const SeatNumber seat(i);
     if (!game.running || !match.alive(seat)) {
-      hp[seat] = armor[seat] = facing[seat] = 0;
+      hp[i] = armor[i] = facing[i] = 0;
       out = std::fill_n(out, kLinesPerSeat, '\n');
       continue;
     }
     const View view = match.ViewOf(seat, out);
-    hp[seat] = view.hp;
-    armor[seat] = view.armor;
-    facing[seat] = ToProto(view.facing);
+    hp[i] = view.hp;
+    armor[i] = view.armor;
+    facing[i] = ToProto(view.facing);
     out = std::copy(view.bag.begin(), view.bag.end(), out + (view.right.end() + 1 - out));
     *out++ = '\n';
   }

@@ -40,7 +40,7 @@ class PracticeMatches {
   Game NewGame(uint32_t index, uint64_t resets) const;
   void Play(uint32_t index);
   void GatherMoves(uint32_t index);
-  void AddEnding(uint32_t index, uint32_t seat);
+  void AddEnding(uint32_t index, SeatNumber seat);
   void AddViews(const Game& game);
 
   PracticePlan plan_;

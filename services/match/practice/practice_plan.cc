@@ -46,7 +46,7 @@ absl::StatusOr<PracticePlan> PracticePlan::From(const v1::PracticeSetup& request
   settings.set_order(v1::ORDER_SHUFFLED);
   DF_ASSIGN_OR_RETURN(MatchSetup setup, MatchSetup::Compile(settings, seats));
   for (const std::string& name : request.house_bots()) {
-    DF_RETURN_IF_ERROR(MakeHouseBot(name, setup.rules(), {}, 0).status());
+    DF_RETURN_IF_ERROR(MakeHouseBot(name, setup.rules(), {}, {}).status());
   }
   return PracticePlan{.setup = std::move(setup),
                       .seed = request.seed(),

@@ -50,10 +50,10 @@ absl::StatusOr<Playback> Playback::Start(const Replay& replay) {
 
 absl::Status Playback::Advance() {
   if (!replay_->ticks.Read(cursor_, last_tick_)) {
-    return InvalidReplay("tick ", match_.tick(), " is missing or malformed");
+    return InvalidReplay("tick ", match_.tick().value(), " is missing or malformed");
   }
   if (const std::string fault = FaultOf(last_tick_, match_); !fault.empty()) {
-    return InvalidReplay("tick ", match_.tick(), ": ", fault);
+    return InvalidReplay("tick ", match_.tick().value(), ": ", fault);
   }
   match_.Step(last_tick_.removed, last_tick_.moves);
   return absl::OkStatus();
@@ -62,7 +62,8 @@ absl::Status Playback::Advance() {
 absl::Status Playback::Finish() {
   while (!AtEnd()) DF_RETURN_IF_ERROR(Advance());
   if (!match_.over()) {
-    return InvalidReplay("it stops after ", match_.tick(), " ticks, before the match is over");
+    return InvalidReplay("it stops after ", match_.tick().value(),
+                         " ticks, before the match is over");
   }
   return CompareResults(replay_->header.result(), ResultOf(match_));
 }

@@ -18,7 +18,9 @@ absl::StatusOr<Recording> Recording::Start(v1::ReplayHeader header) {
 
 void Recording::Play(const TickInput& tick) {
   last_tick_ = tick;
-  const auto is_dead = [&](uint32_t seat) { return seat < match_.seats() && !match_.alive(seat); };
+  const auto is_dead = [&](SeatNumber seat) {
+    return seat.value() < match_.seats() && !match_.alive(seat);
+  };
   std::erase_if(last_tick_.removed, is_dead);
   std::erase_if(last_tick_.moves, [&](const Move& move) { return is_dead(move.seat); });
   std::ranges::sort(last_tick_.removed);
@@ -31,23 +33,25 @@ absl::Status Recording::Redo(const v1::StoredTick& stored) {
     return Refusal(absl::StatusCode::kDataLoss, "invalid_tick", "tick ", stored.tick(), ": ",
                    why...);
   };
-  if (stored.tick() != match_.tick()) return invalid("the next one is ", match_.tick());
+  const uint32_t next = match_.tick().value();
+  if (stored.tick() != next) return invalid("the next one is ", next);
   if (stored.seats_size() != stored.chains_size()) return invalid("not one chain for each seat");
 
-  last_tick_ = {.removed = {stored.removed_seats().begin(), stored.removed_seats().end()}};
+  last_tick_ = {};
+  for (const uint32_t seat : stored.removed_seats()) last_tick_.removed.emplace_back(seat);
   for (int i = 0; i < stored.seats_size(); ++i) {
     const absl::StatusOr<Chain> chain = Chain::Parse(stored.chains(i), match_.rules().max_steps);
     if (!chain.ok()) return invalid(SentenceOf(chain.status()));
-    last_tick_.moves.push_back({stored.seats(i), *chain});
+    last_tick_.moves.push_back({SeatNumber(stored.seats(i)), *chain});
   }
   for (const v1::Refusals& refusals : stored.refusals()) {
     last_tick_.refusals.push_back(
-        {refusals.seat(), refusals.late(), refusals.invalid(), refusals.not_first()});
+        {SeatNumber(refusals.seat()), refusals.late(), refusals.invalid(), refusals.not_first()});
   }
   if (const std::string fault = FaultOf(last_tick_, match_); !fault.empty()) return invalid(fault);
 
   StepAndLog();
-  if (!std::ranges::equal(match_.events().order, stored.seats())) {
+  if (!std::ranges::equal(match_.events().order, stored.seats(), {}, &SeatNumber::value)) {
     return invalid("its chains are not in the order that the seed gives");
   }
   return absl::OkStatus();
@@ -63,10 +67,10 @@ void Recording::StepAndLog() {
 
 v1::StoredTick Recording::StoredTick() const {
   v1::StoredTick stored;
-  stored.set_tick(match_.tick() - 1);
-  stored.mutable_removed_seats()->Add(last_tick_.removed.begin(), last_tick_.removed.end());
-  for (const uint32_t seat : match_.events().order) {
-    stored.add_seats(seat);
+  stored.set_tick(match_.tick().value() - 1);
+  for (const SeatNumber seat : last_tick_.removed) stored.add_removed_seats(seat.value());
+  for (const SeatNumber seat : match_.events().order) {
+    stored.add_seats(seat.value());
     stored.add_chains(match_.fighter(seat).last_chain.ToText());
   }
   for (const RefusalCounts& counts : last_tick_.refusals) *stored.add_refusals() = ToProto(counts);

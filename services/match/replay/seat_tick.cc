@@ -17,7 +17,7 @@ namespace {
 // Tells one seat's part in the tick that a match has just played.
 class Narrator {
  public:
-  Narrator(const v1::ReplayHeader& header, const Match& match, uint32_t seat, Position before)
+  Narrator(const v1::ReplayHeader& header, const Match& match, SeatNumber seat, Position before)
       : header_(header),
         match_(match),
         seat_(seat),
@@ -71,7 +71,7 @@ class Narrator {
       return Say("Slot ", fighter_.last_chain.slot(), " holds no weapon, so nothing was fired.");
     }
     std::vector<std::string> hits;
-    for (const uint32_t target : shot->hit_seats) {
+    for (const SeatNumber target : shot->hit_seats) {
       const bool killed = !match_.alive(target) && match_.fighter(target).death->killer == seat_;
       hits.push_back((killed ? "killed " : "hit ") + Who(target));
     }
@@ -93,12 +93,13 @@ class Narrator {
            cause == v1::DEATH_CAUSE_VOID;
   }
 
-  size_t PlaceOf(uint32_t seat) const {
+  size_t PlaceOf(SeatNumber seat) const {
     return std::ranges::find(match_.events().order, seat) - match_.events().order.begin();
   }
 
-  std::string Who(uint32_t seat) const {
-    return absl::StrCat(Printable(header_.seats(seat).name()), " (seat ", seat, ")");
+  std::string Who(SeatNumber seat) const {
+    return absl::StrCat(Printable(header_.seats(seat.value()).name()), " (seat ", seat.value(),
+                        ")");
   }
 
   static std::string WeaponName(const Shot& shot) {
@@ -112,7 +113,7 @@ class Narrator {
 
   const v1::ReplayHeader& header_;
   const Match& match_;
-  uint32_t seat_;
+  SeatNumber seat_;
   const Fighter& fighter_;
   Position before_;
   std::vector<std::string> sentences_;
@@ -125,21 +126,21 @@ absl::Status NoView(const Pieces&... sentence) {
 
 }  // namespace
 
-absl::StatusOr<v1::SeatTick> SeatTickOf(const Replay& replay, uint32_t seat, uint32_t tick) {
+absl::StatusOr<v1::SeatTick> SeatTickOf(const Replay& replay, SeatNumber seat, TickNumber tick) {
   DF_ASSIGN_OR_RETURN(Playback playback, Playback::Start(replay));
   const Match& match = playback.match();
   while (match.tick() < tick && !playback.AtEnd()) DF_RETURN_IF_ERROR(playback.Advance());
   if (!match.alive(seat)) {
-    return NoView("seat ", seat, " died in tick ", match.fighter(seat).death->tick,
+    return NoView("seat ", seat.value(), " died in tick ", match.fighter(seat).death->tick.value(),
                   "; ask for that tick or an earlier one");
   }
   if (playback.AtEnd())
-    return NoView("this match has ", match.tick(),
+    return NoView("this match has ", match.tick().value(),
                   " ticks, counted from 0; ask for an earlier one");
 
   v1::SeatTick shown;
-  shown.set_seat(seat);
-  shown.set_name(replay.header.seats(seat).name());
+  shown.set_seat(seat.value());
+  shown.set_name(replay.header.seats(seat.value()).name());
   const Position before = match.fighter(seat).position;
   FillPosition(before, *shown.mutable_position());
   FillView(match.ViewOf(seat), *shown.mutable_view());

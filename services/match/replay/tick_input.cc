@@ -21,14 +21,14 @@ std::string FaultOfSeats(const std::vector<Entry>& entries, SeatOf seat_of, Dead
                          absl::string_view list, const Match& match) {
   std::bitset<limits::kSeats> listed;
   for (const Entry& entry : entries) {
-    const uint32_t seat = std::invoke(seat_of, entry);
+    const SeatNumber seat = std::invoke(seat_of, entry);
     const auto fault = [&](absl::string_view why) {
-      return absl::StrCat("its ", list, " name seat ", seat, why);
+      return absl::StrCat("its ", list, " name seat ", seat.value(), why);
     };
-    if (seat >= match.seats()) return fault(", which does not exist");
-    if (listed[seat]) return fault(" twice");
+    if (seat.value() >= match.seats()) return fault(", which does not exist");
+    if (listed[seat.value()]) return fault(" twice");
     if (dead == Dead::kRefused && !match.alive(seat)) return fault(", which is dead");
-    listed[seat] = true;
+    listed[seat.value()] = true;
   }
   return "";
 }
@@ -64,13 +64,13 @@ std::string FaultOf(const TickInput& tick, const Match& match) {
 void FillFrame(const Match& match, const TickInput& last_tick, v1::Frame& frame) {
   FillFrame(match, frame);
   for (const RefusalCounts& counts : last_tick.refusals) {
-    *frame.mutable_seats(counts.seat)->mutable_refusals() = ToProto(counts);
+    *frame.mutable_seats(counts.seat.value())->mutable_refusals() = ToProto(counts);
   }
 }
 
 v1::Refusals ToProto(const RefusalCounts& counts) {
   v1::Refusals message;
-  message.set_seat(counts.seat);
+  message.set_seat(counts.seat.value());
   message.set_late(counts.late);
   message.set_invalid(counts.invalid);
   message.set_not_first(counts.not_first);

@@ -15,7 +15,7 @@ namespace darkforest {
 
 // The chains that one seat had refused in one tick, counted by kind.
 struct RefusalCounts {
-  uint32_t seat = 0;
+  SeatNumber seat;
   uint32_t late = 0;
   uint32_t invalid = 0;
   uint32_t not_first = 0;
@@ -23,7 +23,7 @@ struct RefusalCounts {
 
 // Everything that goes into one tick: a v1::StoredTick as plain values.
 struct TickInput {
-  std::vector<uint32_t> removed;
+  std::vector<SeatNumber> removed;
   std::vector<Move> moves;
   std::vector<RefusalCounts> refusals;
 };

@@ -78,10 +78,11 @@ absl::StatusOr<TickLog> TickLog::FromColumns(Columns columns, size_t most_chains
 void TickLog::Append(const TickInput& tick) {
   std::string& ticks = columns_[kTicks];
   AppendVarint(ticks, tick.removed.size());
-  for (const uint32_t seat : tick.removed) AppendVarint(ticks, seat);
+  for (const SeatNumber seat : tick.removed) AppendVarint(ticks, seat.value());
   AppendVarint(ticks, tick.refusals.size());
   for (const auto& [seat, late, invalid, not_first] : tick.refusals) {
-    for (const uint32_t number : {seat, late, invalid, not_first}) AppendVarint(ticks, number);
+    for (const uint32_t number : {seat.value(), late, invalid, not_first})
+      AppendVarint(ticks, number);
   }
   AppendVarint(ticks, tick.moves.size());
   for (const auto& [seat, chain] : tick.moves) {
@@ -90,7 +91,7 @@ void TickLog::Append(const TickInput& tick) {
       chains_.push_back(chain);
       absl::StrAppend(&columns_[kChains], chain.ToText(), "\n");
     }
-    AppendVarint(columns_[kSeats], seat);
+    AppendVarint(columns_[kSeats], seat.value());
     AppendVarint(columns_[kChainNumbers], entry->second);
   }
 }
@@ -106,16 +107,16 @@ bool TickLog::Read(Cursor& cursor, TickInput& tick) const {
   ColumnReader seats(columns_[kSeats], cursor.offsets[kSeats]);
   ColumnReader numbers(columns_[kChainNumbers], cursor.offsets[kChainNumbers]);
   tick.removed.resize(ticks.NextCount());
-  for (uint32_t& seat : tick.removed) seat = ticks.Next();
+  for (SeatNumber& seat : tick.removed) seat = SeatNumber(ticks.Next());
   tick.refusals.resize(ticks.NextCount());
   for (RefusalCounts& counts : tick.refusals) {
-    counts = {ticks.Next(), ticks.Next(), ticks.Next(), ticks.Next()};
+    counts = {SeatNumber(ticks.Next()), ticks.Next(), ticks.Next(), ticks.Next()};
   }
   tick.moves.resize(ticks.NextCount());
   for (Move& move : tick.moves) {
     const uint32_t number = numbers.Next();
     if (number >= chains_.size()) return false;
-    move = {seats.Next(), chains_[number]};
+    move = {SeatNumber(seats.Next()), chains_[number]};
   }
   return ticks.ok() && seats.ok() && numbers.ok();
 }

@@ -45,9 +45,9 @@ std::string JsonField(absl::string_view name, const List& list) {
 v1::Transcript TranscribeStart(const Match& match) {
   v1::Transcript transcript;
   DrawLayers(match, *transcript.mutable_terrain(), *transcript.mutable_items());
-  for (uint32_t seat = 0; seat < match.seats(); ++seat) {
+  for (const SeatNumber seat : match.all_seats()) {
     v1::Transcript::Spawn& spawn = *transcript.add_spawns();
-    spawn.set_player(seat);
+    spawn.set_player(seat.value());
     spawn.set_row(match.fighter(seat).position.row);
     spawn.set_col(match.fighter(seat).position.col);
   }
@@ -56,12 +56,12 @@ v1::Transcript TranscribeStart(const Match& match) {
 
 v1::Transcript::Tick TranscribeViews(const Match& match) {
   v1::Transcript::Tick tick;
-  tick.set_tick(match.tick());
-  for (uint32_t seat = 0; seat < match.seats(); ++seat) {
+  tick.set_tick(match.tick().value());
+  for (const SeatNumber seat : match.all_seats()) {
     if (!match.alive(seat)) continue;
     const View view = match.ViewOf(seat);
     v1::Transcript::View& message = *tick.add_views();
-    message.set_player(seat);
+    message.set_player(seat.value());
     message.set_hp(view.hp);
     message.set_armor(view.armor);
     message.set_facing(std::string(NameOf(view.facing)));
@@ -74,26 +74,26 @@ v1::Transcript::Tick TranscribeViews(const Match& match) {
 }
 
 void TranscribeEvents(const Match& match, v1::Transcript::Tick& tick) {
-  for (const uint32_t seat : match.events().order) {
+  for (const SeatNumber seat : match.events().order) {
     v1::Transcript::Action& action = *tick.add_actions();
-    action.set_player(seat);
+    action.set_player(seat.value());
     action.set_chain(match.fighter(seat).last_chain.ToText());
   }
   for (const Death& death : match.events().deaths) {
     v1::Transcript::Death& message = *tick.add_deaths();
-    message.set_player(death.seat);
+    message.set_player(death.seat.value());
     message.set_cause(std::string(NameOf(death.cause)));
-    if (death.killer) message.set_by(*death.killer);
+    if (death.killer) message.set_by(death.killer->value());
   }
 }
 
 v1::Transcript TranscribeEnd(const Match& match) {
   v1::Transcript transcript;
   DrawLayers(match, *transcript.mutable_final_terrain(), *transcript.mutable_final_items());
-  for (uint32_t seat = 0; seat < match.seats(); ++seat) {
+  for (const SeatNumber seat : match.all_seats()) {
     const Fighter& fighter = match.fighter(seat);
     v1::Transcript::Result& result = *transcript.add_results();
-    result.set_player(seat);
+    result.set_player(seat.value());
     result.set_alive(fighter.alive());
     result.set_row(fighter.position.row);
     result.set_col(fighter.position.col);

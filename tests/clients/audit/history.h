@@ -79,7 +79,7 @@ inline absl::StatusOr<v1::AuditReport> Audit(const std::string& file,
 // in `removed` leave in its first tick.
 inline std::string PlayRealMatch(registry::TestSeason& game, int64_t now,
                                  const std::vector<registry::PlayerNumber>& players,
-                                 const std::vector<uint32_t>& removed = {}) {
+                                 const std::vector<SeatNumber>& removed = {}) {
   DF_CHECK(OpenRound(game.At(now), {players}).ok());
   const v1::MatchOpened opened = game.last().match_opened();
   const Bytes32 seed = game.season().SeedOf(opened.match()).value();
@@ -91,14 +91,14 @@ inline std::string PlayRealMatch(registry::TestSeason& game, int64_t now,
   header.set_seed(AsString(seed));
   *header.mutable_seats() = opened.seats();
   Recording recording = Recording::Start(header).value();
-  std::vector<std::unique_ptr<HouseBot>> bots;
+  BySeat<std::unique_ptr<HouseBot>> bots;
   bots.reserve(players.size());
-  for (uint32_t seat = 0; seat < players.size(); ++seat) {
+  for (const SeatNumber seat : FirstSeats(players.size())) {
     bots.push_back(MakeHouseBot("gatherer", MatchRules(header.settings()), seed, seat).value());
   }
   while (!recording.match().over()) {
     TickInput tick{.removed = removed};
-    for (uint32_t seat = 0; seat < players.size(); ++seat) {
+    for (const SeatNumber seat : FirstSeats(players.size())) {
       if (!recording.match().fighter(seat).alive()) continue;
       tick.moves.push_back({seat, bots[seat]->Act(recording.match().ViewOf(seat))});
     }

@@ -16,7 +16,8 @@ Replay Feeding(uint32_t match, char giver, char taker) {
   v1::ReplayHeader header = HeaderOfRow({giver, kFlag, taker}, "ticks: 3 player { hp: 10 }");
   header.set_match(match);
   Recording recording = Recording::Start(header).value();
-  recording.Play({.moves = MovesOf({std::string{giver} + " w"}), .refusals = {{0, 1, 2, 3}}});
+  recording.Play(
+      {.moves = MovesOf({std::string{giver} + " w"}), .refusals = {{SeatOf('a'), 1, 2, 3}}});
   recording.Play(TickOf({std::string{taker} + " tl;s-1;w"}));
   recording.Play({});
   return DecodeReplay(ReplayFileOf(recording)).value();

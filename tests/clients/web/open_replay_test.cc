@@ -21,8 +21,8 @@ std::string ReplayFileOf(const v1::MatchSettings& settings) {
   *header.mutable_settings() = *CompleteMatchSettings(settings, header.seats_size());
   Recording recording = *Recording::Start(header);
   while (!recording.match().over()) {
-    const char* turn = recording.match().tick() % 3 == 0 ? "tu" : "tl";
-    recording.Play({.moves = {{0, *Chain::Parse(turn, 1)}}});
+    const char* turn = recording.match().tick().value() % 3 == 0 ? "tu" : "tl";
+    recording.Play({.moves = {{SeatNumber(0), *Chain::Parse(turn, 1)}}});
   }
   return ReplayFileOf(recording);
 }

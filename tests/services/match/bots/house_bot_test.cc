@@ -17,7 +17,7 @@ namespace {
 
 using testing::ElementsAre;
 
-std::unique_ptr<HouseBot> BotFor(const Match& match, absl::string_view name, uint32_t seat = 0) {
+std::unique_ptr<HouseBot> BotFor(const Match& match, absl::string_view name, SeatNumber seat = {}) {
   return MakeHouseBot(name, match.rules(), SeedFromNumber(1), seat).value();
 }
 
@@ -25,8 +25,8 @@ std::unique_ptr<HouseBot> BotFor(const Match& match, absl::string_view name, uin
 std::vector<std::string> LetPlay(absl::string_view name, Match& match, int ticks) {
   const std::unique_ptr<HouseBot> bot = BotFor(match, name);
   std::vector<std::string> chains;
-  for (int i = 0; i < ticks && match.alive(0); ++i) {
-    const Move move = {0, bot->Act(match.ViewOf(0))};
+  for (int i = 0; i < ticks && match.alive(SeatOf('a')); ++i) {
+    const Move move = {SeatOf('a'), bot->Act(match.ViewOf(SeatOf('a')))};
     match.Step({}, {move});
     chains.push_back(move.chain.ToText());
   }
@@ -43,12 +43,12 @@ TEST(HouseBotTest, EveryBotSendsValidChainsAndNeverDrownsUnderAnySettings) {
     const MatchSetup setup =
         MatchSetup::Compile(TextProto<v1::MatchSettings>(settings), 10).value();
     Match match(setup, SeedFromNumber(1));
-    std::vector<std::unique_ptr<HouseBot>> bots(match.seats());
-    for (uint32_t seat = 0; seat < bots.size(); ++seat) {
+    BySeat<std::unique_ptr<HouseBot>> bots(match.seats());
+    for (const SeatNumber seat : FirstSeats(bots.size())) {
       bots[seat] = BotFor(match, kHouseBotNames[seat % kHouseBotNames.size()], seat);
     }
-    for (std::vector<Move> moves; match.tick() < 80; moves.clear()) {
-      for (uint32_t seat = 0; seat < bots.size(); ++seat) {
+    for (std::vector<Move> moves; match.tick() < TickNumber(80); moves.clear()) {
+      for (const SeatNumber seat : FirstSeats(bots.size())) {
         if (!match.alive(seat)) continue;
         moves.push_back({seat, bots[seat]->Act(match.ViewOf(seat))});
         ASSERT_THAT(Chain::Parse(moves.back().chain.ToText(), match.rules().max_steps), IsOk());
@@ -96,7 +96,7 @@ TEST(GathererTest, FindsItsWayToEveryFlagAndThenHides) {
                     "F........T",
                     "......T..."});
   LetPlay("gatherer", match, 100);
-  EXPECT_EQ(match.score(0), 2);
+  EXPECT_EQ(match.score(SeatOf('a')), 2);
   EXPECT_EQ(match.Drawn()[1], "...TaWWWWW") << "it can be seen there from only two cells";
 }
 
@@ -112,15 +112,15 @@ TEST(HunterTest, StepsInAndShootsThenShootsAndDodges) {
 TEST(HunterTest, KillsAPlayerThatItNeverSees) {
   DrawnMatch match({"aUTb"});
   LetPlay("hunter", match, 30);
-  EXPECT_FALSE(match.alive(1));
+  EXPECT_FALSE(match.alive(SeatOf('b')));
 }
 
 class MapMemoryTest : public testing::Test {
  protected:
   void PlayAndObserve(DrawnMatch& match, const std::vector<std::string>& chains) {
-    map_.Observe(match.ViewOf(0));
+    map_.Observe(match.ViewOf(SeatOf('a')));
     match.Play(chains);
-    map_.Observe(match.ViewOf(0));
+    map_.Observe(match.ViewOf(SeatOf('a')));
   }
 
   bots::MapMemory map_;
@@ -148,9 +148,9 @@ TEST_F(MapMemoryTest, TellsThatFromComingFaceToFace) {
 
 TEST_F(MapMemoryTest, BeginsAgainAfterMissingViews) {
   DrawnMatch match({"a...W.T"});
-  map_.Observe(match.ViewOf(0));
+  map_.Observe(match.ViewOf(SeatOf('a')));
   match.Repeat(3, {"a w"});
-  map_.Observe(match.ViewOf(0));
+  map_.Observe(match.ViewOf(SeatOf('a')));
   EXPECT_EQ(map_.at(map_.here().Towards(Direction::kRight)).letter, kWater);
   EXPECT_EQ(map_.at(map_.here().Towards(Direction::kRight, 4)).letter, bots::kUnseen);
 }

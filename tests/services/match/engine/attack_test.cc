@@ -64,7 +64,7 @@ TEST(AttackTest, AKillDropsAPackAndSkipsTheDeadPlayersChain) {
   EXPECT_THAT(match.Drawn(), ElementsAre(".a..P"));
   EXPECT_EQ(match['a'].kills, 1);
   EXPECT_EQ(match['a'].bag, "A");
-  EXPECT_EQ(match['b'].death->killer, 0);
+  EXPECT_EQ(match['b'].death->killer, SeatOf('a'));
   EXPECT_EQ(match['b'].death->tick, 1);
 }
 
@@ -79,8 +79,8 @@ TEST(DropletTest, GoesThroughEveryoneNearestFirstAndFarBeyondTwentyCells) {
   DrawnMatch match({"aDcT" + std::string(60, '.') + "b"});
   match.Play({"a w;s0"});
   EXPECT_EQ(match['a'].kills, 2);
-  EXPECT_THAT(match.events().shots.at(0).hit_seats, ElementsAre(2, 1));
-  EXPECT_EQ(match.events().deaths.at(0).seat, 2);
+  EXPECT_THAT(match.events().shots.at(0).hit_seats, ElementsAre(SeatOf('c'), SeatOf('b')));
+  EXPECT_EQ(match.events().deaths.at(0).seat, SeatOf('c'));
 }
 
 TEST(DropletTest, LeavesTheBagEvenOnAMissAndLaterSlotsMoveUp) {

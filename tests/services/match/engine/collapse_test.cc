@@ -40,7 +40,7 @@ TEST(CollapseTest, IsCentredOnTheFoilAndTakesItemsBagsAndTerrain) {
                                          "....F"));
   EXPECT_EQ(match.items().size(), 1);
   EXPECT_EQ(match['b'].death->cause, v1::DEATH_CAUSE_FOIL);
-  EXPECT_EQ(match.score(1), 0);
+  EXPECT_EQ(match.score(SeatOf('b')), 0);
 }
 
 TEST(CollapseTest, StaysCentredAtTheEdgeAndGoesOnWithNobodyAlive) {
@@ -66,7 +66,7 @@ TEST(CollapseTest, KillsInRowThenColumnOrder) {
                     "a.."}, "items { foil { period: 1 } }");
   match.Play({"c w"});
   std::string order;
-  for (const Death& death : match.events().deaths) order += static_cast<char>('a' + death.seat);
+  for (const Death& death : match.events().deaths) order += static_cast<char>('a' + death.seat.value());
   EXPECT_EQ(order, "dbca");
 }
 // clang-format on

@@ -77,7 +77,7 @@ TEST(MessagesTest, AResultHasEverySeat) {
 TEST(MessagesTest, AViewSurvivesTheWire) {
   const DrawnMatch match = AfterAKill();
   v1::View sent;
-  FillView(match.ViewOf(0), sent);
+  FillView(match.ViewOf(SeatOf('a')), sent);
   v1::View again;
   FillView(ReadView(sent).value(), again);
   EXPECT_EQ(again.DebugString(), sent.DebugString());

@@ -50,7 +50,7 @@ v1::ReplayHeader AnyHeader(Random& random) {
   return header;
 }
 
-Chain AnyChain(const Match& match, uint32_t seat, Random& random) {
+Chain AnyChain(const Match& match, SeatNumber seat, Random& random) {
   const Direction way = kDirections[random.Below(4)];
   const char ahead = match.board().at(match.fighter(seat).position.Towards(way));
   Chain chain = Chain().Turn(way);
@@ -61,7 +61,7 @@ Chain AnyChain(const Match& match, uint32_t seat, Random& random) {
 
 TickInput AnyTick(const Match& match, Random& random) {
   TickInput tick;
-  for (uint32_t seat = 0; seat < match.seats(); ++seat) {
+  for (const SeatNumber seat : match.all_seats()) {
     if (!match.alive(seat)) continue;
     if (random.Below(100) == 0) tick.removed.push_back(seat);
     if (random.Below(10) == 0) tick.refusals.push_back({seat, random.NextWord(), 1, 0});
@@ -82,7 +82,7 @@ std::string PlayAnyMatch(const std::function<void(const Recording&)>& look) {
 }
 
 // A lane worked out a cell at a time from the lists of players and items, as the rules put it.
-std::string NaiveLane(const Match& match, const Map& map, uint32_t viewer, Position cell) {
+std::string NaiveLane(const Match& match, const Map& map, SeatNumber viewer, Position cell) {
   const Fighter& fighter = match.fighter(viewer);
   const bool sophon = fighter.bag.find(kSophon) != std::string::npos;
   const int sight = sophon ? match.rules().sophon_sight : match.rules().sight;
@@ -97,7 +97,7 @@ std::string NaiveLane(const Match& match, const Map& map, uint32_t viewer, Posit
     }
     if (match.items().contains(cell)) letter = match.items().at(cell).letter;
     if (letter == kMine && !sophon) letter = kGround;
-    for (uint32_t seat = 0; seat < match.seats(); ++seat) {
+    for (const SeatNumber seat : match.all_seats()) {
       if (match.alive(seat) && match.fighter(seat).position == cell) {
         letter = seat == viewer ? kSelf : kPlayer;
       }
@@ -122,7 +122,7 @@ TEST_F(PropertyTest, FlagsAreNeverDuplicatedAndVanishOnlyWithTheirCellOrCarrier)
       for (const auto& [cell, item] : match.items()) {
         flags += (item.letter == kFlag) + std::ranges::count(item.contents, kFlag);
       }
-      for (uint32_t seat = 0; seat < match.seats(); ++seat) {
+      for (const SeatNumber seat : match.all_seats()) {
         RC_ASSERT(match.score(seat) == std::ranges::count(match.fighter(seat).bag, kFlag));
         flags += match.score(seat);
       }
@@ -143,7 +143,7 @@ TEST_F(PropertyTest, ACellHoldsOnePlayerOrOneItem) {
       const Match& match = recording.match();
       std::set<Position> taken;
       for (const auto& [cell, item] : match.items()) taken.insert(cell);
-      for (uint32_t seat = 0; seat < match.seats(); ++seat) {
+      for (const SeatNumber seat : match.all_seats()) {
         if (match.alive(seat)) taken.insert(match.fighter(seat).position);
       }
       RC_ASSERT(taken.size() == match.items().size() + match.living());
@@ -156,7 +156,7 @@ TEST_F(PropertyTest, AViewShowsExactlyWhatTheRulesAllow) {
     PlayAnyMatch([](const Recording& recording) {
       const Match& match = recording.match();
       const Map map = Map::Parse(recording.replay().header.settings().map()).value();
-      for (uint32_t seat = 0; seat < match.seats(); ++seat) {
+      for (const SeatNumber seat : match.all_seats()) {
         if (!match.alive(seat)) continue;
         const View view = match.ViewOf(seat);
         const Position here = match.fighter(seat).position;

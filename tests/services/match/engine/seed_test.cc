@@ -70,7 +70,7 @@ TEST(PlacementTest, RefusesSeatsThatDoNotFit) {
 TEST(OrderTest, AShuffleIgnoresArrivalAndFavoursNobody) {
   DrawnMatch forwards({"abc"}, "order: ORDER_SHUFFLED");
   DrawnMatch backwards({"abc"}, "order: ORDER_SHUFFLED");
-  std::map<std::vector<uint32_t>, int> orders;
+  std::map<std::vector<SeatNumber>, int> orders;
   for (int tick = 0; tick < 1200; ++tick) {
     forwards.Play({"a tu", "b tu", "c tu"});
     backwards.Play({"c td", "b td", "a td"});

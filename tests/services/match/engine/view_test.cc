@@ -54,10 +54,10 @@ TEST(ViewTest, SightIsASetting) {
 TEST(ViewTest, CarriesOnlyTheChainOfTheTickBefore) {
   DrawnMatch match({"a.."});
   match.Play({"a W;TU"});
-  EXPECT_EQ(match.ViewOf(0).last_chain.ToText(), "w;tu");
+  EXPECT_EQ(match.ViewOf(SeatOf('a')).last_chain.ToText(), "w;tu");
   match.Play();
-  EXPECT_TRUE(match.ViewOf(0).last_chain.empty());
-  EXPECT_EQ(match.ViewOf(0).tick, 2);
+  EXPECT_TRUE(match.ViewOf(SeatOf('a')).last_chain.empty());
+  EXPECT_EQ(match.ViewOf(SeatOf('a')).tick, TickNumber(2));
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ using testing::ElementsAre;
 
 TEST(WalkingTest, PlayersStartFacingRightWithNothing) {
   const DrawnMatch match({"a."});
-  const View view = match.ViewOf(0);
+  const View view = match.ViewOf(SeatOf('a'));
   EXPECT_EQ(view.facing, Direction::kRight);
   EXPECT_EQ(view.hp, 100);
   EXPECT_EQ(view.armor, 0);
@@ -84,7 +84,7 @@ TEST(ItemTest, APackIsPickedUpInOrderWithEveryEffect) {
   EXPECT_EQ(match['b'].armor, 10);
   EXPECT_EQ(match['b'].hp, 100);
   EXPECT_TRUE(match['b'].has_sophon);
-  EXPECT_EQ(match.events().pick_ups.at(0).dropped_by, 0);
+  EXPECT_EQ(match.events().pick_ups.at(0).dropped_by, SeatOf('a'));
   EXPECT_EQ(match.events().pick_ups.at(0).flags, 1);
 }
 
@@ -116,8 +116,8 @@ TEST(EndTest, ASurvivorWhoHasFallenSilentScoresAndTheDeadDoNot) {
   EXPECT_FALSE(match.over());
   match.Play();
   EXPECT_TRUE(match.over());
-  EXPECT_EQ(match.score(0), 6);
-  EXPECT_EQ(match.score(1), 0);
+  EXPECT_EQ(match.score(SeatOf('a')), 6);
+  EXPECT_EQ(match.score(SeatOf('b')), 0);
 }
 
 TEST(EndTest, AMatchEndsEarlyOnlyWhenNobodyIsAlive) {

@@ -24,7 +24,9 @@ absl::Status Redo(Recording& recording, const std::string& stored) {
 
 TEST(RecordingTest, StoresRemovalsChainsAndRefusals) {
   Recording recording = StartRow();
-  recording.Play({.removed = {2}, .moves = MovesOf({"b TL", "a w;"}), .refusals = {{1, 2, 3, 4}}});
+  recording.Play({.removed = {SeatOf('c')},
+                  .moves = MovesOf({"b TL", "a w;"}),
+                  .refusals = {{SeatOf('b'), 2, 3, 4}}});
   EXPECT_EQ(recording.StoredTick().DebugString(),
             TextProto<v1::StoredTick>(R"pb(
               removed_seats: 2
@@ -36,7 +38,7 @@ TEST(RecordingTest, StoresRemovalsChainsAndRefusals) {
   recording.FillFrame(frame);
   EXPECT_EQ(frame.seats(1).refusals().not_first(), 4);
 
-  recording.Play({.removed = {2}, .moves = MovesOf({"c w"})});
+  recording.Play({.removed = {SeatOf('c')}, .moves = MovesOf({"c w"})});
   EXPECT_EQ(recording.StoredTick().ShortDebugString(), "tick: 1") << "the dead are dropped";
 }
 
@@ -47,7 +49,7 @@ TEST(RecordingTest, ATakeoverMakesTheSameFile) {
     while (!first.match().over()) {
       const TickInput tick = TickOf({"c tl;s-1", "a tr;w;s-1", "b tl;s-1"});
       first.Play(tick);
-      if (first.match().tick() <= 10) {
+      if (first.match().tick() <= TickNumber(10)) {
         ASSERT_THAT(second.Redo(first.StoredTick()), IsOk());
       } else {
         second.Play(tick);
@@ -104,7 +106,7 @@ TEST(RecordingTest, CanBePlayedBackWhileItGoesOn) {
   recording.Play(TickOf({"a w"}));
   ASSERT_FALSE(playback.AtEnd());
   ASSERT_THAT(playback.Advance(), IsOk());
-  EXPECT_EQ(playback.match().ViewOf(0).bag, "F");
+  EXPECT_EQ(playback.match().ViewOf(SeatOf('a')).bag, "F");
   EXPECT_THAT(playback.Finish(), IsRefusal("invalid_replay", "before the match is over"));
 }
 

@@ -149,11 +149,11 @@ TEST(ReplayTest, ThirtyPlayersAliveForAThousandTicksTakeUnder49KB) {
     header.add_seats()->set_name("player " + std::to_string(seat));
   Recording recording = Recording::Start(header).value();
   const std::unique_ptr<HouseBot> bot =
-      MakeHouseBot("wanderer", recording.match().rules(), {}, 0).value();
+      MakeHouseBot("wanderer", recording.match().rules(), {}, {}).value();
   Random arrivals(SeedFromNumber(2));
   while (!recording.match().over()) {
     TickInput tick;
-    for (uint32_t seat = 0; seat < 30; ++seat) {
+    for (const SeatNumber seat : FirstSeats(30)) {
       tick.moves.push_back({seat, bot->Act(recording.match().ViewOf(seat))});
     }
     arrivals.Shuffle(tick.moves);

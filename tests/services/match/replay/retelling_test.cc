@@ -24,7 +24,7 @@ Replay PlayRow(const std::string& row, const std::vector<TickInput>& ticks) {
 }
 
 TEST(TranscriptTest, HasTheLayoutOfTheVectorsWithZerosIncluded) {
-  const Replay replay = PlayRow("aFb", {{.removed = {1}, .moves = MovesOf({"a w"})}, {}});
+  const Replay replay = PlayRow("aFb", {{.removed = {SeatOf('b')}, .moves = MovesOf({"a w"})}, {}});
   std::string json;
   const auto write = [&](absl::string_view lines) { json.append(lines.begin(), lines.end()); };
   ASSERT_THAT(WriteTranscript(replay, TranscriptExtent::kPlay, write), IsOk());
@@ -53,7 +53,7 @@ TEST(SeatTickTest, SaysWhatEachChainDid) {
   const Replay replay = PlayRow("aFb", {TickOf({"b tl;w;s-1", "a w;s3"}), TickOf({"a s-1"}),
                                         TickOf({"a s-1;w", "b s-1"}), TickOf({"a tu;w;s-1"})});
   const auto outcome = [&](char player, uint32_t tick) {
-    return SeatTickOf(replay, SeatOf(player), tick).value().outcome();
+    return SeatTickOf(replay, SeatOf(player), TickNumber(tick)).value().outcome();
   };
   EXPECT_THAT(outcome('b', 0),
               ElementsAre("The chain ran as number 1 of 2.", "Walked to row 1, column 2.",
@@ -75,9 +75,9 @@ TEST(SeatTickTest, SaysWhatEachChainDid) {
 }
 
 TEST(SeatTickTest, ShowsTheViewChainAndRefusalsOfThatTick) {
-  const Replay replay =
-      PlayRow("aFb", {TickOf({"a w"}), {.moves = MovesOf({"a tl"}), .refusals = {{0, 2, 0, 0}}}});
-  const v1::SeatTick shown = SeatTickOf(replay, 0, 1).value();
+  const Replay replay = PlayRow(
+      "aFb", {TickOf({"a w"}), {.moves = MovesOf({"a tl"}), .refusals = {{SeatOf('a'), 2, 0, 0}}}});
+  const v1::SeatTick shown = SeatTickOf(replay, SeatOf('a'), TickNumber(1)).value();
   EXPECT_EQ(shown.view().center(), "XE0");
   EXPECT_EQ(shown.view().last_chain(), "w");
   EXPECT_EQ(shown.chain(), "tl");
@@ -86,8 +86,9 @@ TEST(SeatTickTest, ShowsTheViewChainAndRefusalsOfThatTick) {
 
 TEST(SeatTickTest, RefusesATickWithNoView) {
   const Replay replay = PlayRow("ab", {TickOf({"b w"}), {}});
-  EXPECT_THAT(SeatTickOf(replay, 1, 1), IsRefusal("no_view", "died in tick 0"));
-  EXPECT_THAT(SeatTickOf(replay, 0, 2), IsRefusal("no_view", "has 2 ticks"));
+  EXPECT_THAT(SeatTickOf(replay, SeatOf('b'), TickNumber(1)),
+              IsRefusal("no_view", "died in tick 0"));
+  EXPECT_THAT(SeatTickOf(replay, SeatOf('a'), TickNumber(2)), IsRefusal("no_view", "has 2 ticks"));
 }
 
 }  // namespace

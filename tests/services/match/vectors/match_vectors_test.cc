@@ -68,8 +68,8 @@ TEST_P(MatchVectorTest, PlaysAsRecorded) {
     v1::Transcript::Tick tick = TranscribeViews(match);
     std::vector<Move> moves;
     for (const v1::Transcript::Action& action : recorded.actions()) {
-      moves.push_back(
-          {action.player(), Chain::Parse(action.chain(), match.rules().max_steps).value()});
+      moves.push_back({SeatNumber(action.player()),
+                       Chain::Parse(action.chain(), match.rules().max_steps).value()});
     }
     match.Step({}, moves);
     TranscribeEvents(match, tick);
