@@ -121,7 +121,7 @@ TEST_F(Forgery, ASwappedOrWithheldReplay) {
 TEST_F(Forgery, AnActivePlayerRemovedFromAMatch) {
   registry::TestSeason game(kShortMatches);
   game.Enter({"alice", "bob"});
-  const std::string replay = PlayRealMatch(game, 1000, {1_p, 2_p}, /*removed=*/{1});
+  const std::string replay = PlayRealMatch(game, 1000, {1_p, 2_p}, /*removed=*/{SeatNumber(1)});
   history_ = History(game, {{1, replay}});
   ExpectCaught(game.last(), "bob was removed");
 }

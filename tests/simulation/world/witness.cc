@@ -256,11 +256,12 @@ absl::Status Witness::CheckReplay(absl::string_view file) {
   const std::string seed_hash = AsString(Sha256({replay.header.seed()}));
   TickLog::Cursor cursor;
   for (TickInput tick; !again.match().over() && replay.ticks.Read(cursor, tick);) {
-    for (uint32_t seat = 0; seat < again.match().seats(); ++seat) {
-      if (!again.match().alive(seat) || replay.header.seats(seat).player() == 0) continue;
+    for (const SeatNumber seat : again.match().all_seats()) {
+      const v1::Seat& occupant = replay.header.seats(seat.value());
+      if (!again.match().alive(seat) || occupant.player() == 0) continue;
       v1::View view;
       FillView(again.match().ViewOf(seat), view);
-      See(seed_hash, replay.header.seats(seat).name(), std::move(view));
+      See(seed_hash, occupant.name(), std::move(view));
     }
     again.Play(tick);
     Stored(match, again.StoredTick());
