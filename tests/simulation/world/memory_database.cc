@@ -74,7 +74,7 @@ class MemoryStore : public registry::Store {
   void PutSeason(const SeasonRow& row) override { Put(database_.seasons, row.id, row); }
 
   void AppendBatch(uint32_t season, const StoredBatch& batch) override {
-    Put(database_.batches, {season, batch.last_event}, batch);
+    Insert(database_.batches, {season, batch.last_event}, batch);
   }
   absl::StatusOr<std::vector<StoredBatch>> ReadBatches(uint32_t season, uint64_t from_event,
                                                        int most) override {
@@ -141,9 +141,8 @@ class MemoryStore : public registry::Store {
   }
   void PutLease(const LeaseRow& row) override { Put(database_.leases, row.id, row); }
 
-  // There is no key to refuse a second write of a tick, so only the lease prevents one.
   void AppendTick(MatchId match, uint32_t tick, absl::string_view bytes) override {
-    Put(database_.ticks[match], tick, std::string(bytes));
+    Insert(database_.ticks[match], tick, std::string(bytes));
   }
   absl::StatusOr<std::vector<std::string>> ReadTicks(MatchId match, uint32_t from_tick,
                                                      int most) override {
@@ -177,6 +176,7 @@ class MemoryStore : public registry::Store {
 
   // Comes before each statement that has an answer.
   absl::Status Reach() {
+    if (open_ && doomed_) return DatabaseUnavailable();
     if (!crash_) return absl::OkStatus();
     if (!open_) database_.give_others_a_turn();
     const bool down = world_.timeline.Now() < database_.down_until;
@@ -204,7 +204,14 @@ class MemoryStore : public registry::Store {
     return Values(table.begin(), table.end(), table.size());
   }
 
-  // No row deletes the one that is there.
+  // A key that is already taken fails the transaction, as a primary key does.
+  template <typename Table>
+  void Insert(Table& table, typename Table::key_type key, typename Table::mapped_type row) {
+    doomed_ = doomed_ || table.contains(key);
+    Put(table, std::move(key), std::move(row));
+  }
+
+  // Adds or replaces the row, or with nullopt deletes it.
   template <typename Table>
   void Put(Table& table, typename Table::key_type key,
            std::optional<typename Table::mapped_type> row) {

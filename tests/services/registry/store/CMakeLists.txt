@@ -1,1 +1,1 @@
-darkforest_test(store store WITH_POSTGRES)
+darkforest_test(store store simulated_world WITH_POSTGRES)

@@ -14,10 +14,10 @@
 
 namespace darkforest::registry {
 
-enum class Kind { kSqlite, kPostgres, kMemory };
+enum class Kind { kSqlite, kPostgres, kMemory, kSimulated };
 
 inline std::string KindName(const testing::TestParamInfo<Kind>& info) {
-  return std::array{"Sqlite", "Postgres", "Memory"}[static_cast<int>(info.param)];
+  return std::array{"Sqlite", "Postgres", "Memory", "Simulated"}[static_cast<int>(info.param)];
 }
 
 // A connection that goes round the store.

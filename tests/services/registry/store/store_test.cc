@@ -4,6 +4,7 @@
 
 #include "absl/time/clock.h"
 #include "tests/services/registry/store/databases.h"
+#include "tests/simulation/world/memory_database.h"
 
 namespace darkforest::registry {
 namespace {
@@ -20,11 +21,25 @@ class StoreTest : public Databases, public testing::WithParamInterface<Kind> {
  protected:
   void Commit(const std::function<void()>& write) { ASSERT_THAT(Transact(*store_, write), IsOk()); }
 
-  std::unique_ptr<Database> database_ = Database::Open(NewLocation(GetParam())).value();
-  std::unique_ptr<Store> store_ = database_->Connect();
+  std::unique_ptr<Store> Connect() {
+    return database_ ? database_->Connect() : simulated_.Inspect();
+  }
+
+  simulation::World world_{1, simulation::Sabotage::kNone};
+  simulation::MemoryDatabase simulated_{world_};
+  std::unique_ptr<Database> database_ =
+      GetParam() == Kind::kSimulated ? nullptr : Database::Open(NewLocation(GetParam())).value();
+  std::unique_ptr<Store> store_ = Connect();
 };
 
+// The simulator's database has no real clock, and is for one thread.
+class SqlStoreTest : public StoreTest {};
+
 INSTANTIATE_TEST_SUITE_P(, StoreTest,
+                         testing::Values(Kind::kSqlite, Kind::kPostgres, Kind::kMemory,
+                                         Kind::kSimulated),
+                         KindName);
+INSTANTIATE_TEST_SUITE_P(, SqlStoreTest,
                          testing::Values(Kind::kSqlite, Kind::kPostgres, Kind::kMemory), KindName);
 
 TEST_P(StoreTest, KeepsSeasonsExactly) {
@@ -37,8 +52,7 @@ TEST_P(StoreTest, KeepsSeasonsExactly) {
     store_->PutSeason(first);
     EXPECT_EQ(store_->LockSeason(2).value().last_event, 7);
   });
-  EXPECT_THAT(database_->Connect()->ListSeasons(absl::InfinitePast()).value(),
-              ElementsAre(first, second));
+  EXPECT_THAT(Connect()->ListSeasons(absl::InfinitePast()).value(), ElementsAre(first, second));
   EXPECT_THAT(store_->ListSeasons(second.noted_at).value(), ElementsAre(second));
   EXPECT_EQ(store_->ReadSeason(1).value(), first);
   EXPECT_EQ(store_->ReadSeason(3).value(), SeasonRow{.id = 3});
@@ -55,6 +69,13 @@ TEST_P(StoreTest, ReadsBatchesFromTheOneThatHoldsAnEvent) {
   EXPECT_THAT(store_->ReadBatches(1, 5, 2).value(),
               ElementsAre(FieldsAre(4, 9, kAwkwardBytes), FieldsAre(10, 10, "")));
   EXPECT_THAT(store_->ReadBatches(1, UINT64_MAX, 2).value(), IsEmpty());
+}
+
+TEST_P(StoreTest, NeverReplacesABatch) {
+  Commit([&] { store_->AppendBatch(1, {1, 3, "first"}); });
+  EXPECT_THAT(Transact(*store_, [&] { store_->AppendBatch(1, {1, 3, "again"}); }),
+              IsRefusal("database_unavailable"));
+  EXPECT_THAT(store_->ReadBatches(1, 1, 2).value(), ElementsAre(FieldsAre(1, 3, "first")));
 }
 
 TEST_P(StoreTest, ReplacesALargeSnapshot) {
@@ -171,7 +192,7 @@ TEST_P(StoreTest, OneFailedWriteFailsItsWholeTransactionAndNoOther) {
   Commit([&] { store_->AppendTick({1, 1}, 0, "afresh"); });
 }
 
-TEST_P(StoreTest, TheClockRunsInsideATransaction) {
+TEST_P(SqlStoreTest, TheClockRunsInsideATransaction) {
   Commit([&] {
     const absl::Time before = store_->Now().value();
     EXPECT_LT(absl::AbsDuration(before - absl::Now()), absl::Minutes(1));
@@ -180,10 +201,10 @@ TEST_P(StoreTest, TheClockRunsInsideATransaction) {
   });
 }
 
-TEST_P(StoreTest, LocksOrderConcurrentWritersEvenOfANewSeason) {
+TEST_P(SqlStoreTest, LocksOrderConcurrentWritersEvenOfANewSeason) {
   Commit([&] { store_->PutLease({.id = {1, 1}}); });
   const auto count_up = [this] {
-    const std::unique_ptr<Store> store = database_->Connect();
+    const std::unique_ptr<Store> store = Connect();
     const auto next_event = [&] {
       store->PutSeason({.id = 1, .last_event = store->LockSeason(1).value().last_event + 1});
     };
