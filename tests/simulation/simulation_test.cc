@@ -57,16 +57,6 @@ TEST(Simulation, KeepsEveryPromise) {
   for (const auto& [what, count] : total) std::cerr << count << " " << what << "\n";
 }
 
-// Seeds that once failed. Each is named for the fault that it found.
-TEST(SeedThatFailed, ASnapshotStoredDuringALoadWasTakenForDamage) {
-  EXPECT_THAT(Simulate(196).verdict, IsOk());
-}
-
-TEST(SeedThatFailed, TheSimulatedOrganiserGaveUpOnACreationThatCameTooLate) {
-  for (const uint64_t seed : {1666, 4281, 4477, 5020, 5114, 5534, 6396, 7262})
-    EXPECT_THAT(Simulate(seed).verdict, IsOk()) << seed;
-}
-
 TEST(Simulation, ReachesWhatItIsMeantToTry) {
   std::set<std::string> unmet = {"check_in_dropped",
                                  "checked_in",
@@ -78,6 +68,7 @@ TEST(Simulation, ReachesWhatItIsMeantToTry) {
                                  "token_reset",
                                  "fenced writes",
                                  "seats skipped",
+                                 "late creations",
                                  "restores by command",
                                  "restores by copying files",
                                  "restores under running registries"};

@@ -69,9 +69,16 @@ void Organiser::Create(const MemoryDatabase& database) {
   v1::CreateSeasonRequest request;
   request.set_request_id("creation");
   *request.mutable_settings() = DrawSettings(world_, database.Now());
+  if (std::exchange(world_.creates_late, false)) {
+    request.mutable_settings()->set_start(request.settings().start() - 60);
+    request.mutable_settings()->set_end(request.settings().start() + 20);
+  }
   network_.Insist<v1::CreateSeasonResponse>(process_, {}, request, [&](const auto& created) {
     // Its start or end may have passed before the request got through.
-    if (absl::IsInvalidArgument(created.status())) return Create(database);
+    if (absl::IsInvalidArgument(created.status())) {
+      ++world_.witness.tally["late creations"];
+      return Create(database);
+    }
     if (!created.ok()) return world_.witness.Object("no_season", created.status().message());
     for (const std::string name : {"ann", "bob", "cat", "dan"}) {
       bots_.emplace_back(world_, network_, services_, name,

@@ -27,7 +27,10 @@ struct FaultRates {
 // the same on each.
 struct World {
   World(uint64_t seed, Sabotage sabotage)
-      : random(SeedFromNumber(seed)), sabotage(sabotage), has_restore(seed % 3 == 0) {}
+      : random(SeedFromNumber(seed)),
+        sabotage(sabotage),
+        has_restore(seed % 3 == 0),
+        creates_late(seed % 10 == 0) {}
 
   bool Chance(uint32_t thousandths) { return thousandths != 0 && random.Below(1000) < thousandths; }
   absl::Duration UpTo(absl::Duration most) {
@@ -45,6 +48,8 @@ struct World {
   const bool has_restore;
   bool restored = false;
   bool rewound = false;
+  // Whether the next request to create the season is to be for one that is already over.
+  bool creates_late;
   FaultRates fault_rates;
   // Set once the faults have stopped.
   bool calm = false;

@@ -60,7 +60,10 @@ class FaultyStore : public Store {
   void PutSnapshot(uint32_t id, uint64_t event, absl::string_view bytes) override {
     real->PutSnapshot(id, event, bytes);
   }
-  absl::StatusOr<std::string> ReadSnapshot(uint32_t id) override { return real->ReadSnapshot(id); }
+  absl::StatusOr<std::string> ReadSnapshot(uint32_t id) override {
+    if (before_snapshot_read) std::exchange(before_snapshot_read, nullptr)();
+    return real->ReadSnapshot(id);
+  }
   void PutSnapshotPart(SnapshotPartId id, absl::string_view bytes) override {
     ++snapshot_parts;
     real->PutSnapshotPart(id, bytes);
@@ -103,8 +106,9 @@ class FaultyStore : public Store {
 
   std::unique_ptr<Store> real;
   Commits commits = Commits::kSucceed;
-  // Runs once, as if another replica had won the race for the lock.
+  // Each runs once, as if another replica had got in just before that call.
   std::function<void()> before_begin;
+  std::function<void()> before_snapshot_read;
   int transactions = 0;
   int committed = 0;
   size_t season_rows_read = 0;

@@ -43,6 +43,18 @@ TEST_F(RecoveryTest, AStartReadsTheSnapshotAndOnlyTheEventsAfterIt) {
   EXPECT_THAT(restarted.warnings, IsEmpty());
 }
 
+TEST_F(RecoveryTest, ASnapshotStoredDuringALoadIsNotTakenForDamage) {
+  TestReplica& loading = StartReplica();
+  loading.store.before_snapshot_read = [this] {
+    first_.Register({"cat"});
+    TakeSnapshot();
+  };
+  EXPECT_THAT(loading.dispatcher.Refresh(), IsOk());
+  EXPECT_FALSE(loading.store.before_snapshot_read);
+  EXPECT_EQ(loading.Show("cat").number(), 3);
+  EXPECT_THAT(loading.warnings, IsEmpty());
+}
+
 TEST_F(RecoveryTest, ADamagedSnapshotIsRebuiltFromTheLog) {
   TakeSnapshot();
   const auto expect_rebuilt = [this] {
