@@ -1,5 +1,8 @@
 #include "services/match/engine/messages.h"
 
+#include <iterator>
+#include <string>
+
 #include "common/core/limits.h"
 #include "common/core/status.h"
 
@@ -119,22 +122,10 @@ absl::string_view NameOf(Direction way) {
 }
 
 absl::string_view NameOf(v1::DeathCause cause) {
-  switch (cause) {
-    case v1::DEATH_CAUSE_ATTACK:
-      return "attack";
-    case v1::DEATH_CAUSE_MINE:
-      return "mine";
-    case v1::DEATH_CAUSE_WATER:
-      return "water";
-    case v1::DEATH_CAUSE_VOID:
-      return "void";
-    case v1::DEATH_CAUSE_FOIL:
-      return "foil";
-    case v1::DEATH_CAUSE_REMOVED:
-      return "removed";
-    default:
-      return "unknown";
-  }
+  constexpr absl::string_view kNames[] = {"unknown", "attack", "mine",   "water",
+                                          "void",    "foil",   "removed"};
+  static_assert(std::size(kNames) == v1::DeathCause_ARRAYSIZE);
+  return kNames[v1::DeathCause_IsValid(cause) ? cause : v1::DEATH_CAUSE_UNSPECIFIED];
 }
 
 }  // namespace darkforest

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "absl/strings/string_view.h"
 #include "services/match/engine/chain.h"
 #include "services/match/engine/geometry.h"

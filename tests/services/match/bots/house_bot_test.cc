@@ -45,7 +45,7 @@ TEST(HouseBotTest, EveryBotSendsValidChainsAndNeverDrownsUnderAnySettings) {
     Match match(setup, SeedFromNumber(1));
     BySeat<std::unique_ptr<HouseBot>> bots(match.seats());
     for (const SeatNumber seat : FirstSeats(bots.size())) {
-      bots[seat] = BotFor(match, kHouseBotNames[seat % kHouseBotNames.size()], seat);
+      bots[seat] = BotFor(match, kHouseBotNames[seat.value() % kHouseBotNames.size()], seat);
     }
     for (std::vector<Move> moves; match.tick() < TickNumber(80); moves.clear()) {
       for (const SeatNumber seat : FirstSeats(bots.size())) {

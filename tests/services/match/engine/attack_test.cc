@@ -65,7 +65,7 @@ TEST(AttackTest, AKillDropsAPackAndSkipsTheDeadPlayersChain) {
   EXPECT_EQ(match['a'].kills, 1);
   EXPECT_EQ(match['a'].bag, "A");
   EXPECT_EQ(match['b'].death->killer, SeatOf('a'));
-  EXPECT_EQ(match['b'].death->tick, 1);
+  EXPECT_EQ(match['b'].death->tick, TickNumber(1));
 }
 
 TEST(AttackTest, AnEmptyBagLeavesNoPackAndTheCellIsFreeAtOnce) {

@@ -17,7 +17,7 @@ TEST(CollapseTest, ExpandsAtTheEndOfEveryPeriod) {
   EXPECT_THAT(match.Drawn(), ElementsAre("....a....b"));
   match.Play();
   EXPECT_THAT(match.Drawn(), ElementsAre("...000...b"));
-  EXPECT_EQ(match['a'].death->tick, 5 + 167 - 1);
+  EXPECT_EQ(match['a'].death->tick, TickNumber(5 + 167 - 1));
   match.Repeat(166);
   EXPECT_THAT(match.Drawn(), ElementsAre("...000...b"));
   match.Play();

@@ -97,8 +97,8 @@ TEST(RemovalTest, TheRemovedDieBeforeAnyChainAndNobodyGainsAKill) {
   EXPECT_EQ(match['b'].bag, "F");
   EXPECT_EQ(match['b'].kills, 0);
   EXPECT_EQ(match['a'].death->cause, v1::DEATH_CAUSE_REMOVED);
-  EXPECT_THAT(match.events().deaths,
-              ElementsAre(testing::Field(&Death::seat, 0), testing::Field(&Death::seat, 2)));
+  EXPECT_THAT(match.events().deaths, ElementsAre(testing::Field(&Death::seat, SeatOf('a')),
+                                                 testing::Field(&Death::seat, SeatOf('c'))));
 }
 
 TEST(RemovalTest, TheDeadAreNotRemovedAgain) {
