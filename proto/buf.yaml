@@ -1,4 +1,8 @@
 version: v2
+modules:
+  - path: .
+    excludes: [tools]
+  - path: tools
 lint:
   use:
     - STANDARD

@@ -1,1 +1,1 @@
-darkforest_library(client channel stubs system text)
+darkforest_library(client channel stubs system wording)

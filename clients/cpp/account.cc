@@ -8,10 +8,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "clients/cpp/home.h"
-#include "common/core/hash.h"
-#include "common/core/names.h"
-#include "common/core/status.h"
-#include "common/core/text.h"
+#include "common/base/hash.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/game/names.h"
 #include "common/system/files.h"
 
 namespace darkforest {

@@ -7,9 +7,9 @@
 #include "clients/cpp/check_in.h"
 #include "clients/cpp/match_client.h"
 #include "clients/cpp/seat_player.h"
-#include "clients/text/wording.h"
-#include "common/core/status.h"
-#include "common/core/text.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/wording/wording.h"
 
 namespace darkforest {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/core/roll.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/roll.h"
 #include "common/system/entropy.h"
 
 namespace darkforest {

@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "absl/strings/ascii.h"
-#include "common/core/status.h"
-#include "common/core/token.h"
+#include "common/base/status.h"
+#include "common/game/token.h"
 #include "common/system/files.h"
 
 namespace darkforest {

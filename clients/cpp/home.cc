@@ -10,8 +10,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "clients/cpp/client_options.h"
-#include "common/core/json.h"
-#include "common/core/text.h"
+#include "common/base/json.h"
+#include "common/base/text.h"
 #include "common/system/files.h"
 
 namespace darkforest {

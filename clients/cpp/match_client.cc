@@ -1,7 +1,7 @@
 #include "clients/cpp/match_client.h"
 
 #include "clients/cpp/connection.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "darkforest/v1/match_service.grpc.pb.h"
 
 namespace darkforest {

@@ -5,7 +5,7 @@
 #include "absl/time/clock.h"
 #include "clients/cpp/connection.h"
 #include "clients/cpp/home.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "common/system/entropy.h"
 #include "darkforest/v1/admin_service.grpc.pb.h"
 #include "darkforest/v1/registry_service.grpc.pb.h"

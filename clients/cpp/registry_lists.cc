@@ -4,10 +4,10 @@
 
 #include "absl/strings/numbers.h"
 #include "clients/cpp/registry_client.h"
-#include "common/core/limits.h"
-#include "common/core/names.h"
-#include "common/core/status.h"
-#include "common/core/text.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/game/limits.h"
+#include "common/game/names.h"
 
 namespace darkforest {
 namespace {

@@ -1,8 +1,8 @@
 #include "clients/cpp/seat_player.h"
 
-#include "clients/text/wording.h"
-#include "common/core/status.h"
-#include "common/core/text.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/wording/wording.h"
 #include "darkforest/v1/events.pb.h"
 
 namespace darkforest {

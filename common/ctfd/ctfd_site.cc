@@ -5,11 +5,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
-#include "common/core/json.h"
-#include "common/core/limits.h"
-#include "common/core/names.h"
-#include "common/core/status.h"
-#include "common/core/text.h"
+#include "common/base/json.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/game/limits.h"
+#include "common/game/names.h"
 #include "common/system/json_value.h"
 
 namespace darkforest {

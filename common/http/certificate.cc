@@ -1,6 +1,6 @@
 #include "common/http/certificate.h"
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "common/http/server.h"
 #include "common/system/files.h"
 

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "boost/asio/post.hpp"
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "common/http/certificate.h"
 #include "common/http/connection.h"
 

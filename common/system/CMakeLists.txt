@@ -1,1 +1,1 @@
-darkforest_library(system core absl::any_invocable PkgConfig::curl Threads::Threads)
+darkforest_library(system game absl::any_invocable PkgConfig::curl Threads::Threads)

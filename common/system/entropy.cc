@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "common/core/check.h"
+#include "common/base/check.h"
 
 namespace darkforest {
 

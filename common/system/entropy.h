@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/core/bytes.h"
+#include "common/base/bytes.h"
 
 namespace darkforest {
 

@@ -9,9 +9,9 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
-#include "common/core/status.h"
-#include "common/core/text.h"
-#include "common/core/token.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/game/token.h"
 #include "common/system/entropy.h"
 
 namespace darkforest {

@@ -6,8 +6,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
-#include "common/core/status.h"
-#include "common/core/text.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
 #include "common/system/ip_address.h"
 
 namespace darkforest {

@@ -8,9 +8,9 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
-#include "common/core/check.h"
-#include "common/core/status.h"
-#include "common/core/text.h"
+#include "common/base/check.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
 #include "common/system/proxy.h"
 
 namespace darkforest {

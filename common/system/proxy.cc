@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "common/core/text.h"
+#include "common/base/text.h"
 #include "common/system/host_port.h"
 #include "common/system/ip_address.h"
 

@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "absl/time/clock.h"
-#include "common/core/check.h"
+#include "common/base/check.h"
 
 namespace darkforest::bench {
 

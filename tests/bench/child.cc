@@ -10,7 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "common/core/check.h"
+#include "common/base/check.h"
 #include "common/system/files.h"
 
 namespace darkforest::bench {

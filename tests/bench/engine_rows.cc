@@ -5,9 +5,7 @@
 #include <vector>
 
 #include "absl/time/clock.h"
-#include "clients/maps/generator.h"
-#include "clients/sim/simulation.h"
-#include "common/core/random.h"
+#include "common/base/random.h"
 #include "services/match/bots/tactics.h"
 #include "services/match/engine/match.h"
 #include "services/match/engine/match_setup.h"
@@ -15,6 +13,8 @@
 #include "services/match/replay/recording.h"
 #include "tests/bench/bench.h"
 #include "tests/support/replay_file.h"
+#include "tools/maps/generator.h"
+#include "tools/sim/simulation.h"
 
 namespace darkforest::bench {
 namespace {

@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/channel/channel.h"
-#include "common/core/check.h"
-#include "common/core/limits.h"
-#include "common/serving/event_loop.h"
-#include "common/serving/grpc_settings.h"
+#include "common/base/check.h"
+#include "common/game/limits.h"
+#include "common/rpc/channel/channel.h"
+#include "common/rpc/event_loop.h"
+#include "common/rpc/grpc_settings.h"
 #include "common/system/files.h"
 #include "common/system/open_files.h"
 #include "darkforest/v1/match_service.grpc.pb.h"

@@ -9,14 +9,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "clients/cpp/registry_client.h"
-#include "clients/load/load.h"
-#include "common/core/check.h"
+#include "common/base/check.h"
 #include "common/system/http_client.h"
 #include "services/match/engine/match.h"
 #include "services/match/engine/match_setup.h"
 #include "services/match/engine/messages.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/child.h"
+#include "tools/load/load.h"
 
 namespace darkforest::bench {
 namespace {

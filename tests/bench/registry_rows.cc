@@ -6,14 +6,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "clients/audit/export_file.h"
-#include "clients/audit/export_season.h"
 #include "clients/cpp/check_in.h"
-#include "clients/load/load.h"
-#include "common/core/check.h"
+#include "common/base/check.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/child.h"
 #include "tests/bench/season_filler.h"
+#include "tools/audit/export_file.h"
+#include "tools/audit/export_season.h"
+#include "tools/load/load.h"
 
 namespace darkforest::bench {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "common/core/random.h"
-#include "common/core/token.h"
+#include "common/base/random.h"
+#include "common/game/token.h"
 #include "services/registry/calls/calls.h"
 #include "tests/bench/bench.h"
 

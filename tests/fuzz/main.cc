@@ -9,7 +9,7 @@
 #include <iostream>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/check.h"
+#include "common/base/check.h"
 #include "common/system/files.h"
 #include "tests/fuzz/targets.h"
 

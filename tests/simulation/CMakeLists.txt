@@ -1,2 +1,1 @@
-add_subdirectory(world)
 darkforest_test(simulation simulated_world)

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
-#include "common/core/limits.h"
-#include "common/core/map.h"
+#include "common/game/limits.h"
+#include "common/game/map.h"
 #include "services/match/engine/match.h"
 #include "services/match/engine/match_setup.h"
 #include "tests/support/text_proto.h"

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/check.h"
-#include "common/core/stream.h"
+#include "common/base/check.h"
+#include "common/game/stream.h"
 #include "tests/support/fake_scheduler.h"
 
 namespace darkforest {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "common/core/bytes.h"
-#include "common/core/random.h"
+#include "common/base/bytes.h"
+#include "common/base/random.h"
 #include "services/match/replay/recording.h"
 #include "tests/support/drawn_match.h"
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "gmock/gmock.h"
 
 namespace darkforest {

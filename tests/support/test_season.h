@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/check.h"
-#include "common/core/hash.h"
-#include "common/core/roll.h"
-#include "common/core/token.h"
+#include "common/base/check.h"
+#include "common/base/hash.h"
+#include "common/game/roll.h"
+#include "common/game/token.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/identities.h"
 #include "services/registry/rules/views.h"

@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
-#include "common/core/check.h"
-#include "common/core/random.h"
-#include "common/core/settings.h"
-#include "common/core/status.h"
-#include "common/core/text.h"
+#include "common/base/check.h"
+#include "common/base/random.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/game/settings.h"
 #include "services/match/bots/gatherer.h"
 #include "services/match/bots/hunter.h"
 #include "services/match/bots/simple_bots.h"

@@ -4,7 +4,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "common/core/bytes.h"
+#include "common/base/bytes.h"
 #include "services/match/engine/chain.h"
 #include "services/match/engine/match_rules.h"
 #include "services/match/engine/view.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "common/core/map.h"
+#include "common/game/map.h"
 
 namespace darkforest::bots {
 namespace {

@@ -1,6 +1,6 @@
 #include "services/match/bots/map_memory.h"
 
-#include "common/core/map.h"
+#include "common/game/map.h"
 #include "services/match/bots/tactics.h"
 
 namespace darkforest::bots {

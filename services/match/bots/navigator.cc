@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/core/map.h"
+#include "common/game/map.h"
 #include "services/match/bots/tactics.h"
 
 namespace darkforest::bots {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "common/core/random.h"
+#include "common/base/random.h"
 #include "services/match/bots/house_bot.h"
 
 // The bots that remember nothing.

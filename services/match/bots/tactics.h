@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "absl/strings/string_view.h"
-#include "common/core/map.h"
+#include "common/game/map.h"
 #include "services/match/engine/chain.h"
 #include "services/match/engine/match_rules.h"
 #include "services/match/engine/view.h"

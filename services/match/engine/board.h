@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/strings/string_view.h"
-#include "common/core/map.h"
+#include "common/game/map.h"
 #include "services/match/engine/geometry.h"
 
 namespace darkforest {

@@ -6,8 +6,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "common/core/status.h"
-#include "common/core/text.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
 #include "darkforest/v1/match_service.pb.h"
 
 namespace darkforest {

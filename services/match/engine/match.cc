@@ -5,9 +5,9 @@
 #include <limits>
 #include <utility>
 
-#include "common/core/check.h"
-#include "common/core/limits.h"
-#include "common/core/map.h"
+#include "common/base/check.h"
+#include "common/game/limits.h"
+#include "common/game/map.h"
 
 namespace darkforest {
 

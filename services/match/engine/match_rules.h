@@ -7,7 +7,7 @@
 
 namespace darkforest {
 
-// The letters of a view, besides the terrain's in common/core/map.h.
+// The letters of a view, besides the terrain's in common/game/map.h.
 inline constexpr char kSelf = 'X';
 inline constexpr char kPlayer = 'E';
 inline constexpr char kFlag = 'F';

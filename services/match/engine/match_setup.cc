@@ -1,8 +1,8 @@
 #include "services/match/engine/match_setup.h"
 
-#include "common/core/random.h"
-#include "common/core/settings.h"
-#include "common/core/status.h"
+#include "common/base/random.h"
+#include "common/base/status.h"
+#include "common/game/settings.h"
 
 namespace darkforest {
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/core/bytes.h"
-#include "common/core/map.h"
-#include "common/core/rules_version.h"
+#include "common/base/bytes.h"
+#include "common/game/map.h"
+#include "common/game/rules_version.h"
 #include "darkforest/v1/settings.pb.h"
 #include "services/match/engine/board.h"
 #include "services/match/engine/geometry.h"

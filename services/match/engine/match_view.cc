@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "common/core/map.h"
+#include "common/game/map.h"
 #include "services/match/engine/match.h"
 
 namespace darkforest {

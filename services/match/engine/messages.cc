@@ -3,8 +3,8 @@
 #include <iterator>
 #include <string>
 
-#include "common/core/limits.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
 
 namespace darkforest {
 namespace {

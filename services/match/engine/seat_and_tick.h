@@ -4,7 +4,7 @@
 #include <ranges>
 #include <vector>
 
-#include "common/core/strong_type.h"
+#include "common/base/strong_type.h"
 
 // Distinct types for the two numbers that run through a match, so that neither can be passed for
 // the other, or for a count. Both start from 0.

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
-#include "common/core/limits.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
 #include "darkforest/v1/match_service.pb.h"
 #include "services/match/engine/messages.h"
 

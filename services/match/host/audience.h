@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/core/stream.h"
+#include "common/game/stream.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/trailing_copy.h"

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
-#include "common/core/stream.h"
+#include "common/game/stream.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/trailing_copy.h"
 

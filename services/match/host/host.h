@@ -8,9 +8,9 @@
 
 #include "absl/container/btree_map.h"
 #include "absl/time/time.h"
-#include "common/core/bytes.h"
-#include "common/core/random.h"
-#include "common/core/stream.h"
+#include "common/base/bytes.h"
+#include "common/base/random.h"
+#include "common/game/stream.h"
 #include "services/match/host/callback_guard.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/live_match.h"

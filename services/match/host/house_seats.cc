@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "common/core/bytes.h"
-#include "common/core/status.h"
+#include "common/base/bytes.h"
+#include "common/base/status.h"
 
 namespace darkforest::host {
 

@@ -4,7 +4,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/match/engine/messages.h"
 
 namespace darkforest::host {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "absl/time/time.h"
-#include "common/core/bytes.h"
-#include "common/core/random.h"
-#include "common/core/stream.h"
+#include "common/base/bytes.h"
+#include "common/base/random.h"
+#include "common/game/stream.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "services/match/host/audience.h"
 #include "services/match/host/environment.h"

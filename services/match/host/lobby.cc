@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/container/btree_set.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 
 namespace darkforest::host {
 namespace {

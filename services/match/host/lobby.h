@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
-#include "common/core/stream.h"
+#include "common/game/stream.h"
 #include "darkforest/v1/match_service.pb.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/live_match.h"

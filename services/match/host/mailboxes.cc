@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 
 namespace darkforest::host {
 

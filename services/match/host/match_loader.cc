@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/match/host/tick_writer.h"
 
 namespace darkforest::host {

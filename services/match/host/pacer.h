@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
-#include "common/core/random.h"
+#include "common/base/random.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/live_match.h"
 #include "services/match/host/tick_writer.h"

@@ -6,8 +6,8 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "common/core/limits.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
 #include "services/match/engine/messages.h"
 
 namespace darkforest::host {

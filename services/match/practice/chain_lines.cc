@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "absl/strings/ascii.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 
 namespace darkforest {
 

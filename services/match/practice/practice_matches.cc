@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/hash.h"
-#include "common/core/status.h"
+#include "common/base/hash.h"
+#include "common/base/status.h"
 #include "services/match/engine/messages.h"
 
 namespace darkforest {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/core/limits.h"
-#include "common/core/settings.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
+#include "common/game/settings.h"
 #include "services/match/bots/house_bot.h"
 
 namespace darkforest {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/core/limits.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
 
 namespace darkforest {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <utility>
 
-#include "common/core/limits.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
 #include "services/match/host/callback_guard.h"
 #include "services/match/practice/practice_matches.h"
 

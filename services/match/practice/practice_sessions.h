@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "absl/container/flat_hash_map.h"
-#include "common/core/stream.h"
+#include "common/game/stream.h"
 #include "darkforest/v1/practice.pb.h"
 #include "services/match/host/environment.h"
 #include "services/match/practice/practice_quota.h"

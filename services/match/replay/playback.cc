@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "google/protobuf/util/message_differencer.h"
 #include "services/match/engine/messages.h"
 #include "services/match/replay/tick_input.h"

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/check.h"
-#include "common/core/status.h"
+#include "common/base/check.h"
+#include "common/base/status.h"
 #include "services/match/engine/messages.h"
 #include "services/match/replay/tick_input.h"
 

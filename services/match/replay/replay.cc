@@ -10,10 +10,10 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "common/core/bytes.h"
-#include "common/core/check.h"
-#include "common/core/hash.h"
-#include "common/core/status.h"
+#include "common/base/bytes.h"
+#include "common/base/check.h"
+#include "common/base/hash.h"
+#include "common/base/status.h"
 
 namespace darkforest {
 namespace {

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/bytes.h"
-#include "common/core/limits.h"
+#include "common/base/bytes.h"
+#include "common/game/limits.h"
 #include "services/match/engine/match_setup.h"
 #include "services/match/engine/messages.h"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "darkforest/v1/game.pb.h"
 #include "darkforest/v1/replay.pb.h"
 #include "services/match/engine/match.h"

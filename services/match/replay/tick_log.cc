@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/limits.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
 
 namespace darkforest {
 namespace {

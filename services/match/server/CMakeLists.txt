@@ -1,2 +1,2 @@
-darkforest_library(match_server host practice serving system)
+darkforest_library(match_server host practice rpc system)
 darkforest_program(darkforest-match match_server)

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "common/serving/log.h"
+#include "common/rpc/log.h"
 
 namespace darkforest {
 namespace {

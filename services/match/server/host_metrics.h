@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "common/serving/metrics.h"
+#include "common/rpc/metrics.h"
 #include "services/match/host/environment.h"
 
 namespace darkforest {

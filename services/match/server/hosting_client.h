@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/time/time.h"
-#include "common/serving/rpc_client.h"
+#include "common/rpc/rpc_client.h"
 #include "services/match/host/environment.h"
 
 namespace darkforest {

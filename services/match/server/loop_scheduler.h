@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "common/serving/event_loop.h"
+#include "common/rpc/event_loop.h"
 #include "common/system/thread_pool.h"
 #include "services/match/host/environment.h"
 

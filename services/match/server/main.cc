@@ -1,9 +1,9 @@
 #include <memory>
 #include <string>
 
-#include "common/core/status.h"
-#include "common/serving/command_line.h"
-#include "common/serving/program.h"
+#include "common/base/status.h"
+#include "common/rpc/command_line.h"
+#include "common/rpc/program.h"
 #include "services/match/server/match_server.h"
 
 namespace darkforest {

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "absl/synchronization/notification.h"
-#include "common/core/limits.h"
-#include "common/core/status.h"
-#include "common/serving/rpc_server.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
+#include "common/rpc/rpc_server.h"
 #include "common/system/entropy.h"
 #include "services/match/host/host.h"
 #include "services/match/practice/practice_sessions.h"

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "common/serving/listen_options.h"
+#include "common/rpc/listen_options.h"
 
 namespace darkforest {
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <utility>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/match/host/live_match.h"
 
 namespace darkforest {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/core/stream.h"
+#include "common/game/stream.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "darkforest/v1/practice.pb.h"
 #include "services/match/host/environment.h"

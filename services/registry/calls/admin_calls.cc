@@ -2,7 +2,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/registry/calls/calls.h"
 #include "services/registry/leases/lease_updater.h"
 #include "services/registry/rules/commands.h"

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/limits.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
 #include "services/registry/calls/routing.h"
 #include "services/registry/calls/simple_call.h"
 #include "services/registry/rules/commands.h"

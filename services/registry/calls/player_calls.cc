@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/registry/calls/calls.h"
 #include "services/registry/calls/queued_check_in_calls.h"
 #include "services/registry/log/event_reader.h"

@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/limits.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
 #include "services/registry/calls/calls.h"
 #include "services/registry/leases/lease.h"
 #include "services/registry/log/event_reader.h"

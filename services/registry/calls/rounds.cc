@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/status.h"
-#include "common/core/time_text.h"
+#include "common/base/status.h"
+#include "common/base/time_text.h"
 #include "services/registry/rules/commands.h"
 
 namespace darkforest::registry {

@@ -5,7 +5,7 @@
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
-#include "common/core/random.h"
+#include "common/base/random.h"
 #include "services/registry/log/store.h"
 #include "services/registry/rules/season_transaction.h"
 

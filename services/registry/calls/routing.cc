@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
-#include "common/core/status.h"
-#include "common/core/token.h"
+#include "common/base/status.h"
+#include "common/game/token.h"
 
 namespace darkforest::registry {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 
 namespace darkforest::registry {
 namespace {

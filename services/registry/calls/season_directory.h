@@ -10,7 +10,7 @@
 #include "absl/container/btree_set.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
-#include "common/core/random.h"
+#include "common/base/random.h"
 #include "services/registry/calls/season_runner.h"
 
 namespace darkforest::registry {

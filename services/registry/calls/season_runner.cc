@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/registry/calls/calls.h"
 #include "services/registry/calls/rounds.h"
 #include "services/registry/leases/lease.h"

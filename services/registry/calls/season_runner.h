@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "common/core/random.h"
+#include "common/base/random.h"
 #include "services/registry/calls/call.h"
 #include "services/registry/calls/queued_check_in_calls.h"
 #include "services/registry/calls/seat_waits.h"

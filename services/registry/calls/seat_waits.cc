@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/registry/calls/rounds.h"
 
 namespace darkforest::registry {

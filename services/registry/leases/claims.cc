@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/container/btree_map.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/registry/leases/lease.h"
 #include "services/registry/log/log_rows.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/registry/log/store_transaction.h"
 
 namespace darkforest::registry {

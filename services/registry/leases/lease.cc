@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 
 namespace darkforest::registry {
 

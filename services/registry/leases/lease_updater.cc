@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/hash.h"
-#include "common/core/status.h"
+#include "common/base/hash.h"
+#include "common/base/status.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/identities.h"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "absl/status/statusor.h"
-#include "common/core/bytes.h"
+#include "common/base/bytes.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "services/registry/log/store.h"
 

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 
 namespace darkforest::registry {
 namespace {

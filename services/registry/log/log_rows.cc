@@ -4,9 +4,9 @@
 #include <string>
 #include <utility>
 
-#include "common/core/check.h"
-#include "common/core/hash.h"
-#include "common/core/status.h"
+#include "common/base/check.h"
+#include "common/base/hash.h"
+#include "common/base/status.h"
 
 namespace darkforest::registry {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/core/bytes.h"
+#include "common/base/bytes.h"
 #include "darkforest/v1/events.pb.h"
 #include "darkforest/v1/stored_events.pb.h"
 #include "services/registry/log/store.h"

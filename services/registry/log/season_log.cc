@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/hash.h"
-#include "common/core/status.h"
+#include "common/base/hash.h"
+#include "common/base/status.h"
 #include "services/registry/log/store_transaction.h"
 
 namespace darkforest::registry {

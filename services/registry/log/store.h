@@ -10,7 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "absl/types/span.h"
-#include "common/core/bytes.h"
+#include "common/base/bytes.h"
 
 namespace darkforest::registry {
 

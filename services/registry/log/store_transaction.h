@@ -5,7 +5,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/registry/log/observer.h"
 #include "services/registry/log/store.h"
 

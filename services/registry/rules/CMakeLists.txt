@@ -1,1 +1,1 @@
-darkforest_library(season_rules core)
+darkforest_library(season_rules game)

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "common/core/check.h"
-#include "common/core/limits.h"
-#include "common/core/names.h"
-#include "common/core/token.h"
+#include "common/base/check.h"
+#include "common/game/limits.h"
+#include "common/game/names.h"
+#include "common/game/token.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/identities.h"

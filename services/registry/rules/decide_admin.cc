@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "common/core/limits.h"
-#include "common/core/names.h"
-#include "common/core/setting_ranges.h"
-#include "common/core/settings.h"
-#include "common/core/time_text.h"
+#include "common/base/time_text.h"
+#include "common/game/limits.h"
+#include "common/game/names.h"
+#include "common/game/setting_ranges.h"
+#include "common/game/settings.h"
 #include "google/protobuf/util/message_differencer.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/refusals.h"

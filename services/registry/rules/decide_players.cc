@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <string>
 
-#include "common/core/limits.h"
-#include "common/core/names.h"
-#include "common/core/roll.h"
-#include "common/core/time_text.h"
+#include "common/base/time_text.h"
+#include "common/game/limits.h"
+#include "common/game/names.h"
+#include "common/game/roll.h"
 #include "services/registry/rules/check_in_effect.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/drand.h"

@@ -7,8 +7,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
-#include "common/core/bytes.h"
-#include "common/core/rules_version.h"
+#include "common/base/bytes.h"
+#include "common/game/rules_version.h"
 #include "darkforest/v1/events.pb.h"
 #include "services/registry/rules/season.h"
 

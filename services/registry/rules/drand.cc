@@ -7,8 +7,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "common/core/bytes.h"
-#include "common/core/hash.h"
+#include "common/base/bytes.h"
+#include "common/base/hash.h"
 #include "services/registry/rules/refusals.h"
 
 namespace darkforest::registry {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 
 namespace darkforest::registry {
 namespace {

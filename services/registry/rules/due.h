@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "common/core/bytes.h"
+#include "common/base/bytes.h"
 #include "darkforest/v1/events.pb.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/season.h"

@@ -1,7 +1,7 @@
 #include "services/registry/rules/identities.h"
 
-#include "common/core/limits.h"
-#include "common/core/text.h"
+#include "common/base/text.h"
+#include "common/game/limits.h"
 #include "services/registry/rules/refusals.h"
 
 namespace darkforest::registry {

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "absl/time/time.h"
-#include "common/core/strong_type.h"
+#include "common/base/strong_type.h"
 
 namespace darkforest::registry {
 

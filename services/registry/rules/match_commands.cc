@@ -1,7 +1,7 @@
 // What opens and closes a season's matches.
 
 #include "absl/container/flat_hash_set.h"
-#include "common/core/hash.h"
+#include "common/base/hash.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/refusals.h"

@@ -6,7 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "common/core/limits.h"
+#include "common/game/limits.h"
 #include "services/registry/rules/fingerprint.h"
 #include "services/registry/rules/refusals.h"
 

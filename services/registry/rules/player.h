@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "common/core/bytes.h"
-#include "common/core/roll.h"
+#include "common/base/bytes.h"
+#include "common/game/roll.h"
 #include "darkforest/v1/events.pb.h"
 #include "services/registry/rules/instant.h"
 

@@ -4,10 +4,10 @@
 #include <cstring>
 #include <string>
 
-#include "common/core/limits.h"
-#include "common/core/names.h"
-#include "common/core/text.h"
-#include "common/core/token.h"
+#include "common/base/text.h"
+#include "common/game/limits.h"
+#include "common/game/names.h"
+#include "common/game/token.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/identities.h"

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "common/core/check.h"
+#include "common/base/check.h"
 #include "services/registry/rules/player.h"
 
 namespace darkforest::registry {

@@ -2,9 +2,9 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
-#include "common/core/limits.h"
-#include "common/core/status.h"
-#include "common/core/text.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/game/limits.h"
 
 // The kinds of refusal that the rules give.
 namespace darkforest::registry {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "absl/strings/match.h"
-#include "common/core/limits.h"
-#include "common/core/names.h"
+#include "common/game/limits.h"
+#include "common/game/names.h"
 
 namespace darkforest::registry {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/core/names.h"
-#include "common/core/settings.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/names.h"
+#include "common/game/settings.h"
 
 namespace darkforest::registry {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/core/names.h"
-#include "common/core/settings.h"
+#include "common/game/names.h"
+#include "common/game/settings.h"
 #include "services/registry/rules/season.h"
 
 namespace darkforest::registry {

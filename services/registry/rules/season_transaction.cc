@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "common/core/check.h"
-#include "common/core/roll.h"
+#include "common/base/check.h"
+#include "common/game/roll.h"
 #include "services/registry/rules/decisions.h"
 
 namespace darkforest::registry {

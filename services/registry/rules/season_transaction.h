@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "absl/time/time.h"
-#include "common/core/random.h"
+#include "common/base/random.h"
 #include "darkforest/v1/events.pb.h"
 #include "darkforest/v1/season_state.pb.h"
 #include "services/registry/rules/decisions.h"

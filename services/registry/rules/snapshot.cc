@@ -11,9 +11,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "common/core/hash.h"
-#include "common/core/rules_version.h"
-#include "common/core/status.h"
+#include "common/base/hash.h"
+#include "common/base/status.h"
+#include "common/game/rules_version.h"
 
 namespace darkforest::registry {
 namespace {

@@ -6,7 +6,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "common/core/bytes.h"
+#include "common/base/bytes.h"
 #include "darkforest/v1/season_state.pb.h"
 #include "services/registry/rules/season.h"
 

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/names.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
+#include "common/game/names.h"
 #include "services/registry/rules/fingerprint.h"
 #include "services/registry/rules/page.h"
 #include "services/registry/rules/standings_history.h"

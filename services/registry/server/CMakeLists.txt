@@ -1,2 +1,2 @@
-darkforest_library(registry_server ctfd registry_calls serving store)
+darkforest_library(registry_server ctfd registry_calls rpc store)
 darkforest_program(darkforest-registry registry_server)

@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/registry/log/event_reader.h"
 
 namespace darkforest::registry {

@@ -10,8 +10,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
-#include "common/core/stream.h"
-#include "common/serving/event_loop.h"
+#include "common/game/stream.h"
+#include "common/rpc/event_loop.h"
 #include "darkforest/v1/registry_service.pb.h"
 #include "services/registry/calls/call.h"
 

@@ -1,9 +1,9 @@
 #include <memory>
 #include <string>
 
-#include "common/core/status.h"
-#include "common/serving/command_line.h"
-#include "common/serving/program.h"
+#include "common/base/status.h"
+#include "common/rpc/command_line.h"
+#include "common/rpc/program.h"
 #include "services/registry/server/registry_server.h"
 
 int main(int argc, char** argv) {

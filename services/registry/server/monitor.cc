@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "common/serving/log.h"
+#include "common/rpc/log.h"
 #include "services/registry/rules/season.h"
 
 namespace darkforest::registry {

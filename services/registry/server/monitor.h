@@ -4,8 +4,8 @@
 #include <string>
 
 #include "absl/time/time.h"
-#include "common/serving/metrics.h"
-#include "common/serving/rpc_server.h"
+#include "common/rpc/metrics.h"
+#include "common/rpc/rpc_server.h"
 #include "common/system/thread_pool.h"
 #include "services/registry/log/observer.h"
 #include "services/registry/server/event_feeds.h"

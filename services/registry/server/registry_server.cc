@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "common/core/status.h"
-#include "common/core/token.h"
-#include "common/serving/rpc_server.h"
+#include "common/base/status.h"
+#include "common/game/token.h"
+#include "common/rpc/rpc_server.h"
 #include "common/system/entropy.h"
 #include "services/registry/server/replica.h"
 #include "services/registry/server/rpcs.h"

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "common/core/bytes.h"
-#include "common/serving/listen_options.h"
+#include "common/base/bytes.h"
+#include "common/rpc/listen_options.h"
 
 namespace darkforest {
 

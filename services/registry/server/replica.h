@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "common/core/limits.h"
-#include "common/serving/rpc_server.h"
+#include "common/game/limits.h"
+#include "common/rpc/rpc_server.h"
 #include "common/system/thread_pool.h"
 #include "services/registry/calls/dispatcher.h"
 #include "services/registry/leases/hosting.h"

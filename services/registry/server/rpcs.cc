@@ -4,8 +4,8 @@
 #include <memory>
 #include <utility>
 
-#include "common/core/limits.h"
-#include "common/serving/metrics.h"
+#include "common/game/limits.h"
+#include "common/rpc/metrics.h"
 #include "services/registry/calls/calls.h"
 
 namespace darkforest::registry {

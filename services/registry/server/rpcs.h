@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/serving/rpc_server.h"
+#include "common/rpc/rpc_server.h"
 #include "services/registry/server/replica.h"
 
 namespace darkforest::registry {

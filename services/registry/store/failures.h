@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 
 // How the store fails, in the same words on both databases. `detail` is the database's own account.
 namespace darkforest::registry {

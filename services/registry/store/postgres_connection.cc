@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "common/core/hash.h"
+#include "common/base/hash.h"
 #include "services/registry/store/failures.h"
 #include "services/registry/store/postgres_session.h"
 

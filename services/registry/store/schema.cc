@@ -4,7 +4,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_split.h"
-#include "common/core/status.h"
+#include "common/base/status.h"
 
 namespace darkforest::registry {
 namespace {

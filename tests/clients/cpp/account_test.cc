@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/core/names.h"
+#include "common/game/names.h"
 #include "gtest/gtest.h"
 #include "tests/clients/cpp/shared_cases.h"
 

@@ -1,6 +1,6 @@
 #include "clients/cpp/check_in.h"
 
-#include "common/core/bytes.h"
+#include "common/base/bytes.h"
 #include "gtest/gtest.h"
 #include "tests/clients/cpp/shared_cases.h"
 #include "tests/support/status_matchers.h"

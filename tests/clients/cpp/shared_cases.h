@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/check.h"
-#include "common/core/json.h"
+#include "common/base/check.h"
+#include "common/base/json.h"
 #include "common/system/files.h"
 #include "google/protobuf/struct.pb.h"
 #include "google/protobuf/text_format.h"

@@ -10,7 +10,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/synchronization/notification.h"
-#include "common/core/check.h"
+#include "common/base/check.h"
 #include "gtest/gtest.h"
 #include "tests/support/status_matchers.h"
 

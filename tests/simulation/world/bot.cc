@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/status.h"
-#include "common/core/token.h"
+#include "common/base/status.h"
+#include "common/game/token.h"
 
 namespace darkforest::simulation {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "common/core/check.h"
-#include "common/core/status.h"
+#include "common/base/check.h"
+#include "common/base/status.h"
 
 namespace darkforest::simulation {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/token.h"
+#include "common/game/token.h"
 #include "tests/support/text_proto.h"
 
 namespace darkforest::simulation {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 
 namespace darkforest::simulation {
 namespace {

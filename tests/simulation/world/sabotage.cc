@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "common/core/check.h"
+#include "common/base/check.h"
 #include "services/registry/leases/lease.h"
 #include "services/registry/log/event_reader.h"
 #include "services/registry/log/log_rows.h"

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "common/core/bytes.h"
+#include "common/base/bytes.h"
 
 namespace darkforest::simulation {
 

@@ -5,13 +5,13 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/types/span.h"
-#include "clients/audit/export_file.h"
-#include "common/core/hash.h"
-#include "common/core/status.h"
+#include "common/base/hash.h"
+#include "common/base/status.h"
 #include "services/match/engine/messages.h"
 #include "services/match/replay/recording.h"
 #include "services/registry/leases/match_parts.h"
 #include "services/registry/log/event_reader.h"
+#include "tools/audit/export_file.h"
 
 namespace darkforest::simulation {
 namespace {

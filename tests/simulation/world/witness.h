@@ -11,14 +11,14 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "clients/audit/receipts.h"
-#include "common/core/bytes.h"
+#include "common/base/bytes.h"
 #include "darkforest/v1/admin_service.pb.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "darkforest/v1/registry_service.pb.h"
 #include "services/match/replay/replay.h"
 #include "services/registry/log/store.h"
 #include "tests/simulation/world/simulation.h"
+#include "tools/audit/receipts.h"
 
 namespace darkforest::simulation {
 

@@ -4,7 +4,7 @@
 #include <list>
 
 #include "absl/time/time.h"
-#include "common/core/random.h"
+#include "common/base/random.h"
 #include "tests/simulation/world/process.h"
 #include "tests/simulation/world/simulation.h"
 #include "tests/simulation/world/witness.h"

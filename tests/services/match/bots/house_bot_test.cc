@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "common/core/random.h"
-#include "common/core/settings.h"
+#include "common/base/random.h"
+#include "common/game/settings.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "services/match/bots/map_memory.h"

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "common/core/random.h"
+#include "common/base/random.h"
 #include "gtest/gtest.h"
 #include "services/match/engine/match.h"
 #include "services/match/replay/playback.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/core/random.h"
+#include "common/base/random.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "services/match/engine/match.h"

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/hash.h"
-#include "common/core/settings.h"
+#include "common/base/hash.h"
+#include "common/game/settings.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "services/match/host/host.h"

@@ -1,4 +1,4 @@
-#include "common/core/limits.h"
+#include "common/game/limits.h"
 #include "services/match/replay/playback.h"
 #include "tests/services/match/host/host_fixture.h"
 

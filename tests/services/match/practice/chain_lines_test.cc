@@ -5,7 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "common/core/random.h"
+#include "common/base/random.h"
 #include "gtest/gtest.h"
 #include "tests/support/status_matchers.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/core/limits.h"
+#include "common/game/limits.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/fake_stream.h"

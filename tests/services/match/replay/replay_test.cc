@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/core/hash.h"
+#include "common/base/hash.h"
 #include "common/system/files.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -1,1 +1,1 @@
-darkforest_test(match_vectors replay system LABEL vectors)
+darkforest_test(match_vectors retelling system LABEL vectors)

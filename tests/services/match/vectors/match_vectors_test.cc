@@ -9,14 +9,14 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "common/core/json.h"
+#include "common/base/json.h"
 #include "common/system/files.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "services/match/engine/match.h"
-#include "services/match/replay/transcript.h"
 #include "tests/support/drawn_match.h"
 #include "tests/support/status_matchers.h"
+#include "tools/retelling/transcript.h"
 
 namespace darkforest {
 namespace {

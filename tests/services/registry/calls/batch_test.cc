@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/hash.h"
+#include "common/base/hash.h"
 #include "services/registry/log/event_reader.h"
 #include "tests/services/registry/cluster/cluster.h"
 

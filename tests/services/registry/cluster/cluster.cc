@@ -1,8 +1,8 @@
 #include "tests/services/registry/cluster/cluster.h"
 
 #include "absl/strings/str_cat.h"
-#include "common/core/hash.h"
-#include "common/core/token.h"
+#include "common/base/hash.h"
+#include "common/game/token.h"
 #include "services/registry/log/event_reader.h"
 
 namespace darkforest::registry {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/check.h"
+#include "common/base/check.h"
 #include "gtest/gtest.h"
 #include "services/registry/calls/calls.h"
 #include "services/registry/calls/dispatcher.h"

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/core/status.h"
+#include "common/base/status.h"
 #include "services/registry/log/store.h"
 
 namespace darkforest::registry {

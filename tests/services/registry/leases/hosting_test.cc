@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/core/token.h"
+#include "common/game/token.h"
 #include "tests/services/registry/cluster/cluster.h"
 
 namespace darkforest::registry {

@@ -1,8 +1,8 @@
 #include <memory>
 #include <string>
 
-#include "common/core/hash.h"
-#include "common/core/roll.h"
+#include "common/base/hash.h"
+#include "common/game/roll.h"
 #include "tests/services/registry/cluster/cluster.h"
 
 namespace darkforest::registry {

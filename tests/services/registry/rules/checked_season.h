@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "clients/audit/auditor.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "services/registry/rules/snapshot.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/test_season.h"
+#include "tools/audit/auditor.h"
 
 namespace darkforest::registry {
 

@@ -1,4 +1,4 @@
-#include "common/core/settings.h"
+#include "common/game/settings.h"
 #include "tests/services/registry/rules/checked_season.h"
 
 namespace darkforest::registry {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "common/core/check.h"
+#include "common/base/check.h"
 #include "common/system/entropy.h"
 #include "gtest/gtest.h"
 #include "services/registry/store/database.h"

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "common/core/json.h"
-#include "common/core/status.h"
+#include "common/base/json.h"
+#include "common/base/status.h"
 #include "common/system/files.h"
 #include "gmock/gmock.h"
 #include "google/protobuf/struct.pb.h"

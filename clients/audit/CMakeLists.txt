@@ -1,1 +1,0 @@
-darkforest_library(audit client organiser replay season_rules text)

@@ -1,4 +1,0 @@
-darkforest_library(cli_frame client serving text)
-target_compile_definitions(cli_frame PRIVATE DARKFOREST_VERSION="${PROJECT_VERSION}")
-# Parsing runs once, and CLI11 is slow to optimise.
-target_compile_options(cli_frame PRIVATE -O0)

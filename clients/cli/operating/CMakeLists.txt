@@ -1,1 +1,0 @@
-darkforest_library(cli_operating cli_frame registry_calls store load local organiser)

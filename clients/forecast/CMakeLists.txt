@@ -1,1 +1,0 @@
-darkforest_library(forecast season_rules)

@@ -1,1 +1,0 @@
-darkforest_library(organiser client ctfd season_rules tomlplusplus::tomlplusplus)

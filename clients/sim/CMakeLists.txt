@@ -1,1 +1,0 @@
-darkforest_library(sim bots replay system Threads::Threads)

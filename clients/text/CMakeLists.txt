@@ -1,1 +1,0 @@
-darkforest_library(text core)

@@ -1,1 +1,0 @@
-darkforest_library(trial local sim)

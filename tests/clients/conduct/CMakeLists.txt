@@ -1,1 +1,0 @@
-darkforest_test(conduct conduct)

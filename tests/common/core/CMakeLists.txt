@@ -1,1 +1,0 @@
-darkforest_test(core core)

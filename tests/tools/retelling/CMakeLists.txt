@@ -1,0 +1,1 @@
+darkforest_test(retelling retelling bots system)

@@ -1,0 +1,1 @@
+darkforest_library(audit client organiser replay season_rules wording)

@@ -1,0 +1,122 @@
+#include "tools/audit/export_season.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <fstream>
+#include <optional>
+#include <system_error>
+
+#include "absl/cleanup/cleanup.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
+#include "tools/audit/export_file.h"
+
+namespace darkforest::audit {
+namespace {
+
+class Exporter {
+ public:
+  Exporter(const RegistryClient& registry, std::ostream& out) : registry_(registry), writer_(out) {}
+
+  absl::StatusOr<v1::ExportSummary> Run(const v1::Season& season) {
+    // A replay may be pruned while this runs, and the event that says so belongs in the export.
+    do {
+      replay_was_gone_ = false;
+      v1::WatchEventsRequest request;
+      request.set_after_event(summary_.head().event());
+      request.set_as_stored(true);
+      DF_RETURN_IF_ERROR(registry_.WatchEvents(
+          request, [this](const v1::WatchEventsResponse& run) { return AddEvents(run); }));
+    } while (replay_was_gone_);
+    // Until the end, standings change between one call and the next.
+    if (season.state() == v1::SEASON_STATE_ENDED) {
+      DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_SURVIVAL));
+      DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_POINTS));
+    }
+    writer_.Finish();
+    return summary_;
+  }
+
+ private:
+  absl::Status AddEvents(const v1::WatchEventsResponse& run) {
+    if (run.stored().empty()) return absl::OkStatus();
+    v1::Event event;
+    for (const std::string& stored : run.stored()) {
+      std::optional<std::string> replay;
+      if (event.ParseFromString(stored) && event.has_match_scored()) {
+        DF_ASSIGN_OR_RETURN(replay, FetchReplay(event.match_scored().match()));
+      }
+      writer_.AddEvent(stored, std::move(replay));
+    }
+    *summary_.mutable_head() = run.receipt();
+    if (run.receipt().head() == AsView(writer_.head())) return absl::OkStatus();
+    return Refusal(absl::StatusCode::kDataLoss, "broken_chain", "the events up to number ",
+                   run.receipt().event(), " do not lead to the head that the registry gives; ",
+                   "if its database was just restored, export again");
+  }
+
+  absl::StatusOr<std::optional<std::string>> FetchReplay(uint32_t match) {
+    absl::StatusOr<ReplayFile> replay = registry_.WholeReplay(match);
+    if (absl::IsNotFound(replay.status())) {
+      replay_was_gone_ = true;
+      return std::nullopt;
+    }
+    if (!replay.ok()) return replay.status();
+    summary_.set_replays(summary_.replays() + 1);
+    return std::move(replay->bytes);
+  }
+
+  absl::Status AddStandings(v1::Ranking ranking) {
+    v1::ListStandingsRequest request;
+    request.set_ranking(ranking);
+    request.set_page_size(limits::kPageSize);
+    do {
+      DF_ASSIGN_OR_RETURN(v1::ListStandingsResponse page, registry_.ListStandings(request));
+      request.set_page_token(page.next_page_token());
+      writer_.AddStandings(std::move(page));
+    } while (!request.page_token().empty());
+    return absl::OkStatus();
+  }
+
+  const RegistryClient& registry_;
+  ExportWriter writer_;
+  v1::ExportSummary summary_;
+  bool replay_was_gone_ = false;
+};
+
+absl::Status CannotWrite(const std::filesystem::path& path) {
+  return absl::ErrnoToStatus(errno, absl::StrCat("cannot write ", path.string()));
+}
+
+absl::StatusOr<v1::ExportSummary> ExportTo(const RegistryClient& registry,
+                                           const std::filesystem::path& path) {
+  DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse shown, registry.GetSeason());
+  ClientOptions options = registry.options();
+  options.season = shown.season().id();
+  std::ofstream out(path, std::ios::binary);
+  if (!out) return CannotWrite(path);
+  DF_ASSIGN_OR_RETURN(v1::ExportSummary summary,
+                      Exporter(registry.With(options), out).Run(shown.season()));
+  out.close();
+  if (!out) return CannotWrite(path);
+  return summary;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ExportSummary> ExportSeason(const RegistryClient& registry,
+                                               const std::filesystem::path& path) {
+  // A pipe, a device or a link is written through, and not replaced.
+  std::error_code missing;
+  if (const auto kind = std::filesystem::symlink_status(path, missing);
+      is_other(kind) || is_symlink(kind)) {
+    return ExportTo(registry, path);
+  }
+  const std::string draft = path.string() + ".partial";
+  const absl::Cleanup remove_draft = [&draft] { std::remove(draft.c_str()); };
+  DF_ASSIGN_OR_RETURN(v1::ExportSummary summary, ExportTo(registry, draft));
+  if (std::rename(draft.c_str(), path.c_str()) != 0) return CannotWrite(path);
+  return summary;
+}
+
+}  // namespace darkforest::audit

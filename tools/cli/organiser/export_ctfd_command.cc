@@ -1,0 +1,57 @@
+#include <string>
+
+#include "common/base/status.h"
+#include "tools/cli/frame/context.h"
+#include "tools/cli/frame/ctfd_token.h"
+#include "tools/cli/frame/output.h"
+#include "tools/cli/organiser/commands.h"
+#include "tools/organiser/ctfd_export.h"
+
+namespace darkforest::cli {
+namespace {
+
+class ExportCtfdCommand : public Command {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--ctfd-token-file FILE", &token_file_, "Holds a CTFd admin's access token");
+    return {.summary = "Post the season's points to CTFd as awards",
+            .details =
+                "For a season with registration = \"ctfd\". It posts only what differs, so run it "
+                "as often as you like. It needs a CTFd admin's access token, and asks for it "
+                "unless a file or DARKFOREST_CTFD_TOKEN gives it.",
+            .examples = {"darkforest export ctfd --ctfd-token-file ctfd.token"},
+            .reach = Reach::kRegistry};
+  }
+
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Registry());
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse found, registry.GetSeason());
+    const v1::Season& season = found.season();
+    if (!season.settings().has_ctfd_url()) {
+      return Refusal(absl::StatusCode::kFailedPrecondition, "no_ctfd_site",
+                     "this season's players did not register through CTFd; use `darkforest "
+                     "standings --format csv`");
+    }
+    DF_ASSIGN_OR_RETURN(const std::string token, FindCtfdToken(token_file_, season.settings()));
+    v1::ListStandingsRequest by_points;
+    by_points.set_ranking(v1::RANKING_POINTS);
+    DF_ASSIGN_OR_RETURN(const v1::ListStandingsResponse table, registry.AllStandings(by_points));
+    DF_ASSIGN_OR_RETURN(const v1::CtfdExport done,
+                        ExportToCtfd(CtfdSite(season.settings().ctfd_url(), token), season, table));
+
+    Table changes({"Player", ">Before", ">Now"});
+    for (const v1::CtfdChange& change : done.changes()) {
+      changes.AddRow(change.player().empty() ? "(banned)" : change.player(), change.before(),
+                     change.after());
+    }
+    context.Print(done, done.changes().empty() ? "CTFd is up to date." : changes.ToText());
+    return absl::OkStatus();
+  }
+
+  std::string token_file_;
+};
+
+}  // namespace
+
+void AddExportCtfdCommand(CommandList& commands) { commands.Add<ExportCtfdCommand>("export ctfd"); }
+
+}  // namespace darkforest::cli

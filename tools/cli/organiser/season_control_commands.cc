@@ -1,0 +1,165 @@
+#include <string>
+
+#include "common/base/status.h"
+#include "common/base/time_text.h"
+#include "common/wording/wording.h"
+#include "tools/cli/frame/context.h"
+#include "tools/cli/organiser/commands.h"
+
+namespace darkforest::cli {
+namespace {
+
+class SeasonFundCommand : public Command {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "AMOUNT", &amount_, "How much to add")->required();
+    return {.summary = "Add to the treasury, which pays each new player's reward",
+            .examples = {"darkforest season fund 100"},
+            .reach = Reach::kAdmin};
+  }
+
+  absl::Status Run(Context& context) override {
+    v1::FundTreasuryRequest request;
+    request.set_amount(amount_);
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const v1::FundTreasuryResponse funded, registry.FundTreasury(request));
+    context.Print(funded, absl::StrCat("The treasury holds ",
+                                       Counted(funded.season().treasury(), "token"), "."));
+    return absl::OkStatus();
+  }
+
+  int64_t amount_ = 0;
+};
+
+class SeasonEndCommand : public Command {
+  Usage Describe(CLI::App& /*app*/) override {
+    return {.summary = "End a forever or arena_only season, for good",
+            .details =
+                "A match that is running is played out for no points. To let it count, use "
+                "`season pause` and wait for it first.",
+            .examples = {"darkforest season end"},
+            .reach = Reach::kAdmin};
+  }
+
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const v1::EndSeasonResponse ended, registry.EndSeason());
+    context.Print(ended, absl::StrCat("Season ", ended.season().id(), ": ",
+                                      DescribeState(ended.season()), "."));
+    return absl::OkStatus();
+  }
+};
+
+class SeasonExtendCommand : public Command {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "SPAN", &length_, "By how much, such as 30m")->required();
+    AddOption(app, "--reason TEXT", &reason_, "Why, for the public log");
+    return {.summary = "Move every active player's deadline later, to make up for an outage",
+            .details =
+                "The registry credits its own outages. This is for one that it cannot see, such "
+                "as a broken network.",
+            .examples = {"darkforest season extend 2h --reason 'the venue lost its uplink'"},
+            .reach = Reach::kAdmin};
+  }
+
+  absl::Status Run(Context& context) override {
+    v1::GrantOutageRequest request;
+    request.set_length_seconds(absl::ToInt64Seconds(length_));
+    request.set_reason(reason_);
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const v1::GrantOutageResponse granted, registry.GrantOutage(request));
+    context.Print(
+        granted,
+        absl::StrCat("Moved ", Counted(granted.season().active_players(), "deadline"), " later by ",
+                     FormatSpan(absl::Seconds(request.length_seconds())), "."));
+    return absl::OkStatus();
+  }
+
+  absl::Duration length_;
+  std::string reason_;
+};
+
+class HoldRoundsCommand : public Command {
+ public:
+  explicit HoldRoundsCommand(bool paused) : paused_(paused) {}
+
+ private:
+  Usage Describe(CLI::App& /*app*/) override {
+    return {.summary = paused_ ? "Open no new rounds; running matches and deadlines go on"
+                               : "Let new rounds open again",
+            .examples = {paused_ ? "darkforest season pause" : "darkforest season resume"},
+            .reach = Reach::kAdmin};
+  }
+
+  absl::Status Run(Context& context) override {
+    v1::HoldRoundsRequest request;
+    request.set_paused(paused_);
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const v1::HoldRoundsResponse held, registry.HoldRounds(request));
+    context.Print(
+        held, paused_ ? "No round opens until `darkforest season resume`." : "Rounds open again.");
+    return absl::OkStatus();
+  }
+
+  const bool paused_;
+};
+
+class MatchVoidCommand : public Command {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "MATCH", &match_, "The match's number")->required();
+    AddOption(app, "--reason TEXT", &reason_, "Why, for the public log");
+    return {.summary = "Abandon a running match, so that nobody scores in it",
+            .examples = {"darkforest match void 12 --reason 'the map was wrong'"},
+            .reach = Reach::kAdmin};
+  }
+
+  absl::Status Run(Context& context) override {
+    v1::VoidMatchRequest request;
+    request.set_match(match_);
+    request.set_reason(reason_);
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const v1::VoidMatchResponse voided, registry.VoidMatch(request));
+    context.Print(voided, absl::StrCat("Match ", match_, " is void."));
+    return absl::OkStatus();
+  }
+
+  uint32_t match_ = 0;
+  std::string reason_;
+};
+
+class ReplayPruneCommand : public Command {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--older-than SPAN", &age_, "Only those of matches scored longer ago than this")
+        ->required();
+    return {
+        .summary = "Delete a season's old replays, for good",
+        .details = "An audit cannot re-run a match whose replay is gone, so `export season` first.",
+        .examples = {"darkforest replay prune --older-than 30d"},
+        .reach = Reach::kAdmin};
+  }
+
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse found, registry.GetSeason());
+    v1::PruneReplaysRequest request;
+    request.set_before(found.season().now() - absl::ToInt64Seconds(age_));
+    DF_ASSIGN_OR_RETURN(const v1::PruneReplaysResponse pruned, registry.PruneReplays(request));
+    context.Print(pruned, absl::StrCat("Deleted ", Counted(pruned.pruned(), "replay"), "."));
+    return absl::OkStatus();
+  }
+
+  absl::Duration age_;
+};
+
+}  // namespace
+
+void AddSeasonControlCommands(CommandList& commands) {
+  commands.Add<SeasonFundCommand>("season fund");
+  commands.Add<HoldRoundsCommand>("season pause", /*paused=*/true);
+  commands.Add<HoldRoundsCommand>("season resume", /*paused=*/false);
+  commands.Add<SeasonExtendCommand>("season extend");
+  commands.Add<SeasonEndCommand>("season end");
+  commands.Add<MatchVoidCommand>("match void");
+  commands.Add<ReplayPruneCommand>("replay prune");
+}
+
+}  // namespace darkforest::cli

@@ -1,0 +1,160 @@
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/game/settings.h"
+#include "common/wording/wording.h"
+#include "tools/cli/frame/context.h"
+#include "tools/cli/frame/output.h"
+#include "tools/cli/organiser/commands.h"
+#include "tools/forecast/forecast.h"
+#include "tools/organiser/season_file.h"
+#include "tools/organiser/season_template.h"
+#include "tools/organiser/setting_changes.h"
+
+namespace darkforest::cli {
+namespace {
+
+class SeasonInitCommand : public Command {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "KIND", &kind_, "The kind of season", {"adrift", "ctf"})->required();
+    AddOption(app, "--length SPAN", &length_, "How long the season should last");
+    AddOption(app, "--players N", &players_, "How many players you expect, for adrift");
+    return {.summary = "Print a commented season file to start from",
+            .details =
+                "adrift is the last player standing, with check-ins. ctf is two days of short "
+                "matches for points. Adrift's own settings last for months; --length and --players "
+                "find ones that fit your contest.",
+            .examples = {"darkforest season init ctf > season.toml",
+                         "darkforest season init adrift --length 7d --players 200 > season.toml"}};
+  }
+
+  absl::Status Run(Context& context) override {
+    const absl::Time now = absl::Now();
+    DF_ASSIGN_OR_RETURN(const v1::SeasonSettings settings, kind_ == "ctf" ? Ctf(now) : Adrift(now));
+    context.Print(settings, FormatSeasonFile(settings, now));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<v1::SeasonSettings> Ctf(absl::Time now) const {
+    v1::SeasonSettings settings = CtfTemplate(now);
+    if (length_) settings.set_end(settings.start() + absl::ToInt64Seconds(*length_));
+    return CompleteSettings(settings);
+  }
+
+  absl::StatusOr<v1::SeasonSettings> Adrift(absl::Time now) const {
+    if (length_.has_value() != players_.has_value()) {
+      return absl::InvalidArgumentError(
+          "a season's length depends on its players; give both --length and --players");
+    }
+    v1::SeasonSettings settings = AdriftTemplate(now);
+    if (!length_) return settings;
+    settings.set_treasury(std::max<int64_t>(settings.treasury(), *players_));
+    return FitToLength(settings, *players_, *length_);
+  }
+
+  std::string kind_;
+  std::optional<absl::Duration> length_;
+  std::optional<uint32_t> players_;
+};
+
+class SeasonCreateCommand : public Command {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &file_, "The season file")->required();
+    return {.summary = "Open a season from a season file",
+            .details = "`darkforest season init` prints a file to start from.",
+            .examples = {"darkforest season create season.toml"},
+            .reach = Reach::kAdmin};
+  }
+
+  absl::Status Run(Context& context) override {
+    v1::CreateSeasonRequest request;
+    DF_ASSIGN_OR_RETURN(*request.mutable_settings(), ReadSeasonFile(file_, absl::Now()));
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const v1::CreateSeasonResponse created, registry.CreateSeason(request));
+    context.Print(created, Welcome(created.season()));
+    return absl::OkStatus();
+  }
+
+  static std::string Welcome(const v1::Season& season) {
+    const v1::SeasonSettings& settings = season.settings();
+    std::vector<std::string> lines = {
+        absl::StrCat("Season ", season.id(), ", ", Printable(settings.name()), ", starts at ",
+                     DescribeTime(settings.start(), season.now()), ".")};
+    for (const uint32_t players : {50, 5000}) {
+      const auto forecast = ForecastSeason(settings, players, ForecastEffort::kQuick);
+      if (forecast.ok()) lines.push_back(SummariseForecast(*forecast));
+    }
+    lines.push_back(absl::StrCat(settings.registration() == v1::REGISTRATION_INVITE
+                                     ? "Next: darkforest invite create --count 10"
+                                     : "Players join with: darkforest register NAME",
+                                 " --season ", season.id()));
+    return absl::StrJoin(lines, "\n");
+  }
+
+  std::string file_;
+};
+
+class SeasonUpdateCommand : public Command {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "FILE", &file_, "A season file, or a part of one");
+    AddOption(app, "--set KEY=VALUE", &assignments_,
+              "One key, which overrides FILE; may be repeated");
+    return {.summary = "Change a season's settings",
+            .details =
+                "Keys that you leave out keep their values. Existing deadlines stay, and match "
+                "settings apply from the next round. A start or end that FILE gives as \"+10m\" "
+                "stays where it is, so you can edit and resend the file that the season came from; "
+                "move it with --set.",
+            .examples = {"darkforest season update season.toml",
+                         "darkforest season update --set matches.tick=500ms --set end=+2h"},
+            .reach = Reach::kAdmin};
+  }
+
+  absl::Status Run(Context& context) override {
+    v1::UpdateSeasonRequest request;
+    DF_ASSIGN_OR_RETURN(*request.mutable_changes(), Changes());
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse before, registry.GetSeason());
+    DF_ASSIGN_OR_RETURN(const v1::UpdateSeasonResponse after, registry.UpdateSeason(request));
+    const std::string changes = ListChanges(before.season().settings(), after.season().settings());
+    context.Print(after, changes.empty() ? "Nothing changed." : changes);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<v1::SeasonSettings> Changes() const {
+    if (file_.empty() && assignments_.empty()) {
+      return absl::InvalidArgumentError("say what to change, with a FILE or --set KEY=VALUE");
+    }
+    GivenSettings given;
+    if (!file_.empty()) {
+      DF_ASSIGN_OR_RETURN(given, ReadGivenSettings(file_, absl::Now()));
+    }
+    if (given.start_is_relative) given.settings.clear_start();
+    if (given.end_is_relative) given.settings.clear_end();
+    if (given.start_is_relative || given.end_is_relative) {
+      PrintNote("Times that the file counts from now stay as they are; --set moves them.");
+    }
+    for (const std::string& assignment : assignments_) {
+      DF_RETURN_IF_ERROR(AssignSetting(assignment, absl::Now(), given.settings));
+    }
+    return given.settings;
+  }
+
+  std::string file_;
+  std::vector<std::string> assignments_;
+};
+
+}  // namespace
+
+void AddSeasonSetupCommands(CommandList& commands) {
+  commands.Add<SeasonInitCommand>("season init");
+  commands.Add<SeasonCreateCommand>("season create");
+  commands.Add<SeasonUpdateCommand>("season update");
+}
+
+}  // namespace darkforest::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "tools/cli/frame/command.h"
+
+// The commands of someone who takes part in a season.
+namespace darkforest::cli {
+
+void AddBotCommand(CommandList& commands);
+void AddPlayCommand(CommandList& commands);
+void AddPlayerCommands(CommandList& commands);
+
+}  // namespace darkforest::cli

@@ -1,0 +1,69 @@
+#include <string>
+
+#include "common/base/enum_word.h"
+#include "common/base/json.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/wording/ctftime.h"
+#include "tools/cli/frame/context.h"
+#include "tools/cli/frame/output.h"
+#include "tools/cli/frame/standings_table.h"
+#include "tools/cli/spectator/commands.h"
+#include "tools/organiser/csv.h"
+
+namespace darkforest::cli {
+namespace {
+
+std::string StandingsCsv(const v1::ListStandingsResponse& standings) {
+  std::string csv = CsvRow({"rank", "name", "points", "survived_seconds", "status", "address"});
+  for (const v1::Standing& line : standings.standings()) {
+    const v1::Player& player = line.player();
+    csv += CsvRow({absl::StrCat(line.rank()), player.name(), absl::StrCat(player.points()),
+                   absl::StrCat(player.survived_seconds()),
+                   player.active() ? "active" : EnumWord(player.out_cause()), player.address()});
+  }
+  return csv;
+}
+
+class StandingsCommand : public Command {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--format FORMAT", &format_, "How to print them",
+              {"table", "csv", "json", "ctftime"});
+    AddOption(app, "--by RANKING", &by_, "What to rank by", {"points", "survival"});
+    AddOption(app, "--search TEXT", &search_, "Only names that contain this");
+    AddOption(app, "--limit N", &limit_, "Only the best N");
+    return {.summary = "Show the players, best first",
+            .details = "An arena_only season ranks by points, and the others by survival.",
+            .examples = {"darkforest standings --by points",
+                         "darkforest standings --format ctftime > scoreboard.json"},
+            .reach = Reach::kRegistry};
+  }
+
+  absl::Status Run(Context& context) override {
+    v1::ListStandingsRequest request;
+    if (!by_.empty())
+      request.set_ranking(by_ == "points" ? v1::RANKING_POINTS : v1::RANKING_SURVIVAL);
+    request.set_search(Printable(search_));
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Viewer());
+    DF_ASSIGN_OR_RETURN(const auto standings, registry.AllStandings(request, limit_));
+    if (format_ == "ctftime") {
+      PrintLines(CtftimeFeed(standings));
+    } else if (format_ == "json" || context.json()) {
+      PrintLines(ToJson(standings, JsonLayout::kIndented));
+    } else {
+      PrintLines(format_ == "csv" ? StandingsCsv(standings) : StandingsTable(standings));
+    }
+    return absl::OkStatus();
+  }
+
+  std::string format_ = "table";
+  std::string by_;
+  std::string search_;
+  uint32_t limit_ = 0;
+};
+
+}  // namespace
+
+void AddStandingsCommand(CommandList& commands) { commands.Add<StandingsCommand>("standings"); }
+
+}  // namespace darkforest::cli

@@ -1,0 +1,1 @@
+darkforest_library(forecast season_rules tool_messages)

@@ -1,0 +1,1 @@
+darkforest_library(load client rpc tool_messages)

@@ -1,0 +1,1 @@
+darkforest_library(maps sim tool_messages)

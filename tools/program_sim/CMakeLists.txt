@@ -1,0 +1,1 @@
+darkforest_library(program_sim up sim)

@@ -1,0 +1,1 @@
+darkforest_library(report replay tool_messages)

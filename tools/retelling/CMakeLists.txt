@@ -1,0 +1,1 @@
+darkforest_library(retelling replay tool_messages)

@@ -1,0 +1,1 @@
+darkforest_library(sim bots replay system Threads::Threads tool_messages)

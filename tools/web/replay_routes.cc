@@ -1,0 +1,34 @@
+#include "tools/web/replay_routes.h"
+
+#include "common/base/hash.h"
+#include "common/base/status.h"
+#include "tools/web/messages.h"
+
+namespace darkforest::web {
+
+void AddReplayRoutes(std::vector<Route>& routes, const std::string& pattern, Lane lane,
+                     const ReplayFinder& find) {
+  const auto header = [find](const Call& call) -> Answer {
+    DF_ASSIGN_OR_RETURN(const std::shared_ptr<OpenReplay> replay, find(call));
+    return JsonResponse(ToJson(replay->header()));
+  };
+  const auto frames = [find](const Call& call) -> Answer {
+    DF_ASSIGN_OR_RETURN(const uint32_t from, QueryNumber(call.request(), "from"));
+    DF_ASSIGN_OR_RETURN(const uint32_t count, QueryNumber(call.request(), "count"));
+    DF_ASSIGN_OR_RETURN(const std::shared_ptr<OpenReplay> replay, find(call));
+    return AsResponse(replay->Frames(from, count));
+  };
+  routes.push_back({pattern + "/header", lane, header});
+  routes.push_back({pattern + "/frames", lane, frames});
+}
+
+void AddUploadRoutes(std::vector<Route>& routes) {
+  constexpr size_t kCacheBytes = 32 << 20;
+  const auto cache = std::make_shared<ReplayCache>(kCacheBytes);
+  AddReplayRoutes(routes, "POST /api/replay", Lane::kUploads, [cache](const Call& call) {
+    const std::string& file = call.request().body;
+    return cache->Get(AsString(Sha256({file})), [&file] { return file; });
+  });
+}
+
+}  // namespace darkforest::web

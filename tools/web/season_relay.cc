@@ -1,0 +1,150 @@
+#include "tools/web/season_relay.h"
+
+#include <algorithm>
+#include <deque>
+#include <string>
+#include <utility>
+
+#include "common/base/status.h"
+#include "common/wording/wording.h"
+#include "tools/web/messages.h"
+#include "tools/web/points_history.h"
+
+namespace darkforest::web {
+namespace {
+
+using FeedLine = v1::SeasonOverview::FeedLine;
+
+constexpr absl::Duration kLookEvery = absl::Seconds(1);
+// The overview is refreshed even without events, since players' time survived keeps growing.
+constexpr int64_t kOverviewStaysGoodSeconds = 15;
+constexpr uint32_t kStandingsShown = 15;
+constexpr uint32_t kMatchesShown = 6;
+constexpr size_t kFeedLines = 40;
+constexpr uint64_t kMostEventsRead = 200;
+
+// Whether an event is frequent bookkeeping, which would crowd the news out of the feed.
+bool IsRoutine(const v1::Event& event) {
+  return event.has_random_set() || event.has_check_in_queued() || event.has_secret_replaced();
+}
+
+FeedLine LineOf(const v1::Event& event) {
+  FeedLine line;
+  line.set_time(event.time());
+  line.set_text(DescribeEvent(event));
+  const auto* kind = v1::Event::descriptor()->FindFieldByNumber(event.kind_case());
+  if (kind != nullptr) line.set_kind(std::string(kind->name()));
+  if (event.has_match_opened()) line.set_match(event.match_opened().match());
+  if (event.has_match_scored()) line.set_match(event.match_scored().match());
+  return line;
+}
+
+// What is known of a season for as long as the registry keeps answering.
+class SeasonFollower {
+ public:
+  SeasonFollower(RegistryClient registry, Broadcast& broadcast)
+      : registry_(std::move(registry)), broadcast_(broadcast) {}
+
+  // Publishes whatever has changed.
+  absl::Status Look() {
+    DF_ASSIGN_OR_RETURN(v1::GetSeasonResponse reply, registry_.GetSeason());
+    v1::Season& season = *reply.mutable_season();
+    if (season.head().event() < shown_.head().event()) return Rewound();
+    const bool changed = season.head().head() != shown_.head().head();
+    if (!changed && season.state() == shown_.state() &&
+        season.now() < shown_.now() + kOverviewStaysGoodSeconds) {
+      return absl::OkStatus();
+    }
+    season.mutable_settings()->mutable_matches()->clear_map();
+    DF_RETURN_IF_ERROR(ReadEvents(season.head().event()));
+    DF_ASSIGN_OR_RETURN(const v1::SeasonOverview overview, OverviewOf(season));
+    broadcast_.Publish("overview", overview);
+    shown_ = season;
+    return changed ? UpdateChart(overview.points()) : absl::OkStatus();
+  }
+
+ private:
+  static absl::Status Rewound() {
+    return Refusal(absl::StatusCode::kAborted, "restored", "the season was restored from a backup");
+  }
+
+  absl::Status ReadEvents(uint64_t head) {
+    if (head <= last_read_) return absl::OkStatus();
+    const bool following = last_read_ > 0;
+    v1::WatchEventsRequest request;
+    request.set_after_event(std::max(last_read_, head - std::min(head, kMostEventsRead)));
+    return registry_.WatchEvents(request, [&](const v1::WatchEventsResponse& batch) {
+      for (const v1::Event& event : batch.events()) {
+        if (following && event.has_restored()) return Rewound();
+        last_read_ = event.number();
+        if (!IsRoutine(event)) feed_.push_front(LineOf(event));
+        if (feed_.size() > kFeedLines) feed_.pop_back();
+      }
+      return absl::OkStatus();
+    });
+  }
+
+  absl::StatusOr<v1::SeasonOverview> OverviewOf(const v1::Season& season) const {
+    v1::SeasonOverview overview;
+    *overview.mutable_season() = season;
+    overview.mutable_feed()->Add(feed_.begin(), feed_.end());
+
+    v1::ListStandingsRequest table;
+    table.set_page_size(kStandingsShown);
+    table.set_ranking(v1::RANKING_POINTS);
+    DF_ASSIGN_OR_RETURN(*overview.mutable_points(), registry_.ListStandings(table));
+    table.set_ranking(v1::RANKING_SURVIVAL);
+    DF_ASSIGN_OR_RETURN(*overview.mutable_survival(), registry_.ListStandings(table));
+
+    v1::ListMatchesRequest latest;
+    latest.set_page_size(kMatchesShown);
+    DF_ASSIGN_OR_RETURN(*overview.mutable_matches(), registry_.ListMatches(latest));
+    for (v1::Match& match : *overview.mutable_matches()->mutable_matches()) match.clear_result();
+    return overview;
+  }
+
+  absl::Status UpdateChart(const v1::ListStandingsResponse& leaders) {
+    constexpr uint32_t kMatchesPerCall = 100;
+    v1::ListMatchesRequest request;
+    for (uint32_t newest = shown_.matches(); newest >= history_.oldest_missing();) {
+      request.set_page_size(std::min(newest + 1 - history_.oldest_missing(), kMatchesPerCall));
+      DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse page, registry_.ListMatches(request));
+      for (const v1::Match& match : page.matches()) {
+        history_.Add(match);
+        newest = match.number() - 1;
+      }
+      if (page.next_page_token().empty()) break;
+      request.set_page_token(page.next_page_token());
+    }
+    const v1::PointsChart chart = history_.Chart(leaders, shown_.settings().start());
+    if (std::string bytes = chart.SerializeAsString(); bytes != shown_chart_) {
+      shown_chart_ = std::move(bytes);
+      broadcast_.Publish("chart", chart);
+    }
+    return absl::OkStatus();
+  }
+
+  const RegistryClient registry_;
+  Broadcast& broadcast_;
+  v1::Season shown_;
+  std::string shown_chart_;
+  uint64_t last_read_ = 0;
+  // Newest first.
+  std::deque<FeedLine> feed_;
+  PointsHistory history_;
+};
+
+}  // namespace
+
+void RelaySeason(const RegistryClient& registry, Broadcast& broadcast) {
+  const auto wait = [&] { return SleepUnlessStopped(kLookEvery, registry.options().stop); };
+  do {
+    // All that is known is dropped after a failure, since the registry may return from a backup.
+    SeasonFollower follower(registry, broadcast);
+    absl::Status status = follower.Look();
+    while (status.ok() && wait()) status = follower.Look();
+    if (!status.ok()) broadcast.Publish("trouble", ForViewer(status));
+  } while (wait());
+}
+
+}  // namespace darkforest::web

@@ -1,0 +1,202 @@
+#include "tools/web/season_routes.h"
+
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "clients/cpp/check_in.h"
+#include "common/base/status.h"
+#include "common/game/limits.h"
+#include "common/wording/ctftime.h"
+#include "tools/web/match_relay.h"
+#include "tools/web/messages.h"
+#include "tools/web/relays.h"
+#include "tools/web/replay_routes.h"
+#include "tools/web/season_relay.h"
+
+namespace darkforest::web {
+namespace {
+
+constexpr uint32_t kRollsShown = 20;
+constexpr size_t kReplayCacheBytes = 128 << 20;
+
+absl::StatusOr<RegistryClient> AsViewer(const RegistryClient& registry, const Call& call) {
+  ClientOptions options = registry.options();
+  DF_ASSIGN_OR_RETURN(options.token, TokenOf(call.request()));
+  options.season = call.season;
+  options.forwarded_for = call.request().peer;
+  return registry.With(std::move(options));
+}
+
+template <typename Request>
+absl::StatusOr<Request> PagedRequest(const Call& call) {
+  DF_ASSIGN_OR_RETURN(const uint32_t page_size, QueryNumber(call.request(), "page_size"));
+  Request request;
+  request.set_page_size(page_size);
+  request.set_page_token(QueryText(call.request(), "page_token"));
+  return request;
+}
+
+absl::StatusOr<v1::Ranking> RankingOf(const Call& call) {
+  DF_ASSIGN_OR_RETURN(const int ranking,
+                      QueryChoice(call.request(), "ranking", *v1::Ranking_descriptor()));
+  return static_cast<v1::Ranking>(ranking);
+}
+
+Answer ListSeasons(const RegistryClient& registry, const Call&) {
+  return AsResponse(registry.AllSeasons());
+}
+
+Answer GetSeason(const RegistryClient& registry, const Call&) {
+  return AsResponse(registry.GetSeason());
+}
+
+Answer ListStandings(const RegistryClient& registry, const Call& call) {
+  DF_ASSIGN_OR_RETURN(auto request, PagedRequest<v1::ListStandingsRequest>(call));
+  DF_ASSIGN_OR_RETURN(const v1::Ranking ranking, RankingOf(call));
+  request.set_ranking(ranking);
+  request.set_search(QueryText(call.request(), "search"));
+  return AsResponse(registry.ListStandings(request));
+}
+
+Answer GetCtftimeFeed(const RegistryClient& registry, const Call& call) {
+  DF_ASSIGN_OR_RETURN(const v1::Ranking ranking, RankingOf(call));
+  v1::ListStandingsRequest request;
+  request.set_ranking(ranking);
+  DF_ASSIGN_OR_RETURN(const auto standings, registry.AllStandings(request, limits::kCtftimeLines));
+  return JsonResponse(CtftimeFeed(standings));
+}
+
+Answer ListMatches(const RegistryClient& registry, const Call& call) {
+  DF_ASSIGN_OR_RETURN(auto request, PagedRequest<v1::ListMatchesRequest>(call));
+  DF_ASSIGN_OR_RETURN(const int state,
+                      QueryChoice(call.request(), "state", *v1::MatchState_descriptor()));
+  request.set_state(static_cast<v1::MatchState>(state));
+  return AsResponse(registry.ListMatches(request));
+}
+
+Answer GetMatch(const RegistryClient& registry, const Call& call) {
+  return AsResponse(FindMatch(registry, call.match));
+}
+
+Answer GetReplayFile(const RegistryClient& registry, const Call& call) {
+  DF_ASSIGN_OR_RETURN(ReplayFile file, registry.WholeReplay(call.match));
+  const std::string name = absl::StrCat("season-", call.season, "-match-", file.match, ".replay");
+  return http::Response{.content_type = "application/octet-stream",
+                        .body = std::move(file.bytes),
+                        .headers = {{"Content-Disposition", "attachment; filename=" + name}}};
+}
+
+Answer GetPlayer(const RegistryClient& registry, const Call&) {
+  v1::GetPlayerRequest request;
+  request.set_check_ins(kRollsShown);
+  return AsResponse(registry.GetPlayer(request));
+}
+
+Answer Register(const RegistryClient& registry, const Call& call) {
+  v1::RegisterRequest request;
+  DF_RETURN_IF_ERROR(ReadBody(call.request(), request));
+  request.set_season(call.season);
+  return AsResponse(registry.Register(request));
+}
+
+Answer CheckIn(const RegistryClient& registry, const Call& call) {
+  v1::WebCheckIn given;
+  DF_RETURN_IF_ERROR(ReadBody(call.request(), given));
+  v1::CheckInRequest request;
+  request.set_nonce(given.nonce());
+  request.set_entropy(given.entropy());
+  v1::Player before;
+  before.set_address(given.address());
+  before.set_commitment(given.commitment());
+
+  DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse season, registry.GetSeason());
+  v1::CheckedRoll roll;
+  DF_ASSIGN_OR_RETURN(*roll.mutable_response(), registry.CheckIn(request));
+  const absl::Status verdict =
+      VerifyCheckIn(request, roll.response().check_in(), before, season.season().settings());
+  roll.set_fault(std::string(SentenceOf(verdict)));
+  return JsonResponse(ToJson(roll));
+}
+
+Answer FollowSeason(Relays& relays, const RegistryClient& registry, const Call& call) {
+  DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse reply, registry.GetSeason());
+  relays.Join({.season = reply.season().id()}, call.exchange, "");
+  return std::nullopt;
+}
+
+Answer FollowMatch(Relays& relays, const RegistryClient& registry, const Call& call) {
+  DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse reply, registry.GetSeason());
+  DF_ASSIGN_OR_RETURN(const v1::Match match, FindMatch(registry, call.match));
+  if (match.state() != v1::MATCH_STATE_RUNNING) return EventResponse(EventText("ended", match));
+  const bool restricted = SeesHiddenBoards(reply.caller_role()) &&
+                          reply.season().settings().matches().live_board() != v1::LIVE_BOARD_PUBLIC;
+  relays.Join({reply.season().id(), call.match, restricted}, call.exchange,
+              restricted ? registry.options().token : "");
+  return std::nullopt;
+}
+
+// The registry is asked every time, since it may have deleted the replay, or been restored and
+// given its number to another match.
+absl::StatusOr<std::shared_ptr<OpenReplay>> FindReplay(ReplayCache& cache,
+                                                       const RegistryClient& registry,
+                                                       const Call& call) {
+  DF_ASSIGN_OR_RETURN(const v1::Match match, FindMatch(registry, call.match));
+  if (!match.has_replay()) {
+    return Refusal(absl::StatusCode::kNotFound, "no_replay", "match ", call.match,
+                   " has no replay: it is still running, was voided, or has been pruned");
+  }
+  return cache.Get(match.seed_hash(), [&]() -> absl::StatusOr<std::string> {
+    DF_ASSIGN_OR_RETURN(ReplayFile file, registry.WholeReplay(call.match));
+    return std::move(file.bytes);
+  });
+}
+
+Relays::Feed FeedFrom(const RegistryClient& registry) {
+  return [registry](const Topic& topic, Broadcast& broadcast, const std::stop_token& stop) {
+    ClientOptions options = registry.options();
+    options.season = topic.season;
+    options.stop = stop;
+    const RegistryClient stranger = registry.With(std::move(options));
+    topic.match == 0 ? RelaySeason(stranger, broadcast) : RelayMatch(stranger, topic, broadcast);
+  };
+}
+
+}  // namespace
+
+void AddSeasonRoutes(std::vector<Route>& routes, const RegistryClient& registry, Metrics& metrics) {
+  const auto as_viewer = [&registry](auto handler) {
+    using Result = std::invoke_result_t<decltype(handler), RegistryClient, Call>;
+    return [registry, handler = std::move(handler)](const Call& call) -> Result {
+      DF_ASSIGN_OR_RETURN(const RegistryClient viewer, AsViewer(registry, call));
+      return handler(viewer, call);
+    };
+  };
+  const auto with = [&as_viewer](const auto& state, auto handler) {
+    return as_viewer([state, handler](const RegistryClient& viewer, const Call& call) {
+      return handler(*state, viewer, call);
+    });
+  };
+  const auto relays = std::make_shared<Relays>(FeedFrom(registry), metrics);
+  const auto cache = std::make_shared<ReplayCache>(kReplayCacheBytes);
+  const std::string season = "GET /api/seasons/{season}";
+  const std::string match = season + "/matches/{match}";
+  constexpr bool kShared = true;
+  routes.insert(routes.end(),
+                {{"GET /api/seasons", Lane::kReads, as_viewer(ListSeasons)},
+                 {season, Lane::kReads, as_viewer(GetSeason)},
+                 {season + "/live", Lane::kReads, with(relays, FollowSeason)},
+                 {season + "/standings", Lane::kReads, as_viewer(ListStandings), kShared},
+                 {season + "/ctftime", Lane::kExports, as_viewer(GetCtftimeFeed), kShared},
+                 {season + "/player", Lane::kReads, as_viewer(GetPlayer)},
+                 {season + "/matches", Lane::kReads, as_viewer(ListMatches)},
+                 {match, Lane::kReads, as_viewer(GetMatch)},
+                 {match + "/live", Lane::kReads, with(relays, FollowMatch)},
+                 {match + "/replay", Lane::kExports, as_viewer(GetReplayFile)},
+                 {"POST /api/seasons/{season}/register", Lane::kWrites, as_viewer(Register)},
+                 {"POST /api/seasons/{season}/check-in", Lane::kWrites, as_viewer(CheckIn)}});
+  AddReplayRoutes(routes, match + "/replay", Lane::kReplays, with(cache, FindReplay));
+}
+
+}  // namespace darkforest::web
