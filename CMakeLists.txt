@@ -43,7 +43,9 @@ target_include_directories(project_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(project_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
 
 # A library of every .cc file in the calling folder but main.cc, linked to the remaining arguments.
+# PURE marks one that has no gRPC, thread, clock or I/O. tests/layout checks both.
 function(darkforest_library name)
+  list(REMOVE_ITEM ARGN PURE)
   file(GLOB sources CONFIGURE_DEPENDS *.cc)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(${name} STATIC ${sources})

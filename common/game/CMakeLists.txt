@@ -1,1 +1,1 @@
-darkforest_library(game base messages)
+darkforest_library(game PURE base messages)

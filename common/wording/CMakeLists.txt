@@ -1,1 +1,1 @@
-darkforest_library(wording game)
+darkforest_library(wording PURE game)

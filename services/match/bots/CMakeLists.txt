@@ -1,1 +1,1 @@
-darkforest_library(bots engine)
+darkforest_library(bots PURE engine)

@@ -1,1 +1,1 @@
-darkforest_library(engine game absl::inlined_vector)
+darkforest_library(engine PURE game absl::inlined_vector)

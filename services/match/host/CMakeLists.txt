@@ -1,1 +1,1 @@
-darkforest_library(host bots replay)
+darkforest_library(host PURE bots replay)

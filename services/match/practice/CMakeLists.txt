@@ -1,1 +1,1 @@
-darkforest_library(practice host)
+darkforest_library(practice PURE host)

@@ -1,1 +1,1 @@
-darkforest_library(registry_calls registry_leases absl::any_invocable)
+darkforest_library(registry_calls PURE registry_leases absl::any_invocable)

@@ -1,1 +1,1 @@
-darkforest_library(registry_leases registry_log)
+darkforest_library(registry_leases PURE registry_log)

@@ -1,1 +1,1 @@
-darkforest_library(registry_log season_rules absl::cleanup)
+darkforest_library(registry_log PURE season_rules absl::cleanup)
