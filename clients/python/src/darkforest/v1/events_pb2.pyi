@@ -23,6 +23,12 @@ ROLE_SEQUENCER: Role
 ROLE_SPECTATOR: Role
 ROLE_UNSPECIFIED: Role
 
+class Announced(_message.Message):
+    __slots__ = ["text"]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    def __init__(self, text: _Optional[str] = ...) -> None: ...
+
 class Award(_message.Message):
     __slots__ = ["name", "player", "points"]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -130,27 +136,34 @@ class DrandChain(_message.Message):
     def __init__(self, genesis_time: _Optional[int] = ..., period_seconds: _Optional[int] = ..., public_key: _Optional[bytes] = ..., group_hash: _Optional[bytes] = ..., beacon_id: _Optional[str] = ...) -> None: ...
 
 class Event(_message.Message):
-    __slots__ = ["banned", "check_in_dropped", "check_in_queued", "checked_in", "disqualified", "invites_created", "match_opened", "match_scored", "match_voided", "number", "outage", "random_set", "registered", "replays_pruned", "request_id", "restarted", "restored", "rounds_held", "season_created", "season_ended", "secret_replaced", "settings_changed", "time", "token_issued", "token_reset", "token_revoked", "treasury_funded"]
+    __slots__ = ["announced", "banned", "check_in_dropped", "check_in_queued", "checked_in", "disqualified", "invites_created", "invites_revoked", "match_opened", "match_scored", "match_voided", "number", "outage", "points_adjusted", "random_set", "registered", "renamed", "replays_pruned", "request_id", "restarted", "restored", "results_frozen", "rounds_held", "score_voided", "season_created", "season_ended", "season_finalised", "secret_replaced", "settings_changed", "time", "token_issued", "token_reset", "token_revoked", "treasury_funded", "unbanned"]
+    ANNOUNCED_FIELD_NUMBER: _ClassVar[int]
     BANNED_FIELD_NUMBER: _ClassVar[int]
     CHECKED_IN_FIELD_NUMBER: _ClassVar[int]
     CHECK_IN_DROPPED_FIELD_NUMBER: _ClassVar[int]
     CHECK_IN_QUEUED_FIELD_NUMBER: _ClassVar[int]
     DISQUALIFIED_FIELD_NUMBER: _ClassVar[int]
     INVITES_CREATED_FIELD_NUMBER: _ClassVar[int]
+    INVITES_REVOKED_FIELD_NUMBER: _ClassVar[int]
     MATCH_OPENED_FIELD_NUMBER: _ClassVar[int]
     MATCH_SCORED_FIELD_NUMBER: _ClassVar[int]
     MATCH_VOIDED_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     OUTAGE_FIELD_NUMBER: _ClassVar[int]
+    POINTS_ADJUSTED_FIELD_NUMBER: _ClassVar[int]
     RANDOM_SET_FIELD_NUMBER: _ClassVar[int]
     REGISTERED_FIELD_NUMBER: _ClassVar[int]
+    RENAMED_FIELD_NUMBER: _ClassVar[int]
     REPLAYS_PRUNED_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     RESTARTED_FIELD_NUMBER: _ClassVar[int]
     RESTORED_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FROZEN_FIELD_NUMBER: _ClassVar[int]
     ROUNDS_HELD_FIELD_NUMBER: _ClassVar[int]
+    SCORE_VOIDED_FIELD_NUMBER: _ClassVar[int]
     SEASON_CREATED_FIELD_NUMBER: _ClassVar[int]
     SEASON_ENDED_FIELD_NUMBER: _ClassVar[int]
+    SEASON_FINALISED_FIELD_NUMBER: _ClassVar[int]
     SECRET_REPLACED_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_CHANGED_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
@@ -158,26 +171,34 @@ class Event(_message.Message):
     TOKEN_RESET_FIELD_NUMBER: _ClassVar[int]
     TOKEN_REVOKED_FIELD_NUMBER: _ClassVar[int]
     TREASURY_FUNDED_FIELD_NUMBER: _ClassVar[int]
+    UNBANNED_FIELD_NUMBER: _ClassVar[int]
+    announced: Announced
     banned: Banned
     check_in_dropped: CheckInDropped
     check_in_queued: CheckInQueued
     checked_in: CheckedIn
     disqualified: Disqualified
     invites_created: InvitesCreated
+    invites_revoked: InvitesRevoked
     match_opened: MatchOpened
     match_scored: MatchScored
     match_voided: MatchVoided
     number: int
     outage: Outage
+    points_adjusted: PointsAdjusted
     random_set: RandomSet
     registered: Registered
+    renamed: Renamed
     replays_pruned: ReplaysPruned
     request_id: str
     restarted: Restarted
     restored: Restored
+    results_frozen: ResultsFrozen
     rounds_held: RoundsHeld
+    score_voided: ScoreVoided
     season_created: SeasonCreated
     season_ended: SeasonEnded
+    season_finalised: SeasonFinalised
     secret_replaced: SecretReplaced
     settings_changed: SettingsChanged
     time: int
@@ -185,13 +206,22 @@ class Event(_message.Message):
     token_reset: TokenReset
     token_revoked: TokenRevoked
     treasury_funded: TreasuryFunded
-    def __init__(self, number: _Optional[int] = ..., time: _Optional[int] = ..., request_id: _Optional[str] = ..., checked_in: _Optional[_Union[CheckedIn, _Mapping]] = ..., registered: _Optional[_Union[Registered, _Mapping]] = ..., disqualified: _Optional[_Union[Disqualified, _Mapping]] = ..., check_in_queued: _Optional[_Union[CheckInQueued, _Mapping]] = ..., check_in_dropped: _Optional[_Union[CheckInDropped, _Mapping]] = ..., random_set: _Optional[_Union[RandomSet, _Mapping]] = ..., match_opened: _Optional[_Union[MatchOpened, _Mapping]] = ..., match_scored: _Optional[_Union[MatchScored, _Mapping]] = ..., match_voided: _Optional[_Union[MatchVoided, _Mapping]] = ..., season_created: _Optional[_Union[SeasonCreated, _Mapping]] = ..., settings_changed: _Optional[_Union[SettingsChanged, _Mapping]] = ..., treasury_funded: _Optional[_Union[TreasuryFunded, _Mapping]] = ..., season_ended: _Optional[_Union[SeasonEnded, _Mapping]] = ..., outage: _Optional[_Union[Outage, _Mapping]] = ..., banned: _Optional[_Union[Banned, _Mapping]] = ..., rounds_held: _Optional[_Union[RoundsHeld, _Mapping]] = ..., invites_created: _Optional[_Union[InvitesCreated, _Mapping]] = ..., token_reset: _Optional[_Union[TokenReset, _Mapping]] = ..., token_issued: _Optional[_Union[TokenIssued, _Mapping]] = ..., token_revoked: _Optional[_Union[TokenRevoked, _Mapping]] = ..., restored: _Optional[_Union[Restored, _Mapping]] = ..., secret_replaced: _Optional[_Union[SecretReplaced, _Mapping]] = ..., replays_pruned: _Optional[_Union[ReplaysPruned, _Mapping]] = ..., restarted: _Optional[_Union[Restarted, _Mapping]] = ...) -> None: ...
+    unbanned: Unbanned
+    def __init__(self, number: _Optional[int] = ..., time: _Optional[int] = ..., request_id: _Optional[str] = ..., checked_in: _Optional[_Union[CheckedIn, _Mapping]] = ..., registered: _Optional[_Union[Registered, _Mapping]] = ..., disqualified: _Optional[_Union[Disqualified, _Mapping]] = ..., check_in_queued: _Optional[_Union[CheckInQueued, _Mapping]] = ..., check_in_dropped: _Optional[_Union[CheckInDropped, _Mapping]] = ..., random_set: _Optional[_Union[RandomSet, _Mapping]] = ..., match_opened: _Optional[_Union[MatchOpened, _Mapping]] = ..., match_scored: _Optional[_Union[MatchScored, _Mapping]] = ..., match_voided: _Optional[_Union[MatchVoided, _Mapping]] = ..., season_created: _Optional[_Union[SeasonCreated, _Mapping]] = ..., settings_changed: _Optional[_Union[SettingsChanged, _Mapping]] = ..., treasury_funded: _Optional[_Union[TreasuryFunded, _Mapping]] = ..., season_ended: _Optional[_Union[SeasonEnded, _Mapping]] = ..., outage: _Optional[_Union[Outage, _Mapping]] = ..., banned: _Optional[_Union[Banned, _Mapping]] = ..., rounds_held: _Optional[_Union[RoundsHeld, _Mapping]] = ..., invites_created: _Optional[_Union[InvitesCreated, _Mapping]] = ..., token_reset: _Optional[_Union[TokenReset, _Mapping]] = ..., token_issued: _Optional[_Union[TokenIssued, _Mapping]] = ..., token_revoked: _Optional[_Union[TokenRevoked, _Mapping]] = ..., restored: _Optional[_Union[Restored, _Mapping]] = ..., secret_replaced: _Optional[_Union[SecretReplaced, _Mapping]] = ..., replays_pruned: _Optional[_Union[ReplaysPruned, _Mapping]] = ..., restarted: _Optional[_Union[Restarted, _Mapping]] = ..., season_finalised: _Optional[_Union[SeasonFinalised, _Mapping]] = ..., unbanned: _Optional[_Union[Unbanned, _Mapping]] = ..., score_voided: _Optional[_Union[ScoreVoided, _Mapping]] = ..., points_adjusted: _Optional[_Union[PointsAdjusted, _Mapping]] = ..., renamed: _Optional[_Union[Renamed, _Mapping]] = ..., announced: _Optional[_Union[Announced, _Mapping]] = ..., results_frozen: _Optional[_Union[ResultsFrozen, _Mapping]] = ..., invites_revoked: _Optional[_Union[InvitesRevoked, _Mapping]] = ...) -> None: ...
 
 class InvitesCreated(_message.Message):
     __slots__ = ["count"]
     COUNT_FIELD_NUMBER: _ClassVar[int]
     count: int
     def __init__(self, count: _Optional[int] = ...) -> None: ...
+
+class InvitesRevoked(_message.Message):
+    __slots__ = ["count", "reason"]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    count: int
+    reason: str
+    def __init__(self, count: _Optional[int] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class MatchOpened(_message.Message):
     __slots__ = ["match", "round", "seats", "seed_hash"]
@@ -206,18 +236,20 @@ class MatchOpened(_message.Message):
     def __init__(self, match: _Optional[int] = ..., round: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[_game_pb2.Seat, _Mapping]]] = ..., seed_hash: _Optional[bytes] = ...) -> None: ...
 
 class MatchScored(_message.Message):
-    __slots__ = ["awards", "match", "replay_hash", "result", "seed"]
+    __slots__ = ["awards", "match", "missed_ticks", "replay_hash", "result", "seed"]
     AWARDS_FIELD_NUMBER: _ClassVar[int]
     MATCH_FIELD_NUMBER: _ClassVar[int]
+    MISSED_TICKS_FIELD_NUMBER: _ClassVar[int]
     REPLAY_HASH_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     awards: _containers.RepeatedCompositeFieldContainer[Award]
     match: int
+    missed_ticks: _containers.RepeatedScalarFieldContainer[int]
     replay_hash: bytes
     result: _game_pb2.MatchResult
     seed: bytes
-    def __init__(self, match: _Optional[int] = ..., seed: _Optional[bytes] = ..., replay_hash: _Optional[bytes] = ..., result: _Optional[_Union[_game_pb2.MatchResult, _Mapping]] = ..., awards: _Optional[_Iterable[_Union[Award, _Mapping]]] = ...) -> None: ...
+    def __init__(self, match: _Optional[int] = ..., seed: _Optional[bytes] = ..., replay_hash: _Optional[bytes] = ..., result: _Optional[_Union[_game_pb2.MatchResult, _Mapping]] = ..., awards: _Optional[_Iterable[_Union[Award, _Mapping]]] = ..., missed_ticks: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class MatchVoided(_message.Message):
     __slots__ = ["match", "reason", "seed"]
@@ -238,6 +270,26 @@ class Outage(_message.Message):
     length_seconds: int
     reason: str
     def __init__(self, length_seconds: _Optional[int] = ..., cause: _Optional[_Union[OutageCause, str]] = ..., reason: _Optional[str] = ...) -> None: ...
+
+class PointsAdjusted(_message.Message):
+    __slots__ = ["name", "player", "points", "reason"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    player: int
+    points: int
+    reason: str
+    def __init__(self, player: _Optional[int] = ..., name: _Optional[str] = ..., points: _Optional[int] = ..., reason: _Optional[str] = ...) -> None: ...
+
+class Qualification(_message.Message):
+    __slots__ = ["rank", "season"]
+    RANK_FIELD_NUMBER: _ClassVar[int]
+    SEASON_FIELD_NUMBER: _ClassVar[int]
+    rank: int
+    season: int
+    def __init__(self, season: _Optional[int] = ..., rank: _Optional[int] = ...) -> None: ...
 
 class RandomSet(_message.Message):
     __slots__ = ["drand_chain", "published_at_ms", "round", "signature", "source", "value"]
@@ -268,13 +320,14 @@ class Receipt(_message.Message):
     def __init__(self, season: _Optional[int] = ..., event: _Optional[int] = ..., head: _Optional[bytes] = ..., season_created_at: _Optional[int] = ...) -> None: ...
 
 class Registered(_message.Message):
-    __slots__ = ["address", "commitment", "ctfd", "deadline", "name", "player", "reward"]
+    __slots__ = ["address", "commitment", "ctfd", "deadline", "name", "player", "qualified", "reward"]
     ADDRESS_FIELD_NUMBER: _ClassVar[int]
     COMMITMENT_FIELD_NUMBER: _ClassVar[int]
     CTFD_FIELD_NUMBER: _ClassVar[int]
     DEADLINE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PLAYER_FIELD_NUMBER: _ClassVar[int]
+    QUALIFIED_FIELD_NUMBER: _ClassVar[int]
     REWARD_FIELD_NUMBER: _ClassVar[int]
     address: str
     commitment: bytes
@@ -282,8 +335,21 @@ class Registered(_message.Message):
     deadline: int
     name: str
     player: int
+    qualified: Qualification
     reward: int
-    def __init__(self, player: _Optional[int] = ..., name: _Optional[str] = ..., address: _Optional[str] = ..., deadline: _Optional[int] = ..., reward: _Optional[int] = ..., commitment: _Optional[bytes] = ..., ctfd: _Optional[_Union[CtfdAccount, _Mapping]] = ...) -> None: ...
+    def __init__(self, player: _Optional[int] = ..., name: _Optional[str] = ..., address: _Optional[str] = ..., deadline: _Optional[int] = ..., reward: _Optional[int] = ..., commitment: _Optional[bytes] = ..., ctfd: _Optional[_Union[CtfdAccount, _Mapping]] = ..., qualified: _Optional[_Union[Qualification, _Mapping]] = ...) -> None: ...
+
+class Renamed(_message.Message):
+    __slots__ = ["name", "old_name", "player", "reason"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    OLD_NAME_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    old_name: str
+    player: int
+    reason: str
+    def __init__(self, player: _Optional[int] = ..., name: _Optional[str] = ..., old_name: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class ReplaysPruned(_message.Message):
     __slots__ = ["before"]
@@ -303,11 +369,23 @@ class Restored(_message.Message):
     rewound: bool
     def __init__(self, rewound: bool = ...) -> None: ...
 
+class ResultsFrozen(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
 class RoundsHeld(_message.Message):
     __slots__ = ["paused"]
     PAUSED_FIELD_NUMBER: _ClassVar[int]
     paused: bool
     def __init__(self, paused: bool = ...) -> None: ...
+
+class ScoreVoided(_message.Message):
+    __slots__ = ["match", "reason"]
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    match: int
+    reason: str
+    def __init__(self, match: _Optional[int] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class SeasonCreated(_message.Message):
     __slots__ = ["rules_version", "season", "settings"]
@@ -328,6 +406,16 @@ class SeasonEnded(_message.Message):
     name: str
     winner: int
     def __init__(self, winner: _Optional[int] = ..., name: _Optional[str] = ..., by_admin: bool = ...) -> None: ...
+
+class SeasonFinalised(_message.Message):
+    __slots__ = ["name", "reason", "winner"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    WINNER_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    reason: str
+    winner: int
+    def __init__(self, winner: _Optional[int] = ..., name: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class SecretReplaced(_message.Message):
     __slots__ = ["commitment", "nonce", "player"]
@@ -372,6 +460,16 @@ class TreasuryFunded(_message.Message):
     AMOUNT_FIELD_NUMBER: _ClassVar[int]
     amount: int
     def __init__(self, amount: _Optional[int] = ...) -> None: ...
+
+class Unbanned(_message.Message):
+    __slots__ = ["name", "player", "reason"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    player: int
+    reason: str
+    def __init__(self, player: _Optional[int] = ..., name: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class OutCause(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []

@@ -13,6 +13,7 @@ MATCH_STATE_SCORED: MatchState
 MATCH_STATE_UNSPECIFIED: MatchState
 MATCH_STATE_VOIDED: MatchState
 RANKING_POINTS: Ranking
+RANKING_RATING: Ranking
 RANKING_SURVIVAL: Ranking
 RANKING_UNSPECIFIED: Ranking
 SEASON_STATE_ENDED: SeasonState
@@ -97,16 +98,20 @@ class GetPlayerRequest(_message.Message):
     def __init__(self, season: _Optional[int] = ..., player: _Optional[str] = ..., check_ins: _Optional[int] = ...) -> None: ...
 
 class GetPlayerResponse(_message.Message):
-    __slots__ = ["check_ins", "now_ms", "player", "season"]
+    __slots__ = ["check_ins", "now_ms", "player", "rank", "ranked_players", "season"]
     CHECK_INS_FIELD_NUMBER: _ClassVar[int]
     NOW_MS_FIELD_NUMBER: _ClassVar[int]
     PLAYER_FIELD_NUMBER: _ClassVar[int]
+    RANKED_PLAYERS_FIELD_NUMBER: _ClassVar[int]
+    RANK_FIELD_NUMBER: _ClassVar[int]
     SEASON_FIELD_NUMBER: _ClassVar[int]
     check_ins: _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]
     now_ms: int
     player: Player
+    rank: int
+    ranked_players: int
     season: int
-    def __init__(self, season: _Optional[int] = ..., player: _Optional[_Union[Player, _Mapping]] = ..., check_ins: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., now_ms: _Optional[int] = ...) -> None: ...
+    def __init__(self, season: _Optional[int] = ..., player: _Optional[_Union[Player, _Mapping]] = ..., check_ins: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., now_ms: _Optional[int] = ..., rank: _Optional[int] = ..., ranked_players: _Optional[int] = ...) -> None: ...
 
 class GetReplayRequest(_message.Message):
     __slots__ = ["match", "offset", "season"]
@@ -155,18 +160,20 @@ class HeartbeatResponse(_message.Message):
     def __init__(self, seasons: _Optional[_Iterable[_Union[SeasonHeartbeat, _Mapping]]] = ...) -> None: ...
 
 class ListMatchesRequest(_message.Message):
-    __slots__ = ["match", "page_size", "page_token", "season", "state"]
+    __slots__ = ["match", "page_size", "page_token", "player", "season", "state"]
     MATCH_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
     SEASON_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     match: int
     page_size: int
     page_token: str
+    player: str
     season: int
     state: MatchState
-    def __init__(self, season: _Optional[int] = ..., state: _Optional[_Union[MatchState, str]] = ..., match: _Optional[int] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, season: _Optional[int] = ..., state: _Optional[_Union[MatchState, str]] = ..., match: _Optional[int] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., player: _Optional[str] = ...) -> None: ...
 
 class ListMatchesResponse(_message.Message):
     __slots__ = ["matches", "next_page_token"]
@@ -219,11 +226,12 @@ class ListStandingsResponse(_message.Message):
     def __init__(self, standings: _Optional[_Iterable[_Union[Standing, _Mapping]]] = ..., ranking: _Optional[_Union[Ranking, str]] = ..., total: _Optional[int] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class Match(_message.Message):
-    __slots__ = ["address", "awards", "ended_at", "has_replay", "number", "opened_at", "result", "round", "seats", "seed_hash", "state", "void_reason"]
+    __slots__ = ["address", "awards", "ended_at", "has_replay", "missed_ticks", "number", "opened_at", "result", "round", "seats", "seed_hash", "state", "void_reason"]
     ADDRESS_FIELD_NUMBER: _ClassVar[int]
     AWARDS_FIELD_NUMBER: _ClassVar[int]
     ENDED_AT_FIELD_NUMBER: _ClassVar[int]
     HAS_REPLAY_FIELD_NUMBER: _ClassVar[int]
+    MISSED_TICKS_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     OPENED_AT_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
@@ -236,6 +244,7 @@ class Match(_message.Message):
     awards: _containers.RepeatedCompositeFieldContainer[_events_pb2.Award]
     ended_at: int
     has_replay: bool
+    missed_ticks: _containers.RepeatedScalarFieldContainer[int]
     number: int
     opened_at: int
     result: _game_pb2.MatchResult
@@ -244,10 +253,10 @@ class Match(_message.Message):
     seed_hash: bytes
     state: MatchState
     void_reason: str
-    def __init__(self, number: _Optional[int] = ..., round: _Optional[int] = ..., state: _Optional[_Union[MatchState, str]] = ..., seats: _Optional[_Iterable[_Union[_game_pb2.Seat, _Mapping]]] = ..., seed_hash: _Optional[bytes] = ..., opened_at: _Optional[int] = ..., ended_at: _Optional[int] = ..., address: _Optional[str] = ..., result: _Optional[_Union[_game_pb2.MatchResult, _Mapping]] = ..., awards: _Optional[_Iterable[_Union[_events_pb2.Award, _Mapping]]] = ..., void_reason: _Optional[str] = ..., has_replay: bool = ...) -> None: ...
+    def __init__(self, number: _Optional[int] = ..., round: _Optional[int] = ..., state: _Optional[_Union[MatchState, str]] = ..., seats: _Optional[_Iterable[_Union[_game_pb2.Seat, _Mapping]]] = ..., seed_hash: _Optional[bytes] = ..., opened_at: _Optional[int] = ..., ended_at: _Optional[int] = ..., address: _Optional[str] = ..., result: _Optional[_Union[_game_pb2.MatchResult, _Mapping]] = ..., awards: _Optional[_Iterable[_Union[_events_pb2.Award, _Mapping]]] = ..., void_reason: _Optional[str] = ..., has_replay: bool = ..., missed_ticks: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Player(_message.Message):
-    __slots__ = ["active", "address", "banned", "commitment", "ctfd", "deadline", "early_streak", "grace_opens_at", "name", "nonce", "number", "out_at", "out_cause", "points", "registered_at", "reward", "survived_seconds"]
+    __slots__ = ["active", "address", "banned", "commitment", "ctfd", "deadline", "early_streak", "grace_opens_at", "matches", "mean_points", "name", "nonce", "number", "out_at", "out_cause", "points", "rating", "registered_at", "reward", "survived_seconds"]
     ACTIVE_FIELD_NUMBER: _ClassVar[int]
     ADDRESS_FIELD_NUMBER: _ClassVar[int]
     BANNED_FIELD_NUMBER: _ClassVar[int]
@@ -256,12 +265,15 @@ class Player(_message.Message):
     DEADLINE_FIELD_NUMBER: _ClassVar[int]
     EARLY_STREAK_FIELD_NUMBER: _ClassVar[int]
     GRACE_OPENS_AT_FIELD_NUMBER: _ClassVar[int]
+    MATCHES_FIELD_NUMBER: _ClassVar[int]
+    MEAN_POINTS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     NONCE_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     OUT_AT_FIELD_NUMBER: _ClassVar[int]
     OUT_CAUSE_FIELD_NUMBER: _ClassVar[int]
     POINTS_FIELD_NUMBER: _ClassVar[int]
+    RATING_FIELD_NUMBER: _ClassVar[int]
     REGISTERED_AT_FIELD_NUMBER: _ClassVar[int]
     REWARD_FIELD_NUMBER: _ClassVar[int]
     SURVIVED_SECONDS_FIELD_NUMBER: _ClassVar[int]
@@ -273,16 +285,29 @@ class Player(_message.Message):
     deadline: int
     early_streak: int
     grace_opens_at: int
+    matches: int
+    mean_points: float
     name: str
     nonce: int
     number: int
     out_at: int
     out_cause: _events_pb2.OutCause
     points: int
+    rating: Rating
     registered_at: int
     reward: int
     survived_seconds: int
-    def __init__(self, number: _Optional[int] = ..., name: _Optional[str] = ..., address: _Optional[str] = ..., active: bool = ..., deadline: _Optional[int] = ..., grace_opens_at: _Optional[int] = ..., nonce: _Optional[int] = ..., commitment: _Optional[bytes] = ..., early_streak: _Optional[int] = ..., reward: _Optional[int] = ..., points: _Optional[int] = ..., registered_at: _Optional[int] = ..., survived_seconds: _Optional[int] = ..., out_at: _Optional[int] = ..., out_cause: _Optional[_Union[_events_pb2.OutCause, str]] = ..., banned: bool = ..., ctfd: _Optional[_Union[_events_pb2.CtfdAccount, _Mapping]] = ...) -> None: ...
+    def __init__(self, number: _Optional[int] = ..., name: _Optional[str] = ..., address: _Optional[str] = ..., active: bool = ..., deadline: _Optional[int] = ..., grace_opens_at: _Optional[int] = ..., nonce: _Optional[int] = ..., commitment: _Optional[bytes] = ..., early_streak: _Optional[int] = ..., reward: _Optional[int] = ..., points: _Optional[int] = ..., registered_at: _Optional[int] = ..., survived_seconds: _Optional[int] = ..., out_at: _Optional[int] = ..., out_cause: _Optional[_Union[_events_pb2.OutCause, str]] = ..., banned: bool = ..., ctfd: _Optional[_Union[_events_pb2.CtfdAccount, _Mapping]] = ..., matches: _Optional[int] = ..., mean_points: _Optional[float] = ..., rating: _Optional[_Union[Rating, _Mapping]] = ...) -> None: ...
+
+class Rating(_message.Message):
+    __slots__ = ["cautious", "estimate", "uncertainty"]
+    CAUTIOUS_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATE_FIELD_NUMBER: _ClassVar[int]
+    UNCERTAINTY_FIELD_NUMBER: _ClassVar[int]
+    cautious: int
+    estimate: int
+    uncertainty: int
+    def __init__(self, estimate: _Optional[int] = ..., uncertainty: _Optional[int] = ..., cautious: _Optional[int] = ...) -> None: ...
 
 class RegisterRequest(_message.Message):
     __slots__ = ["ctfd_token", "invite", "name", "season", "token"]
@@ -313,9 +338,12 @@ class RegisterResponse(_message.Message):
     def __init__(self, season: _Optional[int] = ..., player: _Optional[_Union[Player, _Mapping]] = ..., token: _Optional[str] = ..., repeat: bool = ..., receipt: _Optional[_Union[_events_pb2.Receipt, _Mapping]] = ...) -> None: ...
 
 class Season(_message.Message):
-    __slots__ = ["active_players", "ended_at", "head", "id", "matches", "next_deadline", "now", "paused", "players", "rounds", "rules_version", "settings", "state", "treasury", "winner"]
+    __slots__ = ["active_players", "announcements", "ended_at", "finalised_at", "frozen_at", "head", "id", "matches", "next_deadline", "now", "paused", "players", "rounds", "rules_version", "settings", "state", "treasury", "winner"]
     ACTIVE_PLAYERS_FIELD_NUMBER: _ClassVar[int]
+    ANNOUNCEMENTS_FIELD_NUMBER: _ClassVar[int]
     ENDED_AT_FIELD_NUMBER: _ClassVar[int]
+    FINALISED_AT_FIELD_NUMBER: _ClassVar[int]
+    FROZEN_AT_FIELD_NUMBER: _ClassVar[int]
     HEAD_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     MATCHES_FIELD_NUMBER: _ClassVar[int]
@@ -330,7 +358,10 @@ class Season(_message.Message):
     TREASURY_FIELD_NUMBER: _ClassVar[int]
     WINNER_FIELD_NUMBER: _ClassVar[int]
     active_players: int
+    announcements: _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]
     ended_at: int
+    finalised_at: int
+    frozen_at: int
     head: _events_pb2.Receipt
     id: int
     matches: int
@@ -344,7 +375,7 @@ class Season(_message.Message):
     state: SeasonState
     treasury: int
     winner: str
-    def __init__(self, id: _Optional[int] = ..., settings: _Optional[_Union[_settings_pb2.SeasonSettings, _Mapping]] = ..., state: _Optional[_Union[SeasonState, str]] = ..., players: _Optional[int] = ..., active_players: _Optional[int] = ..., treasury: _Optional[int] = ..., ended_at: _Optional[int] = ..., winner: _Optional[str] = ..., paused: bool = ..., rounds: _Optional[int] = ..., matches: _Optional[int] = ..., next_deadline: _Optional[int] = ..., head: _Optional[_Union[_events_pb2.Receipt, _Mapping]] = ..., now: _Optional[int] = ..., rules_version: _Optional[int] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., settings: _Optional[_Union[_settings_pb2.SeasonSettings, _Mapping]] = ..., state: _Optional[_Union[SeasonState, str]] = ..., players: _Optional[int] = ..., active_players: _Optional[int] = ..., treasury: _Optional[int] = ..., ended_at: _Optional[int] = ..., winner: _Optional[str] = ..., paused: bool = ..., rounds: _Optional[int] = ..., matches: _Optional[int] = ..., next_deadline: _Optional[int] = ..., head: _Optional[_Union[_events_pb2.Receipt, _Mapping]] = ..., now: _Optional[int] = ..., rules_version: _Optional[int] = ..., finalised_at: _Optional[int] = ..., frozen_at: _Optional[int] = ..., announcements: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ...) -> None: ...
 
 class SeasonHeartbeat(_message.Message):
     __slots__ = ["ended", "lapses", "season"]

@@ -15,10 +15,16 @@ MODE_UNSPECIFIED: Mode
 ORDER_ARRIVAL: Order
 ORDER_SHUFFLED: Order
 ORDER_UNSPECIFIED: Order
+RANK_BY_POINTS: RankBy
+RANK_BY_RATING: RankBy
+RANK_BY_UNSPECIFIED: RankBy
 REGISTRATION_CTFD: Registration
 REGISTRATION_INVITE: Registration
 REGISTRATION_OPEN: Registration
 REGISTRATION_UNSPECIFIED: Registration
+SEATING_BY_RATING: Seating
+SEATING_RANDOM: Seating
+SEATING_UNSPECIFIED: Seating
 
 class BoostSettings(_message.Message):
     __slots__ = ["amount", "count"]
@@ -93,7 +99,7 @@ class ItemSettings(_message.Message):
     def __init__(self, flag: _Optional[_Union[FlagSettings, _Mapping]] = ..., usp: _Optional[_Union[WeaponSettings, _Mapping]] = ..., ak47: _Optional[_Union[WeaponSettings, _Mapping]] = ..., awp: _Optional[_Union[WeaponSettings, _Mapping]] = ..., droplet: _Optional[_Union[WeaponSettings, _Mapping]] = ..., armor: _Optional[_Union[BoostSettings, _Mapping]] = ..., medkit: _Optional[_Union[BoostSettings, _Mapping]] = ..., sophon: _Optional[_Union[SophonSettings, _Mapping]] = ..., mine: _Optional[_Union[MineSettings, _Mapping]] = ..., foil: _Optional[_Union[FoilSettings, _Mapping]] = ...) -> None: ...
 
 class MatchSettings(_message.Message):
-    __slots__ = ["enabled", "fill_to", "fill_with", "items", "live_board", "lockstep", "map", "max_seats", "max_steps", "min_players", "order", "player", "round_break_ms", "tick_ms", "ticks"]
+    __slots__ = ["enabled", "fill_to", "fill_with", "items", "live_board", "lockstep", "map", "max_seats", "max_steps", "min_players", "order", "player", "round_break_ms", "seating", "tick_ms", "ticks"]
     ENABLED_FIELD_NUMBER: _ClassVar[int]
     FILL_TO_FIELD_NUMBER: _ClassVar[int]
     FILL_WITH_FIELD_NUMBER: _ClassVar[int]
@@ -107,6 +113,7 @@ class MatchSettings(_message.Message):
     ORDER_FIELD_NUMBER: _ClassVar[int]
     PLAYER_FIELD_NUMBER: _ClassVar[int]
     ROUND_BREAK_MS_FIELD_NUMBER: _ClassVar[int]
+    SEATING_FIELD_NUMBER: _ClassVar[int]
     TICKS_FIELD_NUMBER: _ClassVar[int]
     TICK_MS_FIELD_NUMBER: _ClassVar[int]
     enabled: bool
@@ -122,9 +129,10 @@ class MatchSettings(_message.Message):
     order: Order
     player: PlayerSettings
     round_break_ms: int
+    seating: Seating
     tick_ms: int
     ticks: int
-    def __init__(self, enabled: bool = ..., map: _Optional[str] = ..., tick_ms: _Optional[int] = ..., ticks: _Optional[int] = ..., order: _Optional[_Union[Order, str]] = ..., lockstep: bool = ..., min_players: _Optional[int] = ..., max_seats: _Optional[int] = ..., fill_to: _Optional[int] = ..., fill_with: _Optional[_Iterable[str]] = ..., round_break_ms: _Optional[int] = ..., live_board: _Optional[_Union[LiveBoard, str]] = ..., max_steps: _Optional[int] = ..., player: _Optional[_Union[PlayerSettings, _Mapping]] = ..., items: _Optional[_Union[ItemSettings, _Mapping]] = ...) -> None: ...
+    def __init__(self, enabled: bool = ..., map: _Optional[str] = ..., tick_ms: _Optional[int] = ..., ticks: _Optional[int] = ..., order: _Optional[_Union[Order, str]] = ..., lockstep: bool = ..., min_players: _Optional[int] = ..., max_seats: _Optional[int] = ..., fill_to: _Optional[int] = ..., fill_with: _Optional[_Iterable[str]] = ..., round_break_ms: _Optional[int] = ..., live_board: _Optional[_Union[LiveBoard, str]] = ..., max_steps: _Optional[int] = ..., player: _Optional[_Union[PlayerSettings, _Mapping]] = ..., items: _Optional[_Union[ItemSettings, _Mapping]] = ..., seating: _Optional[_Union[Seating, str]] = ...) -> None: ...
 
 class MineSettings(_message.Message):
     __slots__ = ["count"]
@@ -147,28 +155,34 @@ class PlayerSettings(_message.Message):
     def __init__(self, hp: _Optional[int] = ..., armor: _Optional[int] = ..., sight: _Optional[int] = ..., punch_damage: _Optional[int] = ..., punch_range: _Optional[int] = ...) -> None: ...
 
 class SeasonSettings(_message.Message):
-    __slots__ = ["check_in", "ctfd_url", "end", "matches", "mode", "name", "registration", "reward", "start", "treasury"]
+    __slots__ = ["check_in", "ctfd_url", "end", "freeze_seconds", "matches", "mode", "name", "ranking", "registration", "reward", "rounds", "start", "treasury"]
     CHECK_IN_FIELD_NUMBER: _ClassVar[int]
     CTFD_URL_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
+    FREEZE_SECONDS_FIELD_NUMBER: _ClassVar[int]
     MATCHES_FIELD_NUMBER: _ClassVar[int]
     MODE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    RANKING_FIELD_NUMBER: _ClassVar[int]
     REGISTRATION_FIELD_NUMBER: _ClassVar[int]
     REWARD_FIELD_NUMBER: _ClassVar[int]
+    ROUNDS_FIELD_NUMBER: _ClassVar[int]
     START_FIELD_NUMBER: _ClassVar[int]
     TREASURY_FIELD_NUMBER: _ClassVar[int]
     check_in: CheckInSettings
     ctfd_url: str
     end: int
+    freeze_seconds: int
     matches: MatchSettings
     mode: Mode
     name: str
+    ranking: RankBy
     registration: Registration
     reward: int
+    rounds: int
     start: int
     treasury: int
-    def __init__(self, name: _Optional[str] = ..., start: _Optional[int] = ..., mode: _Optional[_Union[Mode, str]] = ..., end: _Optional[int] = ..., registration: _Optional[_Union[Registration, str]] = ..., treasury: _Optional[int] = ..., reward: _Optional[int] = ..., check_in: _Optional[_Union[CheckInSettings, _Mapping]] = ..., matches: _Optional[_Union[MatchSettings, _Mapping]] = ..., ctfd_url: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., start: _Optional[int] = ..., mode: _Optional[_Union[Mode, str]] = ..., end: _Optional[int] = ..., registration: _Optional[_Union[Registration, str]] = ..., treasury: _Optional[int] = ..., reward: _Optional[int] = ..., check_in: _Optional[_Union[CheckInSettings, _Mapping]] = ..., matches: _Optional[_Union[MatchSettings, _Mapping]] = ..., ctfd_url: _Optional[str] = ..., ranking: _Optional[_Union[RankBy, str]] = ..., freeze_seconds: _Optional[int] = ..., rounds: _Optional[int] = ...) -> None: ...
 
 class SophonSettings(_message.Message):
     __slots__ = ["count", "sight"]
@@ -188,10 +202,16 @@ class WeaponSettings(_message.Message):
     range: int
     def __init__(self, count: _Optional[int] = ..., damage: _Optional[int] = ..., range: _Optional[int] = ...) -> None: ...
 
+class RankBy(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
 class Mode(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []
 
 class Registration(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
+class Seating(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []
 
 class Order(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
