@@ -10,14 +10,33 @@
 The environments for reinforcement learning are in `darkforest.training`.
 """
 
-from darkforest.command import run
+import importlib
+from typing import TYPE_CHECKING
+
+from darkforest.entry import run
 from darkforest.errors import DarkforestError
 from darkforest.memory import MapMemory
-from darkforest.player import Player
-from darkforest.playing import play
-from darkforest.practice import practise
-from darkforest.replay import replay_views
 from darkforest.view import Bot, Cell, Direction, View
+
+if TYPE_CHECKING:
+    from darkforest.player import Player
+    from darkforest.playing import play
+    from darkforest.practice import practise
+    from darkforest.replay import replay_views
+else:
+    # These need gRPC, which a piped bot does without, so each is imported when it is first used.
+    _LATE = {
+        "Player": "player",
+        "play": "playing",
+        "practise": "practice",
+        "replay_views": "replay",
+    }
+
+    def __getattr__(name):
+        if name not in _LATE:
+            raise AttributeError(f"module 'darkforest' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"darkforest.{_LATE[name]}"), name)
+
 
 __all__ = [
     "Bot",

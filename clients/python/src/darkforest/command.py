@@ -1,7 +1,6 @@
 """The command line that `darkforest.run(bot)` gives a bot's file."""
 
 import argparse
-import logging
 import os
 import re
 import statistics
@@ -19,16 +18,9 @@ from darkforest.replay import replay_views
 from darkforest.view import Bot, ask
 
 
-def run(bot: Bot, arguments: Sequence[str] | None = None) -> None:
-    """Plays, practises or steps through a replay, as the program's arguments say."""
+def run_command(bot: Bot, arguments: Sequence[str] | None) -> None:
     options = _parser().parse_args(arguments)
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    try:
-        options.action(bot, options)
-    except DarkforestError as error:
-        sys.exit(str(error))
-    except KeyboardInterrupt:
-        sys.exit(130)
+    options.action(bot, options)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -5,10 +5,13 @@ from __future__ import annotations
 import enum
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from darkforest.errors import DarkforestError
-from darkforest.v1.game_pb2 import DeathCause
-from darkforest.v1.settings_pb2 import MatchSettings
+
+if TYPE_CHECKING:
+    from darkforest.v1.settings_pb2 import MatchSettings
 
 # A row and a column. Rows grow downwards and columns to the right.
 Cell = tuple[int, int]
@@ -22,20 +25,20 @@ class Direction(enum.Enum):
     DOWN = 3
     LEFT = 4
 
-    @property
+    @cached_property
     def turn(self) -> str:
         """The step that faces this way, such as "tu"."""
         return "t" + self.name[0].lower()
 
-    @property
+    @cached_property
     def clockwise(self) -> Direction:
         return Direction(self.value % 4 + 1)
 
-    @property
+    @cached_property
     def opposite(self) -> Direction:
         return self.clockwise.clockwise
 
-    @property
+    @cached_property
     def anticlockwise(self) -> Direction:
         return self.opposite.clockwise
 
@@ -78,19 +81,26 @@ class View:
     """The chain that counted in the tick before; empty if none did."""
     seconds: float | None = None
     """The time left to answer, as the bot is called. None is no limit, and 0 a closed tick."""
-    _settings: MatchSettings | None = field(default=None, repr=False, compare=False)
+    _settings: MatchSettings | Callable[[], MatchSettings] | None = field(
+        default=None, repr=False, compare=False
+    )
 
     @property
     def settings(self) -> MatchSettings:
         """The rules of this match."""
         if self._settings is None:
             raise DarkforestError("no_settings", "export the replay with --full to keep its rules")
-        return self._settings
+        return self._settings() if callable(self._settings) else self._settings
 
     @property
     def ahead(self) -> str:
         """The letter of the cell in front. One that is out of sight counts as void."""
         return self.center[1:2] or "0"
+
+    def note(self, *words: object) -> None:
+        """Adds to this tick's note in a replay of `darkforest sim`. Elsewhere it has no effect."""
+        text = " ".join(map(str, words)).replace("\n", " ")
+        vars(self)["_note"] = f"{vars(self).get('_note', '')} {text}"
 
 
 # Returns a chain such as "s0;tu;w", or None to do nothing. It gets each view of a match once, in
@@ -108,4 +118,6 @@ def ask(bot: Bot, view: View) -> str:
 
 def death_cause(cause: int) -> str:
     """The API's DeathCause as a word, such as "water"; empty for a survivor."""
+    from darkforest.v1.game_pb2 import DeathCause  # A piped bot does without Protobuf.
+
     return DeathCause.Name(cause).removeprefix("DEATH_CAUSE_").lower() if cause else ""
