@@ -46,6 +46,7 @@ Rows MeasureCrowd(const Options& options);
 
 // Of the registry.
 Rows MeasureSeason(const Options& options);
+Rows MeasureManySeasons(const Options& options);
 Rows MeasurePostgres(const Options& options);
 Rows MeasureAudit(const Options& options);
 

@@ -43,6 +43,9 @@ class CheckInRace {
     std::vector<double> rates;
     for (int sample = 0; sample < options_.samples(); ++sample) {
       const std::vector<std::string> tokens = Take(calls);
+      // A player's first check-in after a restart also replaces their secret, which is not the
+      // rule.
+      Must(load::CheckInPlayers({registry_.address()}, tokens, /*in_flight=*/256));
       const absl::Time began = absl::Now();
       ours.push_back(Cost(registry_, tokens, in_flight));
       rates.push_back(calls / SecondsSince(began));
@@ -69,7 +72,9 @@ class CheckInRace {
   static double Cost(const Child& server, const std::vector<std::string>& tokens,
                      uint32_t in_flight) {
     const double before = server.cpu_seconds();
-    const v1::LoadReport report = Must(load::CheckInPlayers({server.address()}, tokens, in_flight));
+    const v1::LoadReport report =
+        Must(load::CheckInPlayers({server.address()}, tokens, in_flight, {}, /*nonce=*/2));
+    DF_CHECK(report.retries().empty());
     DF_CHECK(report.check_ins() == tokens.size());
     return 1e6 * (server.cpu_seconds() - before) / tokens.size();
   }
@@ -125,6 +130,20 @@ Row MeasureReads(const RegistryClient& client, uint32_t players) {
            {"first_events_ms", MedianMs(watch_from_start)}}};
 }
 
+// A registry that starts far past its snapshot begins the next, and stores a part after each write.
+Row MeasureSnapshot(const std::string& registry, uint32_t players) {
+  double slowest_ms = 0;
+  for (uint32_t write = 0; write <= players / registry::Snapshot::kPlayersPerPart; ++write) {
+    const auto player =
+        Must(RegistryClient::Connect(registry, {.token = TokenOf(players - 1 - write)}));
+    const absl::Time began = absl::Now();
+    // It replaces the player's secret.
+    Must(player.GetPlayer());
+    slowest_ms = std::max(slowest_ms, 1e3 * SecondsSince(began));
+  }
+  return {"snapshot", {{"slowest_call_ms", slowest_ms}}};
+}
+
 double LapseAllSeconds(const std::string& database, uint32_t players) {
   SeasonFiller later(database, UINT32_MAX, /*ahead=*/absl::Hours(24 * 365));
   const absl::Time began = absl::Now();
@@ -150,6 +169,7 @@ Rows MeasureSeason(const Options& options) {
                      {"seconds", SecondsSince(began)},
                      {"cpu_seconds", registry.cpu_seconds()},
                      {"bytes_per_player", registry.resident_bytes() / players}}});
+    rows.push_back(MeasureSnapshot(registry.address(), players));
     idle_heartbeat_ms = MedianMs([&] { return client.Heartbeat().status(); });
     rows.push_back(MeasureReads(client, players));
     CheckInRace race(options, registry);
@@ -160,6 +180,26 @@ Rows MeasureSeason(const Options& options) {
                   {{"nothing_due_ms", idle_heartbeat_ms},
                    {"all_due_seconds", LapseAllSeconds(database, players)}}});
   return rows;
+}
+
+Rows MeasureManySeasons(const Options& options) {
+  Row row = {"seasons"};
+  for (const uint32_t seasons : {1, 1000}) {
+    const std::string database = options.scratch / absl::StrCat("seasons-", seasons, ".db");
+    {
+      SeasonFiller filler(database, UINT32_MAX, /*ahead=*/-absl::Hours(1));
+      for (uint32_t season = 1; season < seasons; ++season) filler.AddEndedSeason();
+      filler.CreateSeason(/*players=*/0);
+    }
+    const Child registry = StartRegistry(options, database);
+    const auto client = Must(RegistryClient::Connect(registry.address(), {.season = seasons}));
+    constexpr int kCalls = 5000;
+    const double before = registry.cpu_seconds();
+    for (int call = 0; call < kCalls; ++call) Must(client.GetSeason());
+    row.figures.emplace_back(absl::StrCat("cpu_us_with_", seasons),
+                             1e6 * (registry.cpu_seconds() - before) / kCalls);
+  }
+  return {row};
 }
 
 Rows MeasurePostgres(const Options& options) {

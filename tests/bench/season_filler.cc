@@ -40,6 +40,12 @@ void SeasonFiller::CreateSeason(uint32_t players) {
   dispatcher_.Work();
 }
 
+void SeasonFiller::AddEndedSeason() {
+  CreateSeason(/*players=*/0);
+  dispatcher_.Submit(registry::MakeCall({}, v1::EndSeasonRequest(), kMustSucceed));
+  dispatcher_.Work();
+}
+
 void SeasonFiller::CheckIn(uint32_t first, uint32_t end, uint64_t nonce) {
   v1::CheckInRequest request;
   request.set_nonce(nonce);

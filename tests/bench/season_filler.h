@@ -21,6 +21,7 @@ class SeasonFiller {
                         absl::Duration ahead = {});
 
   void CreateSeason(uint32_t players);
+  void AddEndedSeason();
 
   // For the players with indices from `first` up to `end`.
   void CheckIn(uint32_t first, uint32_t end, uint64_t nonce);

@@ -121,8 +121,8 @@ def test_following_events_outlasts_a_crash_with_no_gap_or_repeat(user_cli, regis
     follower.signal(signal.SIGINT)
     assert follower.wait() == 0
     numbers = [int(json.loads(line)["number"]) for line in follower.stdout.splitlines()]
-    assert numbers == [1, 2, 3]
-    assert user_cli("events", "--after", 2).endswith("bob joined\n")
+    assert numbers == [1, 2, 3, 4]
+    assert user_cli("events", "--after", 3).endswith("bob joined\n")
 
 
 @pytest.mark.usefixtures("match_service")

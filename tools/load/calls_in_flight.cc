@@ -114,9 +114,10 @@ absl::StatusOr<v1::LoadReport> RegisterPlayers(const Target& target, uint32_t pl
 
 absl::StatusOr<v1::LoadReport> CheckInPlayers(const Target& target,
                                               const std::vector<std::string>& tokens,
-                                              uint32_t in_flight, const std::stop_token& stop) {
+                                              uint32_t in_flight, const std::stop_token& stop,
+                                              uint64_t nonce) {
   const auto make = [&](Run& run, size_t index) {
-    return std::pair(run.NewCheckIn(/*nonce=*/0), tokens[index]);
+    return std::pair(run.NewCheckIn(nonce), tokens[index]);
   };
   const auto on_answer = [](Tally& tally, const v1::CheckInResponse&) { ++tally.check_ins; };
   return CallsInFlight<v1::CheckInRequest, v1::CheckInResponse>(target,

@@ -48,10 +48,12 @@ absl::StatusOr<v1::LoadReport> RegisterPlayers(const Target& target, uint32_t pl
                                                uint32_t in_flight, std::vector<std::string>& tokens,
                                                const std::stop_token& stop = {});
 
-// Makes the first check-in of each player, with `in_flight` calls at a time.
+// Checks each player in once, with `in_flight` calls at a time. A player whose nonce is not `nonce`
+// takes two more calls.
 absl::StatusOr<v1::LoadReport> CheckInPlayers(const Target& target,
                                               const std::vector<std::string>& tokens,
-                                              uint32_t in_flight, const std::stop_token& stop = {});
+                                              uint32_t in_flight, const std::stop_token& stop = {},
+                                              uint64_t nonce = 0);
 
 // Plays `setup` as fast as the server answers, for `span` or until the client's stop.
 absl::StatusOr<v1::LoadReport> Practise(const MatchClient& server, const v1::PracticeSetup& setup,
