@@ -23,8 +23,6 @@ constexpr absl::Duration kCheckEvery = absl::Milliseconds(250);
 // A shorter tick would let a busy machine change the results.
 constexpr uint32_t kShortestTickMs = 1000;
 
-bool IsProgram(const std::string& bot) { return absl::StartsWith(bot, kExecPrefix); }
-
 v1::CreateSeasonRequest PrivateSeason(const Simulation& simulation) {
   v1::CreateSeasonRequest request;
   v1::SeasonSettings& season = *request.mutable_settings();
@@ -38,12 +36,12 @@ v1::CreateSeasonRequest PrivateSeason(const Simulation& simulation) {
   matches.set_lockstep(true);
   matches.set_tick_ms(std::max(matches.tick_ms(), kShortestTickMs));
   matches.set_round_break_ms(0);
-  matches.set_min_players(std::ranges::count_if(simulation.lineup, IsProgram));
+  matches.set_min_players(std::ranges::count_if(simulation.lineup, IsExecProgram));
   matches.set_max_seats(simulation.lineup.size());
   matches.set_fill_to(simulation.lineup.size());
   matches.clear_fill_with();
   for (const std::string& bot : simulation.lineup) {
-    if (!IsProgram(bot)) matches.add_fill_with(bot);
+    if (!IsExecProgram(bot)) matches.add_fill_with(bot);
   }
   return request;
 }
@@ -54,9 +52,9 @@ v1::MatchResult InLineupOrder(const v1::MatchResult& played,
   v1::MatchResult result;
   result.set_ticks(played.ticks());
   int next_program = 0;
-  int next_house_bot = std::ranges::count_if(lineup, IsProgram);
+  int next_house_bot = std::ranges::count_if(lineup, IsExecProgram);
   for (const std::string& bot : lineup) {
-    *result.add_seats() = played.seats(IsProgram(bot) ? next_program++ : next_house_bot++);
+    *result.add_seats() = played.seats(IsExecProgram(bot) ? next_program++ : next_house_bot++);
   }
   return result;
 }
@@ -86,7 +84,7 @@ absl::Status CollectResults(const RegistryClient& admin, const Simulation& simul
 }  // namespace
 
 bool HasPrograms(const Simulation& simulation) {
-  return std::ranges::any_of(simulation.lineup, IsProgram);
+  return std::ranges::any_of(simulation.lineup, IsExecProgram);
 }
 
 absl::Status SimulatePrograms(const Simulation& simulation, absl::Duration patience,
@@ -108,7 +106,7 @@ absl::Status SimulatePrograms(const Simulation& simulation, absl::Duration patie
 
   ProgramPlayers players(admin, patience);
   for (const std::string& bot : simulation.lineup) {
-    if (IsProgram(bot)) DF_RETURN_IF_ERROR(players.Add(bot.substr(kExecPrefix.size())));
+    if (IsExecProgram(bot)) DF_RETURN_IF_ERROR(players.Add(bot.substr(kExecPrefix.size())));
   }
   absl::Status collected;
   std::thread collector([&] {

@@ -1,13 +1,19 @@
 #include "tools/sim/lineup.h"
 
+#include <algorithm>
 #include <cstdint>
+#include <filesystem>
+#include <system_error>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/game/limits.h"
+#include "common/game/settings.h"
 #include "services/match/bots/house_bot.h"
+#include "tools/pipes/bot_folder.h"
 
 namespace darkforest {
 namespace {
@@ -17,33 +23,64 @@ absl::Status InvalidLineup(const Pieces&... sentence) {
   return Refusal(absl::StatusCode::kInvalidArgument, "invalid_lineup", sentence...);
 }
 
-absl::Status AddToLineup(absl::string_view entry, std::vector<std::string>& lineup) {
-  if (absl::StartsWith(entry, kExecPrefix)) {
-    if (entry == kExecPrefix) return InvalidLineup("put a command after exec:");
-    lineup.emplace_back(entry);
-    return absl::OkStatus();
+bool IsCommand(absl::string_view bot) {
+  return IsExecProgram(bot) || absl::StartsWith(bot, kPipePrefix);
+}
+
+bool IsPath(absl::string_view bot) {
+  std::error_code ignored;
+  return std::filesystem::exists(std::string(bot), ignored);
+}
+
+struct CountedBot {
+  absl::string_view bot;
+  absl::string_view count = "1";
+};
+
+CountedBot SplitCount(absl::string_view entry) {
+  const size_t first = entry.find(':');
+  if (first == entry.npos || IsCommand(entry) || IsPath(entry)) return {entry};
+  if (first > 0 && std::ranges::all_of(entry.substr(0, first), absl::ascii_isdigit)) {
+    // A folder may have a number for its name.
+    const CountedBot prefixed = {entry.substr(first + 1), entry.substr(0, first)};
+    if (IsCommand(prefixed.bot) || !IsPath(prefixed.count)) return prefixed;
   }
-  const size_t colon = entry.find(':');
-  const absl::string_view name = entry.substr(0, colon);
-  if (const absl::Status known = CheckHouseBotName(name); !known.ok()) {
-    return {known.code(),
-            absl::StrCat(known.message(), ", or in `sim` 'exec:COMMAND' for your own")};
-  }
-  uint32_t count = 1;
-  if (colon != absl::string_view::npos &&
-      (!absl::SimpleAtoi(entry.substr(colon + 1), &count) || count < 1 || count > limits::kSeats)) {
-    return InvalidLineup("in \"", Printable(entry), "\", the count must be from 1 to ",
-                         limits::kSeats);
-  }
-  lineup.insert(lineup.end(), count, std::string(name));
-  return absl::OkStatus();
+  const size_t last = entry.rfind(':');
+  return {entry.substr(0, last), entry.substr(last + 1)};
 }
 
 }  // namespace
 
+bool IsProgram(absl::string_view bot) {
+  return std::ranges::find(kHouseBotNames, bot) == kHouseBotNames.end();
+}
+
+bool IsExecProgram(absl::string_view bot) { return absl::StartsWith(bot, kExecPrefix); }
+
+absl::StatusOr<std::vector<std::string>> ParseLineupEntry(absl::string_view entry) {
+  const auto [bot, count_text] = SplitCount(entry);
+  if (bot == kExecPrefix || bot == kPipePrefix) return InvalidLineup("put a command after ", bot);
+  if (IsProgram(bot) && !IsCommand(bot) && !IsPath(bot)) {
+    const absl::Status unknown = CheckHouseBotName(bot);
+    return absl::Status(unknown.code(),
+                        absl::StrCat(unknown.message(),
+                                     ". Nor is it a file or a folder; give a command of your own "
+                                     "as 'pipe:COMMAND' or 'exec:COMMAND'"));
+  }
+  uint32_t count = 0;
+  if (!absl::SimpleAtoi(count_text, &count) || count < 1 || count > limits::kSeats) {
+    return InvalidLineup("in \"", Printable(entry), "\", the count must be from 1 to ",
+                         limits::kSeats);
+  }
+  return std::vector<std::string>(count, std::string(bot));
+}
+
 absl::StatusOr<std::vector<std::string>> ParseLineup(const std::vector<std::string>& entries) {
   std::vector<std::string> lineup;
-  for (const std::string& entry : entries) DF_RETURN_IF_ERROR(AddToLineup(entry, lineup));
+  for (const std::string& entry : entries) {
+    DF_ASSIGN_OR_RETURN(const std::vector<std::string> seats, ParseLineupEntry(entry));
+    lineup.insert(lineup.end(), seats.begin(), seats.end());
+  }
   if (lineup.empty() || lineup.size() > limits::kSeats) {
     return InvalidLineup("a match has 1 to ", limits::kSeats, " seats, not ", lineup.size());
   }

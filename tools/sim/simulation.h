@@ -7,13 +7,13 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
-#include "darkforest/v1/game.pb.h"
 #include "darkforest/v1/settings.pb.h"
-#include "services/match/engine/geometry.h"
+#include "tools/sim/program_options.h"
+#include "tools/sim/simulated_match.h"
 
 namespace darkforest {
 
-// Matches between house bots, on the bare engine.
+// A run of matches between one lineup, on the bare engine.
 struct Simulation {
   // Those left out take their defaults. The order is always shuffled.
   v1::MatchSettings settings;
@@ -22,21 +22,19 @@ struct Simulation {
   uint32_t matches = 1;
   // A match depends on this and on its own number, and not on the thread that plays it.
   uint64_t seed = 1;
-  // 0 is one for each core.
+  // 0 is one for each core, or just one if there is an exec: program.
   uint32_t threads = 0;
   // The folder to keep replays in, if any.
   std::filesystem::path replays;
+  // The number of the first match.
+  uint32_t first = 1;
+  ProgramOptions programs;
+  // A command line that plays the same matches, to which a failure adds " --only NUMBER".
+  std::string command;
 };
 
-struct SimulatedMatch {
-  // From 1.
-  uint32_t number = 0;
-  // By seat.
-  std::vector<Position> spawns;
-  v1::MatchResult result;
-};
-
-// Plays the matches. `on_match` gets each as it ends: one at a time, in any order, on any thread.
+// Plays the matches. `on_match` gets each in order, on any thread. A program that ends or hangs
+// fails the run with `bot_failed`. No process of theirs is left, however the run ends.
 absl::Status Simulate(const Simulation& simulation,
                       absl::FunctionRef<void(const SimulatedMatch&)> on_match);
 

@@ -37,6 +37,14 @@ TEST(LineupTest, CountsHouseBotsAndKeepsCommandsWhole) {
               testing::ElementsAre("hunter", "idle", "idle", "exec:./bot --at host:9"));
 }
 
+TEST(LineupTest, CountsProgramsWithoutCuttingACommand) {
+  EXPECT_THAT(ParseLineup({"2:pipe:nc host:9", "1:exec:a:2", "1:idle", "tests:2"}).value(),
+              testing::ElementsAre("pipe:nc host:9", "pipe:nc host:9", "exec:a:2", "idle", "tests",
+                                   "tests"));
+  EXPECT_THAT(ParseLineup({"0:pipe:cat"}), IsRefusal("invalid_lineup", "count"));
+  EXPECT_THAT(ParseLineup({"./no/such/bot:2"}), IsRefusal("unknown_bot", "a file or a folder"));
+}
+
 TEST(LineupTest, RefusesWhatCannotBeSeated) {
   EXPECT_THAT(ParseLineup({"huntr:2"}), IsRefusal("unknown_bot", "\"huntr\""));
   EXPECT_THAT(ParseLineup({"python3 bot.py"}), IsRefusal("unknown_bot", "'exec:COMMAND'"));

@@ -1,0 +1,1 @@
+darkforest_library(pipes engine system tomlplusplus::tomlplusplus)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace darkforest {
+
+// What a bot's name starts with when the rest is the command of a piped bot.
+inline constexpr absl::string_view kPipePrefix = "pipe:";
+
+// A bot's shell commands, and where they run.
+struct BotFolder {
+  // Empty for this process's folder.
+  std::filesystem::path path;
+  std::string run;
+  // Empty if it needs none.
+  std::string build;
+};
+
+// Reads the text of a bot.toml, and leaves `path` empty. Refuses with `invalid_bot`.
+absl::StatusOr<BotFolder> ParseBotToml(absl::string_view text);
+
+// The bot that a user means by "pipe:COMMAND", or by the path of a .py file or of a folder. A
+// folder has a bot.toml, or else exactly one .py file. Refuses with `invalid_bot`.
+absl::StatusOr<BotFolder> FindPipedBot(absl::string_view name);
+
+// Runs the bot's build, if it has one. Fails with `build_failed` and what the build printed.
+absl::Status BuildBot(const BotFolder& bot);
+
+}  // namespace darkforest

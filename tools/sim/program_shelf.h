@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <fstream>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "tools/pipes/bot_folder.h"
+#include "tools/sim/program_options.h"
+#include "tools/sim/sim_program.h"
+
+namespace darkforest {
+
+// A running copy of a program, with its log.
+class ProgramCopy {
+ public:
+  ProgramCopy(std::string bot, const ProgramOptions& options, std::filesystem::path log_path)
+      : bot_(std::move(bot)), options_(options), log_path_(std::move(log_path)) {}
+
+  absl::Status Start(const BotFolder& folder);
+
+  // Begins a match, under which its log goes from now on.
+  void Sit(const MatchSetup& setup, uint32_t match, SeatNumber seat);
+
+  const std::string& bot() const { return bot_; }
+  SimProgram& program() { return *program_; }
+  std::optional<uint32_t> previous_match() const { return previous_match_; }
+  // Fails if its log could not be written.
+  absl::Status LogStatus() const;
+
+ private:
+  void Log(absl::string_view line);
+
+  const std::string bot_;
+  const ProgramOptions& options_;
+  const std::filesystem::path log_path_;
+  std::ofstream log_;
+  std::optional<uint32_t> match_;
+  std::optional<uint32_t> previous_match_;
+  SeatNumber seat_;
+  bool has_heading_ = false;
+  // Last, because it logs as it ends.
+  std::unique_ptr<SimProgram> program_;
+};
+
+// The programs that a simulation knows how to start. Any thread may call.
+class ProgramCatalog {
+ public:
+  explicit ProgramCatalog(ProgramOptions options) : options_(std::move(options)) {}
+
+  const ProgramOptions& options() const { return options_; }
+
+  // Finds and builds the program, unless that has been done.
+  absl::StatusOr<BotFolder> Prepare(const std::string& bot);
+
+  absl::StatusOr<std::unique_ptr<ProgramCopy>> Start(const std::string& bot);
+
+ private:
+  std::filesystem::path NextLogPath(const std::string& bot);
+
+  const ProgramOptions options_;
+  std::mutex mutex_;
+  std::map<std::string, BotFolder> prepared_;
+  // How many logs have each stem.
+  std::map<std::string, int> logs_;
+};
+
+// The copies that one thread keeps running between its matches.
+class ProgramShelf {
+ public:
+  explicit ProgramShelf(ProgramCatalog& catalog) : catalog_(catalog) {}
+
+  const ProgramOptions& options() const { return catalog_.options(); }
+
+  // The copy that has waited longest, or else a new one.
+  absl::StatusOr<std::unique_ptr<ProgramCopy>> Take(const std::string& bot);
+  void PutBack(std::unique_ptr<ProgramCopy> copy) { idle_.push_back(std::move(copy)); }
+
+  // Ends the copies that have waited longest, if there are many more than a match of `seats` needs.
+  void Trim(size_t seats);
+
+  // Begins to end every copy, so that all exit at the same time.
+  void DismissAll();
+
+ private:
+  ProgramCatalog& catalog_;
+  std::list<std::unique_ptr<ProgramCopy>> idle_;
+};
+
+}  // namespace darkforest
