@@ -37,6 +37,7 @@ struct Options {
 // In this process.
 Rows MeasureEngine(const Options& options);
 Rows MeasureSim(const Options& options);
+Rows MeasureHouseBots(const Options& options);
 Rows MeasureReplay(const Options& options);
 
 // Of the match service.

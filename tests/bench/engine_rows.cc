@@ -73,6 +73,17 @@ uint64_t SimulateWanderers(uint32_t matches, uint32_t threads) {
   return player_ticks;
 }
 
+// The CPU time of a match in which every seat is that house bot.
+double MillisecondsPerMatch(const Options& options, const std::string& bot, uint32_t seats,
+                            const v1::MatchSettings& settings, uint32_t matches) {
+  const Simulation simulation = {
+      .settings = settings, .lineup = {seats, bot}, .matches = matches, .threads = 1};
+  return 1000 / PerCpuSecond(options, [&] {
+           Must(Simulate(simulation, [](const SimulatedMatch&) {}));
+           return matches;
+         });
+}
+
 // 30 players alive for 1,000 ticks, whose chains arrive in a new order each tick.
 std::string FullReplay() {
   Random random(SeedFromNumber(1));
@@ -108,6 +119,18 @@ Rows MeasureSim(const Options& options) {
   return {{"sim",
            {{"per_cpu_second", PerCpuSecond(options, [] { return SimulateWanderers(50, 1); })},
             {"two_core_gain", Median(gains)}}}};
+}
+
+Rows MeasureHouseBots(const Options& options) {
+  v1::MatchSettings large;
+  large.set_map(GenerateMap(1, {250, 250}).ToText());
+  Rows rows;
+  for (const char* bot : {"gatherer", "hunter"}) {
+    rows.push_back({bot,
+                    {{"ms_per_match", MillisecondsPerMatch(options, bot, kSeats, {}, 5)},
+                     {"ms_per_large_match", MillisecondsPerMatch(options, bot, 200, large, 1)}}});
+  }
+  return rows;
 }
 
 Rows MeasureReplay(const Options& options) {

@@ -8,9 +8,6 @@
 namespace darkforest::bots {
 namespace {
 
-// In hiding little changes, so it searches the map only this often.
-constexpr uint32_t kTicksBetweenSearches = 16;
-
 // So little that it hides only when nothing is left to fetch or explore.
 constexpr float kBestShelterWorth = 0.001F;
 
@@ -23,7 +20,7 @@ float WorthOf(char letter) {
 // How good a cell is to wait in, from 0 to 1: the fewer cells it can be seen from, the better.
 float Shelter(const MapMemory& map, Position cell, int sight) {
   constexpr int kFarEnough = 8;
-  if (map.at(cell).doomed) return 0;
+  if (map.at(cell).doomed || map.at(cell).taken) return 0;
   int seen_from = 0;
   for (const Direction way : kDirections) {
     for (int distance = 1; distance <= std::min(sight, kFarEnough); ++distance) {
@@ -41,18 +38,12 @@ float Shelter(const MapMemory& map, Position cell, int sight) {
 
 Chain Gatherer::Act(const View& view) {
   map_.Observe(view);
-  Route route;
-  if (!hiding_ || view.tick.value() % kTicksBetweenSearches == 0) {
-    // Shelter is costly to judge, and never beats a nearer cell to fetch or explore.
-    bool has_errand = false;
-    route = navigator_.Find(map_, view, [&](Position cell) {
-      const float errand = WorthOf(map_.at(cell).letter);
-      has_errand |= errand > 0;
-      return has_errand ? errand : kBestShelterWorth * Shelter(map_, cell, rules_.sight);
-    });
-    hiding_ = !route.first;
-  }
-
+  // Shelter is costly to judge, so it counts only once a search has found nothing better.
+  const bool hides = navigator_.goal_worth() <= kBestShelterWorth;
+  const Route route = navigator_.Find(map_, view, [&](Position cell) {
+    const float errand = WorthOf(map_.at(cell).letter);
+    return errand > 0 || !hides ? errand : kBestShelterWorth * Shelter(map_, cell, rules_.sight);
+  });
   const Stride stride = StrideAlong(route, map_, view, rules_.sight);
   Plan plan(view, rules_);
   if (stride.walk) plan.Walk(*stride.walk);

@@ -21,7 +21,6 @@ class Gatherer : public HouseBot {
   MatchRules rules_;
   MapMemory map_;
   Navigator navigator_;
-  bool hiding_ = false;
 };
 
 }  // namespace darkforest::bots

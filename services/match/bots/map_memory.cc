@@ -25,7 +25,10 @@ void MapMemory::Observe(const View& view) {
   // A tick is sent again after a change of host. Its walk must not be counted twice.
   if (tick_ == view.tick) return;
   here_ = Locate(view);
-  if (MisfitAt(here_, view).impossible > 0) *this = MapMemory();
+  if (MisfitAt(here_, view).impossible > 0) {
+    *this = MapMemory();
+    news_tick_ = view.tick;
+  }
   ForEachSeen(view, here_, [&](Position cell, char letter) { Draw(cell, letter, view.tick); });
   facing_ = view.facing;
   tick_ = view.tick;
@@ -62,6 +65,7 @@ MapMemory::Misfit MapMemory::MisfitAt(Position here, const View& view) const {
 void MapMemory::Draw(Position cell, char letter, TickNumber tick) {
   const char remembered = at(cell).letter;
   const bool collapsed = letter == kVoid && remembered != kVoid && remembered != kUnseen;
+  if (collapsed || (letter != remembered && IsItem(letter))) news_tick_ = tick;
   if (collapsed || letter == kFoil) {
     for (int row = cell.row - 1; row <= cell.row + 1; ++row) {
       for (int col = cell.col - 1; col <= cell.col + 1; ++col) cells_[{row, col}].doomed = true;
@@ -70,6 +74,7 @@ void MapMemory::Draw(Position cell, char letter, TickNumber tick) {
   const bool occupied = letter == kPlayer || letter == kSelf;
   Cell& memory = cells_[cell];
   memory.letter = occupied ? kGround : letter;
+  memory.taken = letter == kPlayer;
   memory.proven |= occupied || IsItem(letter);
   memory.seen_tick = tick;
 }

@@ -32,8 +32,10 @@ void ForEachSeen(const View& view, Position here, Visit visit) {
 class MapMemory {
  public:
   struct Cell {
-    // What was last seen here. Players are not remembered, only the ground under them.
+    // What was last seen here. For a player, that is the ground under them.
     char letter = kUnseen;
+    // Another player stood here then.
+    bool taken = false;
     // Someone has stood here or an item has lain here, so it hides no mine.
     bool proven = false;
     // The collapse may take it next.
@@ -47,6 +49,9 @@ class MapMemory {
 
   Position here() const { return here_; }
   const Cell& at(Position cell) const { return cells_.at(cell); }
+  // The last tick that gave cause to change plans: it showed a new item or a collapse, or the map
+  // was begun again.
+  TickNumber news_tick() const { return news_tick_; }
 
  private:
   // How badly a view fits the map.
@@ -67,6 +72,7 @@ class MapMemory {
   Position here_;
   Direction facing_ = Direction::kRight;
   std::optional<TickNumber> tick_;
+  TickNumber news_tick_;
 };
 
 }  // namespace darkforest::bots

@@ -17,6 +17,22 @@ constexpr int kDoomedCost = 24;
 constexpr int kMostCellsSearched = 2000;
 constexpr int kMostCellsLookedAlong = 12;
 
+// A quick search expects no goal to be worth more than this many times the last.
+constexpr float kOptimism = 2;
+
+// The longer the map has had no news, the less a full search is likely to find.
+bool IsFullSearchDue(TickNumber tick, TickNumber last_search, TickNumber last_news) {
+  constexpr uint32_t kSoonest = 24;
+  constexpr uint32_t kLatest = 128;
+  if (last_news > last_search) return true;
+  return tick - last_search >= std::clamp((last_search - last_news) / 2, kSoonest, kLatest);
+}
+
+// The cell behind a player is never shown, so it gets the benefit of the doubt.
+bool IsSeenBlocked(const View& view, Direction way) {
+  return way != Behind(view.facing) && !IsSafeStep(view, way);
+}
+
 int CostOf(const MapMemory::Cell& cell) {
   if (cell.doomed) return kDoomedCost;
   return cell.proven ? kProvenCost : kUnprovenCost;
@@ -56,43 +72,68 @@ Direction BestLook(const MapMemory& map, Position cell, TickNumber tick, int sig
 
 }  // namespace
 
-// Dijkstra's search, which stops once nothing further away could be better.
-Route Navigator::Find(const MapMemory& map, const View& view,
-                      absl::FunctionRef<float(Position)> worth) {
-  for (std::vector<Node>& nodes : queue_) nodes.clear();
-  queue_[0].push_back({map.here()});
-  reached_[map.here()] = ++search_;
-  Route best;
+Route Navigator::Find(const MapMemory& map, const View& view, Worth worth) {
+  if (path_.size() > 1 && path_[path_.size() - 2] == map.here()) path_.pop_back();
+  if (goal_worth_ == 0 || IsFullSearchDue(view.tick, full_search_tick_, map.news_tick())) {
+    full_search_tick_ = view.tick;
+    Search(map, view, worth, 1);
+  } else if (!PathHolds(map, view, worth)) {
+    Search(map, view, worth, std::min(kOptimism * goal_worth_, 1.0F));
+  }
+  return RouteAlongPath();
+}
+
+bool Navigator::PathHolds(const MapMemory& map, const View& view, Worth worth) const {
+  const std::optional<Direction> way = RouteAlongPath().first;
+  if (path_.back() != map.here() || (way && IsSeenBlocked(view, *way))) return false;
+  return worth(path_.front()) >= goal_worth_;
+}
+
+// Dijkstra's search, which stops once a further cell would need over `most_worth` to be better.
+void Navigator::Search(const MapMemory& map, const View& view, Worth worth, float most_worth) {
+  for (std::vector<Position>& cells : queue_) cells.clear();
+  queue_[0].push_back(map.here());
+  visits_[map.here()].search = ++search_;
+  Position goal = map.here();
   float best_rate = 0;
   for (int cost = 0, queued = 1, visited = 0; visited < std::min(queued, kMostCellsSearched);
        ++cost) {
     const float rate_per_worth = 1.0F / static_cast<float>(cost + kUnprovenCost);
-    if (rate_per_worth <= best_rate) break;
-    std::vector<Node>& nodes = queue_[cost % queue_.size()];
-    for (const auto& [cell, route] : nodes) {
+    if (most_worth * rate_per_worth < best_rate) break;
+    std::vector<Position>& cells = queue_[cost % queue_.size()];
+    for (const Position cell : cells) {
       ++visited;
       if (const float rate = worth(cell) * rate_per_worth; rate > best_rate) {
         best_rate = rate;
-        best = route;
+        goal = cell;
       }
       if (map.at(cell).letter == kUnseen) continue;
       for (const Direction way : kDirections) {
         const Position next = cell.Towards(way);
+        if (visits_.at(next).search == search_) continue;
         const MapMemory::Cell& memory = map.at(next);
         if (!IsWalkable(memory.letter) || memory.letter == kFoil) continue;
-        if (reached_.at(next) == search_) continue;
-        // The map holds no players, but one who stands in the way now is worth going round.
-        if (!route.first && way != Behind(view.facing) && !IsSafeStep(view, way)) continue;
-        reached_[next] = search_;
-        const Route longer =
-            route.first ? Route{route.first, route.second.value_or(way)} : Route{way};
-        queue_[(cost + CostOf(memory)) % queue_.size()].push_back({next, longer});
+        // Players move, so only one who stands in the way of the first step is worth going round.
+        if (cost == 0 && IsSeenBlocked(view, way)) continue;
+        visits_[next] = {search_, way};
+        queue_[(cost + CostOf(memory)) % queue_.size()].push_back(next);
         ++queued;
       }
     }
-    nodes.clear();
+    cells.clear();
   }
-  return best;
+  goal_worth_ = worth(goal);
+  for (path_ = {goal}; path_.back() != map.here();) {
+    path_.push_back(path_.back().Towards(Behind(visits_.at(path_.back()).way)));
+  }
+}
+
+Route Navigator::RouteAlongPath() const {
+  const auto way_of_step = [&](size_t step) -> std::optional<Direction> {
+    if (step >= path_.size()) return std::nullopt;
+    return visits_.at(path_[path_.size() - 1 - step]).way;
+  };
+  return {way_of_step(1), way_of_step(2)};
 }
 
 Stride StrideAlong(const Route& route, const MapMemory& map, const View& view, int sight) {

@@ -9,6 +9,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "services/match/bots/map_memory.h"
+#include "services/match/bots/navigator.h"
 #include "tests/support/drawn_match.h"
 #include "tests/support/status_matchers.h"
 
@@ -100,6 +101,15 @@ TEST(GathererTest, FindsItsWayToEveryFlagAndThenHides) {
   EXPECT_EQ(match.Drawn()[1], "...TaWWWWW") << "it can be seen there from only two cells";
 }
 
+TEST(GathererTest, SettlesForTheNextBestShelterIfTheBestAreTaken) {
+  DrawnMatch match({"a....",
+                    ".....",
+                    "TbTcT"});
+  const std::vector<std::string> chains = LetPlay("gatherer", match, 200);
+  EXPECT_THAT(std::vector(chains.begin() + 50, chains.end()),
+              testing::Each(testing::Not(testing::HasSubstr("w"))));
+}
+
 TEST(HunterTest, StepsInAndShootsThenShootsAndDodges) {
   DrawnMatch match({"aU.....",
                     "......b"});
@@ -161,6 +171,48 @@ TEST_F(MapMemoryTest, KeepsItsMapAsItGrows) {
   EXPECT_EQ(map_.here(), (Position{0, -50}));
   EXPECT_EQ(map_.at({0, 1}).letter, kFlag);
 }
+
+class NavigatorTest : public testing::Test {
+ protected:
+  // Takes a step towards the flags, and gives how many cells it had to judge.
+  int Step(DrawnMatch& match) {
+    const View view = match.ViewOf(SeatOf('a'));
+    map_.Observe(view);
+    int judged = 0;
+    const bots::Route route = navigator_.Find(map_, view, [&](Position cell) {
+      ++judged;
+      return map_.at(cell).letter == kFlag ? 1.0F : map_.at(cell).letter == kUsp ? 0.1F : 0;
+    });
+    match.Step({}, {Move{SeatOf('a'), Chain().Turn(route.first.value()).Walk()}});
+    return judged;
+  }
+
+  bots::MapMemory map_;
+  bots::Navigator navigator_;
+};
+
+TEST_F(NavigatorTest, SearchesOnceForAWholePath) {
+  DrawnMatch match({"a....F"});
+  EXPECT_GT(Step(match), 1);
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(Step(match), 1);
+  EXPECT_EQ(match.score(SeatOf('a')), 1);
+}
+
+// clang-format off
+TEST_F(NavigatorTest, LeavesItsPathForABetterGoalThatComesIntoView) {
+  DrawnMatch match({"a.....U",
+                    "T..F..."});
+  for (int i = 0; i < 4; ++i) Step(match);
+  EXPECT_EQ(match['a'].bag, "F");
+}
+
+TEST_F(NavigatorTest, GoesRoundAPlayerOnItsPath) {
+  DrawnMatch match({"a.b.F",
+                    "....."});
+  for (int i = 0; i < 6; ++i) Step(match);
+  EXPECT_EQ(match.score(SeatOf('a')), 1);
+}
+// clang-format on
 
 }  // namespace
 }  // namespace darkforest
