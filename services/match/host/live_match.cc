@@ -38,7 +38,7 @@ LiveMatch::LiveMatch(const Environment& environment, LoadedMatch loaded,
   players_.SetAccess(access_);
   house_.Prepare(tick);
   audience_.Show(tick);
-  Gather(tick == TickNumber(0) ? kWaitAtStart : kWaitToReturn);
+  Gather(AtStart() ? kWaitAtStart : kWaitToReturn);
 }
 
 void LiveMatch::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
@@ -130,6 +130,10 @@ void LiveMatch::Gather(absl::Duration patience) {
   OnChange();
 }
 
+bool LiveMatch::CaughtUp() {
+  return house_.ready() && players_.history().AllDelivered() && (!AtStart() || players_.AllReady());
+}
+
 void LiveMatch::OnWaitOver() {
   if (phase_ == Phase::kCatchingUp) {
     phase_ = Phase::kBetweenTicks;
@@ -137,13 +141,13 @@ void LiveMatch::OnWaitOver() {
   }
   phase_ = Phase::kCatchingUp;
   players_.history().Resume();
-  wait_over_->SetAt(environment_.scheduler.Now() + kWaitToCatchUp);
+  wait_over_->SetAt(environment_.scheduler.Now() + (AtStart() ? kWaitToSetUp : kWaitToCatchUp));
   OnChange();
 }
 
 void LiveMatch::OnChange() {
   if ((phase_ == Phase::kGathering && players_.AllConnected()) ||
-      (phase_ == Phase::kCatchingUp && house_.ready() && players_.history().AllDelivered())) {
+      (phase_ == Phase::kCatchingUp && CaughtUp())) {
     wait_over_->SetAt(environment_.scheduler.Now());
   } else if (phase_ == Phase::kOpen && settings().lockstep() && AllAnswered()) {
     on_answered_();

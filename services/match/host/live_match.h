@@ -25,6 +25,8 @@ inline constexpr absl::Duration kWaitAtStart = absl::Seconds(3);
 inline constexpr absl::Duration kWaitToReturn = absl::Milliseconds(1500);
 // How long it then waits, at most, for them and its house bots to get through their earlier views.
 inline constexpr absl::Duration kWaitToCatchUp = absl::Seconds(10);
+// Before the first tick it waits instead, for at most this long, for those who asked to set up.
+inline constexpr absl::Duration kWaitToSetUp = absl::Seconds(5);
 
 // A claimed match with its stored ticks played.
 struct LoadedMatch {
@@ -99,6 +101,8 @@ class LiveMatch {
 
  private:
   void Gather(absl::Duration patience);
+  bool AtStart() const { return recording_.match().tick() == TickNumber(0); }
+  bool CaughtUp();
   void OnWaitOver();
   void OnChange();
 

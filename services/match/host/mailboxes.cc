@@ -29,6 +29,7 @@ std::optional<v1::Verdict> Mailboxes::Deliver(SeatNumber seat, const v1::PlayReq
     return refuse(v1::VERDICT_KIND_INVALID, box.refusals.invalid, reason...);
   };
 
+  if (request.has_ready()) return invalid("send ready only once, after a join with wait_for_ready");
   if (!request.has_chain()) return invalid("every message after join must be a chain");
   if (named < tick()) {
     const int64_t late_by_ms =

@@ -42,6 +42,7 @@ void Players::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
   Disconnect(seat, Refusal(absl::StatusCode::kAborted, "replaced",
                            "a newer Play has your seat; run one bot for each token"));
   found->stream = std::move(stream);
+  found->setting_up = join.wait_for_ready();
 
   v1::PlayResponse message;
   *message.mutable_seated()->mutable_settings() = live_.replay().header.settings();
@@ -122,6 +123,12 @@ bool Players::AllConnected() const {
   });
 }
 
+bool Players::AllReady() const {
+  return std::ranges::none_of(seats_, [](const Seat& seat) {
+    return seat.setting_up && seat.connected() && !seat.removed;
+  });
+}
+
 bool Players::AllAnswered() const {
   return std::ranges::all_of(sending_order_, [this](SeatNumber seat) {
     return mailboxes_.answered(seat) || seats_[seat].removed || !HasPlayerAlive(seat);
@@ -136,6 +143,10 @@ bool Players::HasPlayerAlive(SeatNumber seat) const {
 }
 
 void Players::Receive(SeatNumber seat, const v1::PlayRequest& request) {
+  if (request.has_ready() && std::exchange(seats_[seat].setting_up, false)) {
+    seats_[seat].stream->Read();
+    return on_change_();
+  }
   std::optional<v1::Verdict> verdict =
       mailboxes_.Deliver(seat, request, environment_.scheduler.Now());
   // A flood is left in the socket, where flow control holds its sender back.

@@ -27,8 +27,8 @@ class Players {
     int connected = 0;
   };
 
-  // Every tick of `live` is stored. `on_change` runs when a player has joined, answered or caught
-  // up.
+  // Every tick of `live` is stored. `on_change` runs when a player has joined, set up, answered or
+  // caught up.
   Players(const Environment& environment, const Recording& live, std::function<void()> on_change);
   ~Players();
 
@@ -58,6 +58,7 @@ class Players {
   Count count() const;
   // Both consider only the living players who are not being removed.
   bool AllConnected() const;
+  bool AllReady() const;
   bool AllAnswered() const;
 
  private:
@@ -66,6 +67,8 @@ class Players {
 
     std::string token_hash;
     bool removed = false;
+    // Whether its stream asked the match to wait for a `ready` that has not come.
+    bool setting_up = false;
     std::shared_ptr<Stream> stream;
   };
 

@@ -33,6 +33,48 @@ TEST_F(Pacing, TheFirstTickDoesNotWaitLongForSomeoneAbsent) {
   EXPECT_THAT(Story(ann), ElementsAre("seated", "view 0"));
 }
 
+constexpr char kJoinAndSetUp[] = "match: 1 wait_for_ready: true";
+
+TEST_F(Pacing, TheFirstTickWaitsForABotToSetUpAndThenHasItsWholeWindow) {
+  Open();
+  Bot& ann = Join("ann");
+  Bot& bob = Join("bob", kJoinAndSetUp);
+  Run(kWaitToSetUp - 2 * kMoment);
+  EXPECT_THAT(Story(ann), ElementsAre("seated"));
+  bob.Say(TextProto<v1::PlayRequest>("ready {}"));
+  Run(kMoment / 2);
+  ASSERT_THAT(Story(bob), ElementsAre("seated", "view 0"));
+  EXPECT_EQ(absl::Milliseconds(bob.heard.back().view().answer_within_ms()), kTick);
+}
+
+TEST_F(Pacing, JoiningAgainDoesNotStretchTheTimeToSetUp) {
+  Open();
+  Bot& ann = Join("ann");
+  Join("bob", kJoinAndSetUp);
+  Run(kWaitToSetUp / 2);
+  Join("bob", kJoinAndSetUp);
+  Run(kWaitToSetUp / 2);
+  EXPECT_THAT(Story(ann), ElementsAre("seated", "view 0"));
+}
+
+TEST_F(Pacing, ALateReadyIsTakenOnceAndASecondIsRefused) {
+  Open("", {"ann"});
+  Bot& ann = Join("ann", kJoinAndSetUp);
+  Run(kWaitToSetUp);
+  for (int i = 0; i < 2; ++i) ann.Say(TextProto<v1::PlayRequest>("ready {}"));
+  Run(kMoment);
+  ASSERT_THAT(Story(ann), ElementsAre("seated", "view 0", "refused"));
+  EXPECT_THAT(ann.heard.back().refused().reason(), HasSubstr("only once"));
+}
+
+TEST_F(Pacing, ATakeoverDoesNotWaitForABotToSetUp) {
+  Open("", {"ann"});
+  Join("ann");
+  Run(1.5 * kTick);
+  Crash();
+  EXPECT_THAT(Story(Join("ann", kJoinAndSetUp)), ElementsAre("seated", "view 1"));
+}
+
 TEST_F(Pacing, TheTimeThatStoringTakesIsNotTakenFromTheWindow) {
   Open("ticks: 4", {"ann"});
   Bot& ann = Join("ann");

@@ -16,43 +16,45 @@ from darkforest.v1 import practice_pb2 as darkforest_dot_v1_dot_practice__pb2
 from darkforest.v1 import settings_pb2 as darkforest_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!darkforest/v1/match_service.proto\x12\rdarkforest.v1\x1a\x18\x64\x61rkforest/v1/game.proto\x1a\x1c\x64\x61rkforest/v1/practice.proto\x1a\x1c\x64\x61rkforest/v1/settings.proto\"a\n\x0bPlayRequest\x12#\n\x04join\x18\x01 \x01(\x0b\x32\x13.darkforest.v1.JoinH\x00\x12%\n\x05\x63hain\x18\x02 \x01(\x0b\x32\x14.darkforest.v1.ChainH\x00\x42\x06\n\x04kind\"X\n\x04Join\x12\x0e\n\x06season\x18\x01 \x01(\r\x12\r\n\x05match\x18\x02 \x01(\r\x12\x16\n\x0eresend_history\x18\x03 \x01(\x08\x12\x19\n\x11history_from_tick\x18\x04 \x01(\r\"G\n\x05\x43hain\x12\x0c\n\x04tick\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\"\n\x05steps\x18\x03 \x03(\x0b\x32\x13.darkforest.v1.Step\"i\n\x04Step\x12(\n\x04turn\x18\x01 \x01(\x0e\x32\x18.darkforest.v1.DirectionH\x00\x12\x0e\n\x04walk\x18\x02 \x01(\x08H\x00\x12\x0f\n\x05punch\x18\x03 \x01(\x08H\x00\x12\x0e\n\x04\x66ire\x18\x04 \x01(\rH\x00\x42\x06\n\x04kind\"\x8c\x02\n\x0cPlayResponse\x12\'\n\x06seated\x18\x01 \x01(\x0b\x32\x15.darkforest.v1.SeatedH\x00\x12#\n\x04view\x18\x02 \x01(\x0b\x32\x13.darkforest.v1.ViewH\x00\x12)\n\x07refused\x18\x03 \x01(\x0b\x32\x16.darkforest.v1.VerdictH\x00\x12#\n\x04\x64ied\x18\x04 \x01(\x0b\x32\x13.darkforest.v1.DiedH\x00\x12+\n\x08\x66inished\x18\x05 \x01(\x0b\x32\x17.darkforest.v1.FinishedH\x00\x12)\n\x07history\x18\x06 \x01(\x0b\x32\x16.darkforest.v1.HistoryH\x00\x42\x06\n\x04kind\"G\n\x06Seated\x12.\n\x08settings\x18\x01 \x01(\x0b\x32\x1c.darkforest.v1.MatchSettings\x12\r\n\x05seats\x18\x02 \x01(\r\"e\n\x07Verdict\x12\x0c\n\x04tick\x18\x01 \x01(\r\x12(\n\x04kind\x18\x02 \x01(\x0e\x32\x1a.darkforest.v1.VerdictKind\x12\x12\n\nlate_by_ms\x18\x03 \x01(\r\x12\x0e\n\x06reason\x18\x04 \x01(\t\"b\n\x04\x44ied\x12\x0c\n\x04tick\x18\x01 \x01(\r\x12(\n\x05\x63\x61use\x18\x02 \x01(\x0e\x32\x19.darkforest.v1.DeathCause\x12\x0e\n\x06killer\x18\x03 \x01(\t\x12\x12\n\nlast_chain\x18\x04 \x01(\t\"<\n\x08\x46inished\x12\r\n\x05score\x18\x01 \x01(\r\x12\r\n\x05kills\x18\x02 \x01(\r\x12\x12\n\nlast_chain\x18\x03 \x01(\t\"-\n\x07History\x12\"\n\x05views\x18\x01 \x03(\x0b\x32\x13.darkforest.v1.View\"-\n\x0cWatchRequest\x12\x0e\n\x06season\x18\x01 \x01(\r\x12\r\n\x05match\x18\x02 \x01(\r\"\xc7\x01\n\rWatchResponse\x12,\n\x06opened\x18\x01 \x01(\x0b\x32\x1a.darkforest.v1.WatchOpenedH\x00\x12%\n\x05\x66rame\x18\x02 \x01(\x0b\x32\x14.darkforest.v1.FrameH\x00\x12+\n\x08progress\x18\x03 \x01(\x0b\x32\x17.darkforest.v1.ProgressH\x00\x12,\n\x06result\x18\x04 \x01(\x0b\x32\x1a.darkforest.v1.MatchResultH\x00\x42\x06\n\x04kind\"x\n\x0bWatchOpened\x12.\n\x08settings\x18\x01 \x01(\x0b\x32\x1c.darkforest.v1.MatchSettings\x12\"\n\x05seats\x18\x02 \x03(\x0b\x32\x13.darkforest.v1.Seat\x12\x15\n\rboard_visible\x18\x03 \x01(\x08\"\x18\n\x08Progress\x12\x0c\n\x04tick\x18\x01 \x01(\r*x\n\x0bVerdictKind\x12\x1c\n\x18VERDICT_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11VERDICT_KIND_LATE\x10\x01\x12\x18\n\x14VERDICT_KIND_INVALID\x10\x02\x12\x1a\n\x16VERDICT_KIND_NOT_FIRST\x10\x03\x32\xea\x01\n\x0cMatchService\x12\x43\n\x04Play\x12\x1a.darkforest.v1.PlayRequest\x1a\x1b.darkforest.v1.PlayResponse(\x01\x30\x01\x12O\n\x08Practice\x12\x1e.darkforest.v1.PracticeRequest\x1a\x1f.darkforest.v1.PracticeResponse(\x01\x30\x01\x12\x44\n\x05Watch\x12\x1b.darkforest.v1.WatchRequest\x1a\x1c.darkforest.v1.WatchResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!darkforest/v1/match_service.proto\x12\rdarkforest.v1\x1a\x18\x64\x61rkforest/v1/game.proto\x1a\x1c\x64\x61rkforest/v1/practice.proto\x1a\x1c\x64\x61rkforest/v1/settings.proto\"\x88\x01\n\x0bPlayRequest\x12#\n\x04join\x18\x01 \x01(\x0b\x32\x13.darkforest.v1.JoinH\x00\x12%\n\x05\x63hain\x18\x02 \x01(\x0b\x32\x14.darkforest.v1.ChainH\x00\x12%\n\x05ready\x18\x03 \x01(\x0b\x32\x14.darkforest.v1.ReadyH\x00\x42\x06\n\x04kind\"p\n\x04Join\x12\x0e\n\x06season\x18\x01 \x01(\r\x12\r\n\x05match\x18\x02 \x01(\r\x12\x16\n\x0eresend_history\x18\x03 \x01(\x08\x12\x19\n\x11history_from_tick\x18\x04 \x01(\r\x12\x16\n\x0ewait_for_ready\x18\x05 \x01(\x08\"\x07\n\x05Ready\"G\n\x05\x43hain\x12\x0c\n\x04tick\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\"\n\x05steps\x18\x03 \x03(\x0b\x32\x13.darkforest.v1.Step\"i\n\x04Step\x12(\n\x04turn\x18\x01 \x01(\x0e\x32\x18.darkforest.v1.DirectionH\x00\x12\x0e\n\x04walk\x18\x02 \x01(\x08H\x00\x12\x0f\n\x05punch\x18\x03 \x01(\x08H\x00\x12\x0e\n\x04\x66ire\x18\x04 \x01(\rH\x00\x42\x06\n\x04kind\"\x8c\x02\n\x0cPlayResponse\x12\'\n\x06seated\x18\x01 \x01(\x0b\x32\x15.darkforest.v1.SeatedH\x00\x12#\n\x04view\x18\x02 \x01(\x0b\x32\x13.darkforest.v1.ViewH\x00\x12)\n\x07refused\x18\x03 \x01(\x0b\x32\x16.darkforest.v1.VerdictH\x00\x12#\n\x04\x64ied\x18\x04 \x01(\x0b\x32\x13.darkforest.v1.DiedH\x00\x12+\n\x08\x66inished\x18\x05 \x01(\x0b\x32\x17.darkforest.v1.FinishedH\x00\x12)\n\x07history\x18\x06 \x01(\x0b\x32\x16.darkforest.v1.HistoryH\x00\x42\x06\n\x04kind\"G\n\x06Seated\x12.\n\x08settings\x18\x01 \x01(\x0b\x32\x1c.darkforest.v1.MatchSettings\x12\r\n\x05seats\x18\x02 \x01(\r\"e\n\x07Verdict\x12\x0c\n\x04tick\x18\x01 \x01(\r\x12(\n\x04kind\x18\x02 \x01(\x0e\x32\x1a.darkforest.v1.VerdictKind\x12\x12\n\nlate_by_ms\x18\x03 \x01(\r\x12\x0e\n\x06reason\x18\x04 \x01(\t\"b\n\x04\x44ied\x12\x0c\n\x04tick\x18\x01 \x01(\r\x12(\n\x05\x63\x61use\x18\x02 \x01(\x0e\x32\x19.darkforest.v1.DeathCause\x12\x0e\n\x06killer\x18\x03 \x01(\t\x12\x12\n\nlast_chain\x18\x04 \x01(\t\"<\n\x08\x46inished\x12\r\n\x05score\x18\x01 \x01(\r\x12\r\n\x05kills\x18\x02 \x01(\r\x12\x12\n\nlast_chain\x18\x03 \x01(\t\"-\n\x07History\x12\"\n\x05views\x18\x01 \x03(\x0b\x32\x13.darkforest.v1.View\"-\n\x0cWatchRequest\x12\x0e\n\x06season\x18\x01 \x01(\r\x12\r\n\x05match\x18\x02 \x01(\r\"\xc7\x01\n\rWatchResponse\x12,\n\x06opened\x18\x01 \x01(\x0b\x32\x1a.darkforest.v1.WatchOpenedH\x00\x12%\n\x05\x66rame\x18\x02 \x01(\x0b\x32\x14.darkforest.v1.FrameH\x00\x12+\n\x08progress\x18\x03 \x01(\x0b\x32\x17.darkforest.v1.ProgressH\x00\x12,\n\x06result\x18\x04 \x01(\x0b\x32\x1a.darkforest.v1.MatchResultH\x00\x42\x06\n\x04kind\"x\n\x0bWatchOpened\x12.\n\x08settings\x18\x01 \x01(\x0b\x32\x1c.darkforest.v1.MatchSettings\x12\"\n\x05seats\x18\x02 \x03(\x0b\x32\x13.darkforest.v1.Seat\x12\x15\n\rboard_visible\x18\x03 \x01(\x08\"\x18\n\x08Progress\x12\x0c\n\x04tick\x18\x01 \x01(\r*x\n\x0bVerdictKind\x12\x1c\n\x18VERDICT_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11VERDICT_KIND_LATE\x10\x01\x12\x18\n\x14VERDICT_KIND_INVALID\x10\x02\x12\x1a\n\x16VERDICT_KIND_NOT_FIRST\x10\x03\x32\xea\x01\n\x0cMatchService\x12\x43\n\x04Play\x12\x1a.darkforest.v1.PlayRequest\x1a\x1b.darkforest.v1.PlayResponse(\x01\x30\x01\x12O\n\x08Practice\x12\x1e.darkforest.v1.PracticeRequest\x1a\x1f.darkforest.v1.PracticeResponse(\x01\x30\x01\x12\x44\n\x05Watch\x12\x1b.darkforest.v1.WatchRequest\x1a\x1c.darkforest.v1.WatchResponse0\x01\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'darkforest.v1.match_service_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _VERDICTKIND._serialized_start=1560
-  _VERDICTKIND._serialized_end=1680
-  _PLAYREQUEST._serialized_start=138
-  _PLAYREQUEST._serialized_end=235
-  _JOIN._serialized_start=237
-  _JOIN._serialized_end=325
-  _CHAIN._serialized_start=327
-  _CHAIN._serialized_end=398
-  _STEP._serialized_start=400
-  _STEP._serialized_end=505
-  _PLAYRESPONSE._serialized_start=508
-  _PLAYRESPONSE._serialized_end=776
-  _SEATED._serialized_start=778
-  _SEATED._serialized_end=849
-  _VERDICT._serialized_start=851
-  _VERDICT._serialized_end=952
-  _DIED._serialized_start=954
-  _DIED._serialized_end=1052
-  _FINISHED._serialized_start=1054
-  _FINISHED._serialized_end=1114
-  _HISTORY._serialized_start=1116
-  _HISTORY._serialized_end=1161
-  _WATCHREQUEST._serialized_start=1163
-  _WATCHREQUEST._serialized_end=1208
-  _WATCHRESPONSE._serialized_start=1211
-  _WATCHRESPONSE._serialized_end=1410
-  _WATCHOPENED._serialized_start=1412
-  _WATCHOPENED._serialized_end=1532
-  _PROGRESS._serialized_start=1534
-  _PROGRESS._serialized_end=1558
-  _MATCHSERVICE._serialized_start=1683
-  _MATCHSERVICE._serialized_end=1917
+  _VERDICTKIND._serialized_start=1633
+  _VERDICTKIND._serialized_end=1753
+  _PLAYREQUEST._serialized_start=139
+  _PLAYREQUEST._serialized_end=275
+  _JOIN._serialized_start=277
+  _JOIN._serialized_end=389
+  _READY._serialized_start=391
+  _READY._serialized_end=398
+  _CHAIN._serialized_start=400
+  _CHAIN._serialized_end=471
+  _STEP._serialized_start=473
+  _STEP._serialized_end=578
+  _PLAYRESPONSE._serialized_start=581
+  _PLAYRESPONSE._serialized_end=849
+  _SEATED._serialized_start=851
+  _SEATED._serialized_end=922
+  _VERDICT._serialized_start=924
+  _VERDICT._serialized_end=1025
+  _DIED._serialized_start=1027
+  _DIED._serialized_end=1125
+  _FINISHED._serialized_start=1127
+  _FINISHED._serialized_end=1187
+  _HISTORY._serialized_start=1189
+  _HISTORY._serialized_end=1234
+  _WATCHREQUEST._serialized_start=1236
+  _WATCHREQUEST._serialized_end=1281
+  _WATCHRESPONSE._serialized_start=1284
+  _WATCHRESPONSE._serialized_end=1483
+  _WATCHOPENED._serialized_start=1485
+  _WATCHOPENED._serialized_end=1605
+  _PROGRESS._serialized_start=1607
+  _PROGRESS._serialized_end=1631
+  _MATCHSERVICE._serialized_start=1756
+  _MATCHSERVICE._serialized_end=1990
 # @@protoc_insertion_point(module_scope)

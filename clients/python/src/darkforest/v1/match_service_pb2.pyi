@@ -52,24 +52,28 @@ class History(_message.Message):
     def __init__(self, views: _Optional[_Iterable[_Union[_game_pb2.View, _Mapping]]] = ...) -> None: ...
 
 class Join(_message.Message):
-    __slots__ = ["history_from_tick", "match", "resend_history", "season"]
+    __slots__ = ["history_from_tick", "match", "resend_history", "season", "wait_for_ready"]
     HISTORY_FROM_TICK_FIELD_NUMBER: _ClassVar[int]
     MATCH_FIELD_NUMBER: _ClassVar[int]
     RESEND_HISTORY_FIELD_NUMBER: _ClassVar[int]
     SEASON_FIELD_NUMBER: _ClassVar[int]
+    WAIT_FOR_READY_FIELD_NUMBER: _ClassVar[int]
     history_from_tick: int
     match: int
     resend_history: bool
     season: int
-    def __init__(self, season: _Optional[int] = ..., match: _Optional[int] = ..., resend_history: bool = ..., history_from_tick: _Optional[int] = ...) -> None: ...
+    wait_for_ready: bool
+    def __init__(self, season: _Optional[int] = ..., match: _Optional[int] = ..., resend_history: bool = ..., history_from_tick: _Optional[int] = ..., wait_for_ready: bool = ...) -> None: ...
 
 class PlayRequest(_message.Message):
-    __slots__ = ["chain", "join"]
+    __slots__ = ["chain", "join", "ready"]
     CHAIN_FIELD_NUMBER: _ClassVar[int]
     JOIN_FIELD_NUMBER: _ClassVar[int]
+    READY_FIELD_NUMBER: _ClassVar[int]
     chain: Chain
     join: Join
-    def __init__(self, join: _Optional[_Union[Join, _Mapping]] = ..., chain: _Optional[_Union[Chain, _Mapping]] = ...) -> None: ...
+    ready: Ready
+    def __init__(self, join: _Optional[_Union[Join, _Mapping]] = ..., chain: _Optional[_Union[Chain, _Mapping]] = ..., ready: _Optional[_Union[Ready, _Mapping]] = ...) -> None: ...
 
 class PlayResponse(_message.Message):
     __slots__ = ["died", "finished", "history", "refused", "seated", "view"]
@@ -92,6 +96,10 @@ class Progress(_message.Message):
     TICK_FIELD_NUMBER: _ClassVar[int]
     tick: int
     def __init__(self, tick: _Optional[int] = ...) -> None: ...
+
+class Ready(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
 
 class Seated(_message.Message):
     __slots__ = ["seats", "settings"]
