@@ -67,6 +67,14 @@ def test_each_match_has_its_own_settings_without_grpc():
     assert answers(done) == ["0 300 ['TTT', 'TGT']", "0 9 ['WGW']"]
 
 
+def test_a_factory_and_its_views_are_told_the_seats():
+    source = """
+        bot = darkforest.per_match(lambda settings, seats: lambda view: f"{seats} {view.seats}")
+        darkforest.run(bot)
+    """
+    assert answers(run_piped(source, OPENING + view(0))) == ["0 4 4"]
+
+
 def test_nothing_that_the_bot_prints_or_reads_touches_the_protocol():
     source = """
         import os, sys

@@ -98,7 +98,7 @@ def test_a_restarted_bot_is_given_the_views_it_missed(season, start_bot, cli, tm
     cli.using(season.env)("replay", "get", "1", "-o", "match.replay")
     (tmp_path / "match.json").write_text(cli("replay", "export", "match.replay", "--full"))
     replayed = replay_views(tmp_path / "match.json", "alice")
-    assert replayed[0].settings.ticks == 20
+    assert (replayed[0].settings.ticks, replayed[0].seats) == (20, 2)
     assert [[view.tick, view.center, view.last_chain] for view in replayed] == [
         given[:3] for given in views_given(second)
     ]
@@ -122,6 +122,29 @@ def test_a_mistake_costs_one_tick_of_a_lockstep_arena(registry, match_service, s
     bot = start_bot(season.register("alice").env, extra="1 / (view.tick - 3)")
     bot.wait_for("match 1: survived")
     assert "ZeroDivisionError" in bot.stderr
+
+
+def test_tick_0_waits_for_a_bot_to_set_up(registry, match_service, programs, tmp_path):
+    matches = MEADOW | {"min_players": 1, "lockstep": False, "tick_ms": 60_000}
+    season = registry.create_season(mode="MODE_ARENA_ONLY", matches=matches)
+    (tmp_path / "bot.py").write_text("""
+import time
+import darkforest
+
+@darkforest.per_match
+def bot(settings, seats):
+    time.sleep(2.5)
+    return lambda view: print(f"{seats} {view.seats} {view.seconds:.3f} left", flush=True)
+
+darkforest.run(bot)
+""")
+    env = season.register("alice").env | {"PYTHONPATH": ROOT / "clients/python/src"}
+    bot = programs.start(sys.executable, "bot.py", env=env)
+    bot.wait_for("left")
+    seats, seats_in_view, seconds, *_ = bot.stdout.split()
+    assert seats == seats_in_view == "1"
+    assert float(seconds) > 57.6, "the set-up came out of tick 0"
+    assert "refused" not in bot.stderr
 
 
 def test_a_mistake_stops_a_trial(cli, tmp_path):

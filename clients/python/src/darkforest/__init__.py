@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from darkforest.entry import run
 from darkforest.errors import DarkforestError
+from darkforest.factory import per_match
 from darkforest.memory import MapMemory
 from darkforest.view import Bot, Cell, Direction, View
 
@@ -46,6 +47,7 @@ __all__ = [
     "MapMemory",
     "Player",
     "View",
+    "per_match",
     "play",
     "practise",
     "replay_views",

@@ -36,6 +36,7 @@ def play_on_pipes(bot: Bot) -> None:
 
 def _answer(bot: Bot, lines: Iterable[str], answers: int) -> None:
     rows: list[str] = []
+    seats = 0
     settings = functools.partial(_parse_settings, "{}", "")
     for line in lines:
         fields = line.split()
@@ -55,6 +56,7 @@ def _answer(bot: Bot, lines: Iterable[str], answers: int) -> None:
                 "bag": "" if bag == "-" else bag,
                 "last_chain": "" if last_chain == "-" else last_chain,
                 "seconds": None if ms == "-" else int(ms) / 1000,
+                "seats": seats,
                 "_settings": settings,
             }
             object.__setattr__(view, "__dict__", state)
@@ -70,7 +72,7 @@ def _answer(bot: Bot, lines: Iterable[str], answers: int) -> None:
                 answer = f"{answer} #{state['_note']}"
             os.write(answers, f"{answer}\n".encode("utf-8", "replace"))
         elif kind == "match":
-            rows = []
+            rows, seats = [], int(fields[1])
         elif kind == "map":
             rows.append(f"{fields[1]}\n")
         elif kind == "settings":

@@ -57,7 +57,7 @@ def practise(
         reply = session.start(setup, seed)
         rules, chain = reply.settings, ""
         while matches > 0:
-            chain = ask(bot, _view_in(reply, chain, rules))
+            chain = ask(bot, _view_in(reply, chain, rules, seats=1 + len(against)))
             tick = reply.ticks[0]
             reply = session.step(chain)
             for refusal in reply.refusals:
@@ -120,7 +120,7 @@ def as_settings(settings: Settings) -> MatchSettings:
         raise DarkforestError("invalid_setting", " ".join(str(error).split())) from None
 
 
-def _view_in(reply: PracticeResponse, last_chain: str, settings: MatchSettings) -> View:
+def _view_in(reply: PracticeResponse, last_chain: str, settings: MatchSettings, seats: int) -> View:
     left, center, right, bag = reply.lanes.splitlines()
     return View(
         tick=reply.ticks[0],
@@ -132,5 +132,6 @@ def _view_in(reply: PracticeResponse, last_chain: str, settings: MatchSettings) 
         right=right,
         bag=bag,
         last_chain=last_chain,
+        seats=seats,
         _settings=settings,
     )

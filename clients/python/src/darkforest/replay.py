@@ -45,6 +45,7 @@ def _views(transcript: Any, seat: int) -> list[View]:
                     tick=tick["tick"],
                     facing=Direction[seen["facing"].upper()],
                     last_chain=last_chain,
+                    seats=len(transcript["spawns"]),
                     _settings=settings,
                     **{key: seen[key] for key in ("hp", "armor", "left", "center", "right", "bag")},
                 )

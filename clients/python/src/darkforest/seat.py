@@ -1,11 +1,14 @@
 """Carrying a bot through its matches, each over as many Play streams as that takes."""
 
+import contextlib
 import logging
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from darkforest.connection import Stream, from_environment
 from darkforest.errors import DarkforestError, printable
+from darkforest.factory import PerMatchBot
 from darkforest.inbox import Inbox
 from darkforest.v1 import game_pb2
 from darkforest.v1.match_service_pb2 import (
@@ -14,9 +17,10 @@ from darkforest.v1.match_service_pb2 import (
     Join,
     PlayRequest,
     PlayResponse,
+    Ready,
+    Seated,
 )
 from darkforest.v1.registry_service_pb2 import Assignment
-from darkforest.v1.settings_pb2 import MatchSettings
 from darkforest.view import Bot, Direction, View, ask, death_cause
 
 log = logging.getLogger("darkforest")
@@ -43,7 +47,7 @@ class SeatPlayer:
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self._seat = Assignment()
-        self._settings = MatchSettings()
+        self._seated = Seated()
         self._progress = _Progress()
 
     def play(self, seat: Assignment, stream: Stream[PlayRequest, PlayResponse]) -> None:
@@ -56,6 +60,7 @@ class SeatPlayer:
         join = Join(
             season=seat.season, match=seat.match, resend_history=True, history_from_tick=lacks
         )
+        join.wait_for_ready = lacks == 0 and isinstance(self._bot, PerMatchBot)
         stream.send(PlayRequest(join=join))
         inbox = Inbox(stream)
         for message, arrived in inbox:
@@ -63,6 +68,9 @@ class SeatPlayer:
             if seconds < 0 or inbox.has_closed(message.view.tick):
                 seconds = 0
             chain = self._handle(message, seconds)
+            if join.wait_for_ready and message.HasField("seated"):
+                self._set_up()
+                stream.send(PlayRequest(ready=Ready()))
             # After a burst of late chains, the server would hold back the one that is in time.
             if chain and not inbox.has_closed(chain.tick):
                 stream.send(PlayRequest(chain=chain))
@@ -70,7 +78,7 @@ class SeatPlayer:
     def _handle(self, message: PlayResponse, seconds: float) -> Chain | None:
         match message.WhichOneof("kind"):
             case "seated":
-                self._settings = message.seated.settings
+                self._seated = message.seated
             case "history":
                 for view in message.history.views:
                     self._show(view, seconds=0)
@@ -88,7 +96,8 @@ class SeatPlayer:
                 log.info("match %d: killed by %s in tick %d", self._seat.match, cause, died.tick)
             case "finished":
                 finished = message.finished
-                self._count_miss(self._settings.ticks - 1, finished.last_chain, is_last=True)
+                last_tick = self._seated.settings.ticks - 1
+                self._count_miss(last_tick, finished.last_chain, is_last=True)
                 log.info("match %d: survived and scored %d", self._seat.match, finished.score)
         return None
 
@@ -117,7 +126,8 @@ class SeatPlayer:
             bag=message.bag,
             last_chain=message.last_chain,
             seconds=seconds,
-            _settings=self._settings,
+            seats=self._seated.seats,
+            _settings=self._seated.settings,
         )
         progress.tick, progress.nothing = view.tick, view.facing.turn
         progress.chain = self._ask(view) or progress.nothing
@@ -134,12 +144,23 @@ class SeatPlayer:
             misses = 0
         progress.misses_unlogged = misses
 
+    def _set_up(self) -> None:
+        if isinstance(self._bot, PerMatchBot):
+            with _surviving("the bot failed to set up, so it tries again on its first view"):
+                self._bot.set_up(self._seated.settings, self._seated.seats)
+
     def _ask(self, view: View) -> str:
-        try:
+        with _surviving(f"tick {view.tick}: the bot failed, so it does nothing"):
             return ask(self._bot, view)
-        except Exception:
-            # `darkforest sim` should stop at the first bug. A contest should not be lost to one.
-            if from_environment("TRIAL") == "1":
-                raise
-            log.exception("tick %d: the bot failed, so it does nothing", view.tick)
-            return ""
+        return ""
+
+
+@contextlib.contextmanager
+def _surviving(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        # `darkforest sim` should stop at the first bug. A contest should not be lost to one.
+        if from_environment("TRIAL") == "1":
+            raise
+        log.exception("%s", failure)

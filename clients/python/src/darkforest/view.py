@@ -81,13 +81,15 @@ class View:
     """The chain that counted in the tick before; empty if none did."""
     seconds: float | None = None
     """The time left to answer, as the bot is called. None is no limit, and 0 a closed tick."""
+    seats: int = field(default=0, compare=False)
+    """How many seats the match has, this one included. It does not fall as players die."""
     _settings: MatchSettings | Callable[[], MatchSettings] | None = field(
         default=None, repr=False, compare=False
     )
 
     @property
     def settings(self) -> MatchSettings:
-        """The rules of this match."""
+        """The rules of this match, with its terrain in `map`."""
         if self._settings is None:
             raise DarkforestError("no_settings", "export the replay with --full to keep its rules")
         return self._settings() if callable(self._settings) else self._settings
