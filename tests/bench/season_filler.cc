@@ -42,7 +42,8 @@ void SeasonFiller::CreateSeason(uint32_t players) {
 
 void SeasonFiller::AddEndedSeason() {
   CreateSeason(/*players=*/0);
-  dispatcher_.Submit(registry::MakeCall({}, v1::EndSeasonRequest(), kMustSucceed));
+  dispatcher_.Submit(registry::MakeCall({}, v1::EndSeasonRequest(),
+                                        registry::Done<v1::EndSeasonResponse>(kMustSucceed)));
   dispatcher_.Work();
 }
 
