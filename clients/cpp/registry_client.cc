@@ -159,6 +159,30 @@ absl::StatusOr<v1::BanPlayerResponse> RegistryClient::BanPlayer(
   return Call(&AdminStub::BanPlayer, std::move(request));
 }
 
+absl::StatusOr<v1::UnbanPlayerResponse> RegistryClient::UnbanPlayer(
+    v1::UnbanPlayerRequest request) const {
+  return Call(&AdminStub::UnbanPlayer, std::move(request));
+}
+
+absl::StatusOr<v1::AdjustPointsResponse> RegistryClient::AdjustPoints(
+    v1::AdjustPointsRequest request) const {
+  return Call(&AdminStub::AdjustPoints, std::move(request));
+}
+
+absl::StatusOr<v1::RenamePlayerResponse> RegistryClient::RenamePlayer(
+    v1::RenamePlayerRequest request) const {
+  return Call(&AdminStub::RenamePlayer, std::move(request));
+}
+
+absl::StatusOr<v1::AnnounceResponse> RegistryClient::Announce(v1::AnnounceRequest request) const {
+  return Call(&AdminStub::Announce, std::move(request));
+}
+
+absl::StatusOr<v1::FinaliseSeasonResponse> RegistryClient::FinaliseSeason(
+    v1::FinaliseSeasonRequest request) const {
+  return Call(&AdminStub::FinaliseSeason, std::move(request));
+}
+
 absl::StatusOr<v1::CreateInvitesResponse> RegistryClient::CreateInvites(
     v1::CreateInvitesRequest request) const {
   return Call(&AdminStub::CreateInvites, std::move(request));

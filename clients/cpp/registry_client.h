@@ -60,6 +60,11 @@ class RegistryClient {
   Reply<v1::HoldRoundsResponse> HoldRounds(v1::HoldRoundsRequest request) const;
   Reply<v1::VoidMatchResponse> VoidMatch(v1::VoidMatchRequest request) const;
   Reply<v1::BanPlayerResponse> BanPlayer(v1::BanPlayerRequest request) const;
+  Reply<v1::UnbanPlayerResponse> UnbanPlayer(v1::UnbanPlayerRequest request) const;
+  Reply<v1::AdjustPointsResponse> AdjustPoints(v1::AdjustPointsRequest request) const;
+  Reply<v1::RenamePlayerResponse> RenamePlayer(v1::RenamePlayerRequest request) const;
+  Reply<v1::AnnounceResponse> Announce(v1::AnnounceRequest request) const;
+  Reply<v1::FinaliseSeasonResponse> FinaliseSeason(v1::FinaliseSeasonRequest request) const;
   Reply<v1::CreateInvitesResponse> CreateInvites(v1::CreateInvitesRequest request) const;
   Reply<v1::ResetTokenResponse> ResetToken(v1::ResetTokenRequest request) const;
   Reply<v1::IssueTokenResponse> IssueToken(v1::IssueTokenRequest request) const;

@@ -61,6 +61,7 @@ constexpr SettingRange kSettingRanges[] = {
     {"amount", 0, 100'000},
     {"percent", 0, 100},
     {"period", 1, limits::kTicks},
+    {"rounds", 1, 1'000'000, /*since=*/2},
 };
 
 absl::Status CheckNumber(const FieldDescriptor& field, int64_t value, absl::string_view key,

@@ -124,6 +124,10 @@ absl::Status CheckAgreement(const v1::SeasonSettings& settings, uint32_t version
   if (settings.has_end() && !arena_only) {
     return InvalidSetting("only an arena_only season has an end; remove it or change the mode");
   }
+  if (settings.has_rounds() && !arena_only) {
+    return InvalidSetting(
+        "only an arena_only season ends after its rounds; remove rounds or change the mode");
+  }
   if (settings.has_end() && settings.end() <= settings.start()) {
     return InvalidSetting("end must be after start");
   }

@@ -37,9 +37,13 @@ std::string DescribeChanges(const v1::SeasonSettings& changes) {
 std::string Because(const std::string& reason) { return reason.empty() ? "" : ": " + reason; }
 
 std::string DescribeOutage(const v1::Outage& outage) {
+  if (outage.cause() == v1::OUTAGE_CAUSE_GRANTED) {
+    return absl::StrCat("the organiser granted ",
+                        FormatSpan(absl::Seconds(outage.length_seconds())), " more time",
+                        Because(outage.reason()));
+  }
   return absl::StrCat("every deadline moved ", RoughSpan(outage.length_seconds()),
-                      " later for an outage (", EnumWord(outage.cause()), ")",
-                      Because(outage.reason()));
+                      " later for an outage (", EnumWord(outage.cause()), ")");
 }
 
 std::string DescribeDrop(const v1::CheckInDropped& drop) {
@@ -50,6 +54,46 @@ std::string DescribeDrop(const v1::CheckInDropped& drop) {
 std::string DescribeEnd(const v1::SeasonEnded& end) {
   return absl::StrCat(end.by_admin() ? "the organiser ended the season" : "the season ended",
                       end.winner() == 0 ? " with no winner" : ": " + end.name() + " wins");
+}
+
+std::string DescribeAdjustment(const v1::PointsAdjusted& adjusted) {
+  const int64_t points = adjusted.points();
+  return absl::StrCat(adjusted.name(), "'s points were adjusted by ", points > 0 ? "+" : "", points,
+                      Because(adjusted.reason()));
+}
+
+// Only the stored event has the old name.
+std::string DescribeRenaming(const v1::Renamed& renamed) {
+  return absl::StrCat(
+      renamed.old_name().empty() ? absl::StrCat("player ", renamed.player()) : renamed.old_name(),
+      " was renamed ", renamed.name(), Because(renamed.reason()));
+}
+
+std::string DescribeFinalising(const v1::SeasonFinalised& finalised) {
+  return absl::StrCat(
+      "the results are final, ",
+      finalised.winner() == 0 ? "with no winner" : "and " + finalised.name() + " wins",
+      Because(finalised.reason()));
+}
+
+// What the organiser does as a referee.
+std::string DescribeRuling(const v1::Event& event) {
+  switch (event.kind_case()) {
+    case v1::Event::kBanned:
+      return event.banned().name() + " was banned" + Because(event.banned().reason());
+    case v1::Event::kUnbanned:
+      return event.unbanned().name() + " was unbanned" + Because(event.unbanned().reason());
+    case v1::Event::kPointsAdjusted:
+      return DescribeAdjustment(event.points_adjusted());
+    case v1::Event::kRenamed:
+      return DescribeRenaming(event.renamed());
+    case v1::Event::kAnnounced:
+      return "the organiser announces: " + event.announced().text();
+    case v1::Event::kSeasonFinalised:
+      return DescribeFinalising(event.season_finalised());
+    default:
+      return "an event that this version does not know";
+  }
 }
 
 // What the organiser and the operator do.
@@ -63,8 +107,6 @@ std::string DescribeUpkeep(const v1::Event& event) {
       return "the treasury gained " + Counted(event.treasury_funded().amount(), "token");
     case v1::Event::kOutage:
       return DescribeOutage(event.outage());
-    case v1::Event::kBanned:
-      return event.banned().name() + " was banned" + Because(event.banned().reason());
     case v1::Event::kRoundsHeld:
       return event.rounds_held().paused() ? "rounds were paused" : "rounds were resumed";
     case v1::Event::kInvitesCreated:
@@ -88,7 +130,7 @@ std::string DescribeUpkeep(const v1::Event& event) {
                           FormatInstant(absl::FromUnixSeconds(event.replays_pruned().before())),
                           " were deleted");
     default:
-      return "an event that this version does not know";
+      return DescribeRuling(event);
   }
 }
 

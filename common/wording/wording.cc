@@ -65,6 +65,18 @@ std::string DescribeDeath(v1::DeathCause cause, absl::string_view killer) {
   }
 }
 
+bool IsProvisional(const v1::Season& season) {
+  return season.state() == v1::SEASON_STATE_ENDED && season.finalised_at() == 0;
+}
+
+std::string DescribeStatus(const v1::Player& player) {
+  if (player.active()) return player.banned() ? "banned" : "active";
+  const bool banned_then = player.out_cause() == v1::OUT_CAUSE_BANNED;
+  if (banned_then == player.banned()) return "out: " + DescribeOut(player.out_cause());
+  return absl::StrCat(banned_then ? "unbanned, but" : "banned, and",
+                      " out: ", DescribeOut(player.out_cause()));
+}
+
 std::string DescribeState(const v1::Season& season) {
   switch (season.state()) {
     case v1::SEASON_STATE_UPCOMING:
@@ -75,8 +87,9 @@ std::string DescribeState(const v1::Season& season) {
                           season.active_players(), " of ", Counted(season.players(), "player"),
                           " active");
     default:
-      return season.winner().empty() ? "ended with no winner"
-                                     : "ended, won by " + Printable(season.winner());
+      return absl::StrCat(season.winner().empty() ? "ended with no winner"
+                                                  : "ended, won by " + Printable(season.winner()),
+                          IsProvisional(season) ? " (provisional)" : "");
   }
 }
 

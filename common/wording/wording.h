@@ -23,6 +23,12 @@ std::string DescribeTime(int64_t time, int64_t now);
 std::string DescribeOut(v1::OutCause cause);
 std::string DescribeDeath(v1::DeathCause cause, absl::string_view killer);
 
+// Whether a season has ended, and its results may still change.
+bool IsProvisional(const v1::Season& season);
+
+// How a player stands, such as "active" or "out: rolled a 0".
+std::string DescribeStatus(const v1::Player& player);
+
 // How a season stands, such as "running, with 3 of 5 players active".
 std::string DescribeState(const v1::Season& season);
 

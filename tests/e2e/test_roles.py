@@ -35,6 +35,7 @@ WHO_MAY = {
             "CreateSeason UpdateSeason FundTreasury EndSeason GrantOutage HoldRounds VoidMatch"
             " BanPlayer CreateInvites ResetToken IssueToken RevokeToken ListTokens PruneReplays",
         ),
+        ({"admin"}, "UnbanPlayer AdjustPoints RenamePlayer Announce FinaliseSeason"),
         ({"host"}, "ClaimMatches ListTicks StoreTicks ReleaseMatches IdentifyTokens"),
     ]
     for rpc in rpcs.split()

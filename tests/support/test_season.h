@@ -135,6 +135,28 @@ class TestSeason : public EventSink {
     return BanPlayer(At(now), request).status();
   }
 
+  absl::Status Unban(int64_t now, const std::string& name) {
+    v1::UnbanPlayerRequest request;
+    request.set_player(name);
+    return UnbanPlayer(At(now), request).status();
+  }
+
+  absl::Status Adjust(int64_t now, const std::string& name, int64_t points) {
+    v1::AdjustPointsRequest request;
+    request.set_player(name);
+    request.set_points(points);
+    return AdjustPoints(At(now), request).status();
+  }
+
+  absl::Status Rename(int64_t now, const std::string& name, const std::string& new_name) {
+    v1::RenamePlayerRequest request;
+    request.set_player(name);
+    request.set_name(new_name);
+    return RenamePlayer(At(now), request).status();
+  }
+
+  absl::Status Finalise(int64_t now) { return FinaliseSeason(At(now), {}); }
+
   absl::Status Extend(int64_t now, int64_t seconds) {
     v1::GrantOutageRequest request;
     request.set_length_seconds(seconds);

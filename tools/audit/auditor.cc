@@ -56,6 +56,9 @@ absl::Status Auditor::CheckEvent(absl::string_view stored,
   head_ = NextHead(head_, stored);
   receipts_.Observe(event, head_);
   Count(event, has_replay);
+  // The event may have changed the standings, so an export gives them again from the start.
+  next_page_tokens_.clear();
+  report_.set_standings_compared(false);
   return absl::OkStatus();
 }
 
@@ -121,6 +124,10 @@ void Auditor::Count(const v1::Event& event, bool has_replay) {
   } else if (event.has_outage() || event.has_restored() || event.has_match_voided() ||
              event.has_replays_pruned()) {
     *report_.add_unproved() = event;
+  } else if (event.has_banned() || event.has_unbanned() || event.has_points_adjusted() ||
+             event.has_score_voided() || event.has_renamed() || event.has_announced() ||
+             event.has_season_finalised()) {
+    *report_.add_rulings() = event;
   }
 }
 

@@ -26,8 +26,8 @@ class Auditor {
   // file, unless that was pruned. Refuses with `wrong_event`, naming the event and what is wrong.
   absl::Status CheckEvent(absl::string_view stored, std::optional<absl::string_view> replay = {});
 
-  // After the last event, checks the next full-sized page of a table that the registry showed for
-  // the ended season. Refuses with `wrong_standings`.
+  // Checks the next full-sized page of a table that the registry showed for the ended season, after
+  // the events so far. Refuses with `wrong_standings`.
   absl::Status CheckStandings(const v1::ListStandingsResponse& shown);
 
   // Checks what only the whole history can show: that no replay is withheld, and the receipts.

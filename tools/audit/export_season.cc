@@ -19,6 +19,21 @@ class Exporter {
   Exporter(const RegistryClient& registry, std::ostream& out) : registry_(registry), writer_(out) {}
 
   absl::StatusOr<v1::ExportSummary> Run(const v1::Season& season) {
+    DF_RETURN_IF_ERROR(CatchUp());
+    // Until the end, standings change between one call and the next. After it only a ruling can
+    // change them, and then they are written again.
+    for (bool settled = season.state() != v1::SEASON_STATE_ENDED; !settled;) {
+      const uint64_t last_event = summary_.head().event();
+      DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_SURVIVAL, last_event));
+      DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_POINTS, last_event));
+      settled = summary_.head().event() == last_event;
+    }
+    writer_.Finish();
+    return summary_;
+  }
+
+ private:
+  absl::Status CatchUp() {
     // A replay may be pruned while this runs, and the event that says so belongs in the export.
     do {
       replay_was_gone_ = false;
@@ -28,16 +43,9 @@ class Exporter {
       DF_RETURN_IF_ERROR(registry_.WatchEvents(
           request, [this](const v1::WatchEventsResponse& run) { return AddEvents(run); }));
     } while (replay_was_gone_);
-    // Until the end, standings change between one call and the next.
-    if (season.state() == v1::SEASON_STATE_ENDED) {
-      DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_SURVIVAL));
-      DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_POINTS));
-    }
-    writer_.Finish();
-    return summary_;
+    return absl::OkStatus();
   }
 
- private:
   absl::Status AddEvents(const v1::WatchEventsResponse& run) {
     if (run.stored().empty()) return absl::OkStatus();
     v1::Event event;
@@ -66,14 +74,18 @@ class Exporter {
     return std::move(replay->bytes);
   }
 
-  absl::Status AddStandings(v1::Ranking ranking) {
+  // Adds a table as it is after `last_event`. If there are later events, it adds those and stops.
+  absl::Status AddStandings(v1::Ranking ranking, uint64_t last_event) {
     v1::ListStandingsRequest request;
     request.set_ranking(ranking);
     request.set_page_size(limits::kPageSize);
     do {
-      DF_ASSIGN_OR_RETURN(v1::ListStandingsResponse page, registry_.ListStandings(request));
-      request.set_page_token(page.next_page_token());
-      writer_.AddStandings(std::move(page));
+      absl::StatusOr<v1::ListStandingsResponse> page = registry_.ListStandings(request);
+      DF_RETURN_IF_ERROR(CatchUp());
+      if (summary_.head().event() != last_event) break;
+      DF_RETURN_IF_ERROR(page.status());
+      request.set_page_token(page->next_page_token());
+      writer_.AddStandings(*std::move(page));
     } while (!request.page_token().empty());
     return absl::OkStatus();
   }

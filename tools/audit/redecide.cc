@@ -8,6 +8,7 @@
 #include "common/base/status.h"
 #include "common/game/roll.h"
 #include "services/registry/rules/due.h"
+#include "services/registry/rules/referee.h"
 
 namespace darkforest::audit {
 namespace {
@@ -90,6 +91,28 @@ Decision RedecideOpening(const Season& season, Instant now, const v1::MatchOpene
   return DecideOpening(season, now, round, std::move(players), BytesOrZeros(claimed.seed_hash()));
 }
 
+Decision RedecideRuling(const Season& season, const v1::Event& claimed) {
+  switch (claimed.kind_case()) {
+    case v1::Event::kBanned:
+      return DecideBan(season, PlayerOf(claimed.banned()), claimed.banned().reason());
+    case v1::Event::kUnbanned:
+      return DecideUnban(season, PlayerOf(claimed.unbanned()), claimed.unbanned().reason());
+    case v1::Event::kPointsAdjusted: {
+      const v1::PointsAdjusted& adjusted = claimed.points_adjusted();
+      return DecideAdjustment(season, PlayerOf(adjusted), adjusted.points(), adjusted.reason());
+    }
+    case v1::Event::kRenamed:
+      return DecideRenaming(season, PlayerOf(claimed.renamed()), claimed.renamed().name(),
+                            claimed.renamed().reason());
+    case v1::Event::kAnnounced:
+      return DecideAnnouncement(season, claimed.announced().text());
+    case v1::Event::kSeasonFinalised:
+      return DecideFinalising(season, claimed.season_finalised().reason());
+    default:
+      return Impossible("nothing in the log before it calls for it");
+  }
+}
+
 // For an event that someone asked for, when nothing is due before it.
 Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
   const Instant now(claimed.time());
@@ -128,8 +151,6 @@ Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
     case v1::Event::kSeasonEnded:
       if (!claimed.season_ended().by_admin()) return Impossible("the season is not over then");
       return DecideAdminEnd(season);
-    case v1::Event::kBanned:
-      return DecideBan(season, PlayerOf(claimed.banned()), claimed.banned().reason());
     case v1::Event::kTokenReset:
       return DecideTokenReset(season, PlayerOf(claimed.token_reset()));
     case v1::Event::kTokenIssued:
@@ -144,7 +165,7 @@ Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
       // The admin's free choice, which decides nothing.
       return claimed;
     default:
-      return Impossible("nothing in the log before it calls for it");
+      return RedecideRuling(season, claimed);
   }
 }
 

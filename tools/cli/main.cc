@@ -44,8 +44,9 @@ CommandList AllCommands() {
   AddInviteCommand(commands);
   commands.AddGroup("token", "Issue, revoke and reset tokens");
   AddTokenCommands(commands);
-  AddDisciplineCommands(commands);
-  commands.AddGroup("match", "Void a running match");
+  AddRefereeCommands(commands);
+  AddDisqualifyCommand(commands);
+  commands.AddGroup("match", "Void a match");
   AddReportCommand(commands);
   commands.AddGroup("export", "Take a season's history or points elsewhere");
   AddExportCtfdCommand(commands);

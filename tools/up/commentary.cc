@@ -93,9 +93,22 @@ class Commentator {
     on_news_(news);
     if (event.has_match_opened()) Follow(event.match_opened().match());
     if (event.has_match_scored() && running_.empty()) TellLeaders();
+    if (event.has_season_ended() || event.has_banned() || event.has_unbanned() ||
+        event.has_points_adjusted() || event.has_score_voided()) {
+      TellOutcome();
+    }
   }
 
  private:
+  void TellOutcome() {
+    const absl::StatusOr<v1::GetSeasonResponse> found = registry_.GetSeason();
+    if (!found.ok() || found->season().state() != v1::SEASON_STATE_ENDED) return;
+    v1::UpNews news;
+    *news.mutable_outcome() = found->season();
+    news.mutable_outcome()->mutable_settings()->mutable_matches()->clear_map();
+    on_news_(news);
+  }
+
   void TellLeaders() {
     v1::ListStandingsRequest request;
     request.set_ranking(v1::RANKING_POINTS);

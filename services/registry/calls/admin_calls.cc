@@ -66,6 +66,31 @@ absl::StatusOr<v1::BanPlayerResponse> Handle(BatchContext& batch,
   return ConfirmFor<v1::BanPlayerResponse>(batch, BanPlayer(batch.txn, request));
 }
 
+absl::StatusOr<v1::UnbanPlayerResponse> Handle(BatchContext& batch,
+                                               const v1::UnbanPlayerRequest& request) {
+  return ConfirmFor<v1::UnbanPlayerResponse>(batch, UnbanPlayer(batch.txn, request));
+}
+
+absl::StatusOr<v1::AdjustPointsResponse> Handle(BatchContext& batch,
+                                                const v1::AdjustPointsRequest& request) {
+  return ConfirmFor<v1::AdjustPointsResponse>(batch, AdjustPoints(batch.txn, request));
+}
+
+absl::StatusOr<v1::RenamePlayerResponse> Handle(BatchContext& batch,
+                                                const v1::RenamePlayerRequest& request) {
+  return ConfirmFor<v1::RenamePlayerResponse>(batch, RenamePlayer(batch.txn, request));
+}
+
+absl::StatusOr<v1::AnnounceResponse> Handle(BatchContext& batch,
+                                            const v1::AnnounceRequest& request) {
+  return Confirm<v1::AnnounceResponse>(batch, Announce(batch.txn, request));
+}
+
+absl::StatusOr<v1::FinaliseSeasonResponse> Handle(BatchContext& batch,
+                                                  const v1::FinaliseSeasonRequest& request) {
+  return Confirm<v1::FinaliseSeasonResponse>(batch, FinaliseSeason(batch.txn, request));
+}
+
 absl::StatusOr<v1::CreateInvitesResponse> Handle(BatchContext& batch,
                                                  const v1::CreateInvitesRequest& request) {
   return Confirm<v1::CreateInvitesResponse>(batch, CreateInvites(batch.txn, request));

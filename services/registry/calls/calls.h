@@ -38,6 +38,11 @@ absl::StatusOr<v1::GrantOutageResponse> Handle(BatchContext&, const v1::GrantOut
 absl::StatusOr<v1::HoldRoundsResponse> Handle(BatchContext&, const v1::HoldRoundsRequest&);
 absl::StatusOr<v1::VoidMatchResponse> Handle(BatchContext&, const v1::VoidMatchRequest&);
 absl::StatusOr<v1::BanPlayerResponse> Handle(BatchContext&, const v1::BanPlayerRequest&);
+absl::StatusOr<v1::UnbanPlayerResponse> Handle(BatchContext&, const v1::UnbanPlayerRequest&);
+absl::StatusOr<v1::AdjustPointsResponse> Handle(BatchContext&, const v1::AdjustPointsRequest&);
+absl::StatusOr<v1::RenamePlayerResponse> Handle(BatchContext&, const v1::RenamePlayerRequest&);
+absl::StatusOr<v1::AnnounceResponse> Handle(BatchContext&, const v1::AnnounceRequest&);
+absl::StatusOr<v1::FinaliseSeasonResponse> Handle(BatchContext&, const v1::FinaliseSeasonRequest&);
 absl::StatusOr<v1::CreateInvitesResponse> Handle(BatchContext&, const v1::CreateInvitesRequest&);
 absl::StatusOr<v1::ResetTokenResponse> Handle(BatchContext&, const v1::ResetTokenRequest&);
 absl::StatusOr<v1::IssueTokenResponse> Handle(BatchContext&, const v1::IssueTokenRequest&);

@@ -22,7 +22,7 @@ absl::Status CheckMayWait(const Season& season, PlayerNumber player, bool seated
     return Refusal(absl::StatusCode::kFailedPrecondition, "ended",
                    "the season has ended, and no more rounds will open; see its standings");
   }
-  if (!season.roster().IsActive(player)) {
+  if (!season.roster().IsActive(player) && !season.IsReturning(player)) {
     return Refusal(absl::StatusCode::kFailedPrecondition, "not_active",
                    "you are out of this season, and only active players are seated; `darkforest "
                    "status` says why");
@@ -83,6 +83,7 @@ void SeatWaits::RefuseAll(const absl::Status& status) {
 }
 
 uint32_t SeatWaits::MatchFor(const Season& season, const Wait& wait) {
+  if (season.IsReturning(wait.player)) return 0;
   const uint32_t match = season.MatchOf(wait.player);
   return season.SeedOf(match) == wait.skipped_seed ? 0 : match;
 }

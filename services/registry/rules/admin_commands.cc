@@ -17,16 +17,6 @@
 namespace darkforest::registry {
 namespace {
 
-// Concludes a decision under its request_id, unless the log has that already. One that changes
-// nothing is logged too, or its late duplicate could undo a newer call.
-absl::Status ConcludeOnce(SeasonTransaction& txn, const std::string& request_id, Decision decision,
-                          Instant now) {
-  DF_RETURN_IF_ERROR(CheckLength("request_id", request_id, limits::kRequestIdLength));
-  if (txn.season().HasRequest(request_id)) return absl::OkStatus();
-  if (decision.ok()) decision->set_request_id(request_id);
-  return txn.Conclude(std::move(decision), now);
-}
-
 // Concludes a decision that brings a token into use.
 absl::Status ConcludeWithToken(SeasonTransaction& txn, const Bytes32& token_hash, Decision decision,
                                Instant now) {
@@ -71,6 +61,14 @@ class NewInvites {
 
 }  // namespace
 
+absl::Status ConcludeOnce(SeasonTransaction& txn, const std::string& request_id, Decision decision,
+                          Instant now) {
+  DF_RETURN_IF_ERROR(CheckLength("request_id", request_id, limits::kRequestIdLength));
+  if (txn.season().HasRequest(request_id)) return absl::OkStatus();
+  if (decision.ok()) decision->set_request_id(request_id);
+  return txn.Conclude(std::move(decision), now);
+}
+
 absl::Status CreateSeason(SeasonTransaction& txn, uint32_t id,
                           const v1::CreateSeasonRequest& request) {
   DF_CHECK(txn.season().last_event() == 0);
@@ -110,15 +108,6 @@ absl::Status GrantOutage(SeasonTransaction& txn, const v1::GrantOutageRequest& r
 absl::Status HoldRounds(SeasonTransaction& txn, const v1::HoldRoundsRequest& request) {
   const Instant now = txn.Begin();
   return ConcludeOnce(txn, request.request_id(), DecideHold(txn.season(), request.paused()), now);
-}
-
-absl::StatusOr<PlayerNumber> BanPlayer(SeasonTransaction& txn,
-                                       const v1::BanPlayerRequest& request) {
-  const Instant now = txn.Begin();
-  DF_ASSIGN_OR_RETURN(const PlayerNumber player, FindPlayer(txn.season(), request.player()));
-  if (txn.season().roster()[player].banned) return player;
-  DF_RETURN_IF_ERROR(txn.Conclude(DecideBan(txn.season(), player, request.reason()), now));
-  return player;
 }
 
 absl::Status CreateInvites(SeasonTransaction& txn, const v1::CreateInvitesRequest& request) {

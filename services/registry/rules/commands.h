@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -51,6 +52,11 @@ absl::StatusOr<uint32_t> SetRandom(SeasonTransaction& txn, const v1::RandomSet& 
 
 // The admin.
 
+// Concludes a decision under its request_id, unless the log has that already. One that changes
+// nothing is logged too, or its late duplicate could undo a newer call.
+absl::Status ConcludeOnce(SeasonTransaction& txn, const std::string& request_id, Decision decision,
+                          Instant now);
+
 // The transaction's season must be empty. Season::HasRequest finds the season that a retry means.
 absl::Status CreateSeason(SeasonTransaction& txn, uint32_t id,
                           const v1::CreateSeasonRequest& request);
@@ -59,7 +65,6 @@ absl::Status FundTreasury(SeasonTransaction& txn, const v1::FundTreasuryRequest&
 absl::Status EndSeason(SeasonTransaction& txn);
 absl::Status GrantOutage(SeasonTransaction& txn, const v1::GrantOutageRequest& request);
 absl::Status HoldRounds(SeasonTransaction& txn, const v1::HoldRoundsRequest& request);
-absl::StatusOr<PlayerNumber> BanPlayer(SeasonTransaction& txn, const v1::BanPlayerRequest& request);
 absl::Status CreateInvites(SeasonTransaction& txn, const v1::CreateInvitesRequest& request);
 absl::StatusOr<PlayerNumber> ResetToken(SeasonTransaction& txn,
                                         const v1::ResetTokenRequest& request);
@@ -68,6 +73,18 @@ absl::Status RevokeToken(SeasonTransaction& txn, const v1::RevokeTokenRequest& r
 // Returns the matches whose replays the caller must now delete.
 absl::StatusOr<std::vector<uint32_t>> PruneReplays(SeasonTransaction& txn,
                                                    const v1::PruneReplaysRequest& request);
+
+// The admin as a referee.
+
+absl::StatusOr<PlayerNumber> BanPlayer(SeasonTransaction& txn, const v1::BanPlayerRequest& request);
+absl::StatusOr<PlayerNumber> UnbanPlayer(SeasonTransaction& txn,
+                                         const v1::UnbanPlayerRequest& request);
+absl::StatusOr<PlayerNumber> AdjustPoints(SeasonTransaction& txn,
+                                          const v1::AdjustPointsRequest& request);
+absl::StatusOr<PlayerNumber> RenamePlayer(SeasonTransaction& txn,
+                                          const v1::RenamePlayerRequest& request);
+absl::Status Announce(SeasonTransaction& txn, const v1::AnnounceRequest& request);
+absl::Status FinaliseSeason(SeasonTransaction& txn, const v1::FinaliseSeasonRequest& request);
 
 // Matches.
 

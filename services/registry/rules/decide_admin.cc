@@ -12,6 +12,7 @@
 #include "google/protobuf/util/message_differencer.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/refusals.h"
+#include "services/registry/rules/winner.h"
 
 namespace darkforest::registry {
 namespace {
@@ -63,24 +64,32 @@ v1::Event OutageOf(v1::OutageCause cause, int64_t seconds) {
   return event;
 }
 
-PlayerNumber WinnerOf(const Season& season) {
-  const Roster& roster = season.roster();
-  if (season.settings().mode() == v1::MODE_LAST_STANDING) {
-    return roster.active().size() == 1 ? roster.active()[0] : kNobody;
+// A season without check-ins has no deadlines, so time that is granted moves its end.
+absl::Status CheckEndMayMove(const Season& season) {
+  if (season.rules_version() < 2) {
+    return NotNow("no_check_ins", "an arena_only season has no deadlines; move its end instead");
   }
-  if (season.settings().mode() == v1::MODE_ARENA_ONLY && roster.by_points().size() > 0) {
-    const PlayerNumber leader = roster.by_points()[0];
-    return roster[leader].points > 0 ? leader : kNobody;
-  }
-  return kNobody;
+  if (season.ended()) return SeasonHasEnded();
+  if (season.settings().has_end()) return absl::OkStatus();
+  return NotNow("no_end", "this season has neither deadlines nor an end, so nothing can be moved");
 }
+
+absl::Status CheckDeadlinesMayMove(const Season& season, Instant now) {
+  if (now < season.start()) {
+    return NotNow("not_started", "no deadline runs before the start; move the start instead");
+  }
+  if (season.ended()) return SeasonHasEnded();
+  if (season.settings().check_in().outage_credit()) return absl::OkStatus();
+  return NotNow("no_outage_credit",
+                "deadlines stand while check_in.outage_credit is off; turn it on first");
+}
+
+}  // namespace
 
 absl::Status CheckIsPlayer(const Season& season, PlayerNumber player) {
   if (season.roster().Has(player)) return absl::OkStatus();
   return Unknown("unknown_player", "the season has no player ", player.value());
 }
-
-}  // namespace
 
 absl::Duration ShortestOutage(const v1::CheckInSettings& settings) {
   return std::min(absl::Seconds(settings.outage_after_seconds()),
@@ -104,20 +113,16 @@ std::optional<v1::Event> DecideSilence(const Season& season, Instant now) {
 
 Decision DecideGrantedOutage(const Season& season, Instant now, int64_t seconds,
                              absl::string_view reason) {
-  if (!season.has_check_ins()) {
-    return NotNow("no_check_ins", "an arena_only season has no deadlines; move its end instead");
-  }
-  if (now < season.start()) {
-    return NotNow("not_started", "no deadline runs before the start; move the start instead");
-  }
-  if (season.ended()) return SeasonHasEnded();
-  if (!season.settings().check_in().outage_credit()) {
-    return NotNow("no_outage_credit",
-                  "deadlines stand while check_in.outage_credit is off; turn it on first");
-  }
+  DF_RETURN_IF_ERROR(season.has_check_ins() ? CheckDeadlinesMayMove(season, now)
+                                            : CheckEndMayMove(season));
   if (seconds < 1 || absl::Seconds(seconds) > kLongestGrantedOutage) {
     return Invalid("invalid_outage", "an outage lasts from 1s to ",
                    FormatSpan(kLongestGrantedOutage));
+  }
+  if (season.settings().has_end()) {
+    v1::SeasonSettings moved;
+    moved.set_end(season.settings().end() + seconds);
+    DF_RETURN_IF_ERROR(CheckRanges(moved, season.rules_version()));
   }
   DF_RETURN_IF_ERROR(CheckLength("a reason", reason));
   v1::Event event = OutageOf(v1::OUTAGE_CAUSE_GRANTED, seconds);
@@ -148,6 +153,10 @@ Decision DecideSettings(const Season& season, Instant now, const v1::SeasonSetti
                       CompleteSettings(wanted, season.settings(), season.rules_version()));
   ClearUnchanged(changes, season.settings());
   DF_RETURN_IF_ERROR(CheckChanges(changes, now >= season.start(), now));
+  if (changes.has_rounds() && changes.rounds() < season.facts().rounds()) {
+    return InvalidSetting("rounds cannot be fewer than the ", season.facts().rounds(),
+                          " that have opened");
+  }
   v1::Event event;
   v1::SettingsChanged& changed = *event.mutable_settings_changed();
   if (changes.ByteSizeLong() > 0) *changed.mutable_changes() = std::move(changes);
@@ -190,18 +199,6 @@ Decision DecideHold(const Season& season, bool paused) {
   if (season.ended()) return SeasonHasEnded();
   v1::Event event;
   event.mutable_rounds_held()->set_paused(paused);
-  return event;
-}
-
-Decision DecideBan(const Season& season, PlayerNumber player, absl::string_view reason) {
-  DF_RETURN_IF_ERROR(CheckIsPlayer(season, player));
-  if (season.ended()) return SeasonHasEnded();
-  if (season.roster()[player].banned) return NotNow("banned", "that player is banned already");
-  DF_RETURN_IF_ERROR(CheckLength("a reason", reason));
-  v1::Event event;
-  v1::Banned& banned = *event.mutable_banned();
-  season.roster().SetPlayerAndName(banned, player);
-  banned.set_reason(std::string(reason));
   return event;
 }
 

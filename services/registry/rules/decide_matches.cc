@@ -98,8 +98,7 @@ Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult
     const uint32_t points = result.seats(seat).score();
     if (points == 0 || season.ended() || !season.roster().IsActive(PlayerOf(seats[seat]))) continue;
     v1::Award& award = *scored.add_awards();
-    award.set_player(seats[seat].player());
-    award.set_name(seats[seat].name());
+    season.roster().SetPlayerAndName(award, PlayerOf(seats[seat]));
     award.set_points(points);
   }
   return event;

@@ -81,8 +81,9 @@ std::optional<v1::Event> DecideSilence(const Season& season, Instant now);
 Decision DecideGrantedOutage(const Season& season, Instant now, int64_t seconds,
                              absl::string_view reason);
 
-// The admin.
+// The admin. referee.h has the decisions on players and results.
 
+absl::Status CheckIsPlayer(const Season& season, PlayerNumber player);
 Decision DecideCreation(Instant now, uint32_t id, const v1::SeasonSettings& settings,
                         uint32_t rules_version = kRulesVersion);
 // The event has no `changes` if `wanted` is how things stand.
@@ -90,7 +91,6 @@ Decision DecideSettings(const Season& season, Instant now, const v1::SeasonSetti
 Decision DecideFunding(const Season& season, int64_t amount);
 Decision DecideAdminEnd(const Season& season);
 Decision DecideHold(const Season& season, bool paused);
-Decision DecideBan(const Season& season, PlayerNumber player, absl::string_view reason);
 Decision DecideTokenReset(const Season& season, PlayerNumber player);
 Decision DecideTokenIssue(const Season& season, absl::string_view label, v1::Role role);
 Decision DecideTokenRevocation(const Season& season, absl::string_view label);

@@ -25,6 +25,10 @@ std::optional<Due> NextOwed(const Season& season) {
 
 std::optional<Instant> TimeOfEnd(const Season& season) {
   const v1::SeasonSettings& settings = season.settings();
+  if (settings.has_rounds() && season.facts().rounds() >= settings.rounds() &&
+      season.running().empty()) {
+    return season.last_time();
+  }
   if (settings.has_end()) return Instant(settings.end());
   if (settings.mode() == v1::MODE_LAST_STANDING && season.roster().active().size() <= 1) {
     return season.start();

@@ -38,12 +38,20 @@ absl::Status CheckTokenIsNew(const Season& season, const Bytes32& token_hash) {
 v1::MatchAccess AccessTo(const Season& season, const v1::RunningMatch& match) {
   v1::MatchAccess access;
   access.set_revision(season.facts().access_revision());
+  bool has_new_name = false;
   for (int seat = 0; seat < match.opened().seats_size(); ++seat) {
     std::string& token_hash = *access.add_seat_token_hashes();
     const PlayerNumber player = PlayerOf(match.opened().seats(seat));
     if (player == kNobody) continue;
     token_hash = AsString(season.roster()[player].token_hash);
     if (!season.roster().IsActive(player)) access.add_removed_seats(seat);
+    has_new_name |= season.roster().NameOf(player) != match.opened().seats(seat).name();
+  }
+  if (has_new_name) {
+    *access.mutable_renamed_seats() = match.opened().seats();
+    for (v1::Seat& seat : *access.mutable_renamed_seats()) {
+      if (PlayerOf(seat) != kNobody) season.roster().SetPlayerAndName(seat, PlayerOf(seat));
+    }
   }
   for (const v1::StoredToken& token : season.facts().tokens()) {
     if (token.issued().role() == v1::ROLE_SPECTATOR) access.add_watcher_token_hashes(token.hash());

@@ -19,6 +19,13 @@ class NameList {
     ends_.push_back(text_.size());
   }
 
+  // Costs a pass over the later lines.
+  void Replace(PlayerNumber player, absl::string_view line) {
+    const size_t old_size = (*this)[player].size();
+    text_.replace(ends_[player.value() - 1], old_size, line.data(), line.size());
+    for (size_t i = player.value(); i < ends_.size(); ++i) ends_[i] += line.size() - old_size;
+  }
+
   absl::string_view operator[](PlayerNumber player) const {
     const uint32_t begin = ends_[player.value() - 1];
     return absl::string_view(text_).substr(begin, ends_[player.value()] - begin - 1);

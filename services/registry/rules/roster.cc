@@ -47,6 +47,7 @@ Roster::Roster(std::vector<Player> players, NameList names, Instant start)
     history_.NoteLoaded(number, player);
     if (player.deadline != kNoInstant) deadlines.push_back(Pack(player.deadline, number));
     if (!player.banned) unbanned.push_back(number);
+    if (player.banned) banned_.insert(number);
     player.active() ? active_.Append(number) : out.push_back(number);
   }
   std::sort(deadlines.begin(), deadlines.end());
@@ -104,7 +105,7 @@ void Roster::Add(const Player& player, absl::string_view name) {
   const PlayerNumber number(size());
   IndexIdentity(number);
   if (player.deadline != kNoInstant) deadlines_.insert(Pack(player.deadline, number));
-  by_points_.Append(number);
+  by_points_.Insert(number, PointsKey());
   active_.Append(number);
   history_.NoteChange(number, std::nullopt, player);
 }
@@ -131,6 +132,11 @@ Player Roster::TakeFrozen() {
   const PlayerNumber player(frozen_.next++);
   const auto original = frozen_.originals.extract(player);
   return original ? original.mapped() : BeforeDeadlinesMoved(player);
+}
+
+absl::string_view Roster::FrozenNameOf(PlayerNumber player) const {
+  const auto original = frozen_.original_names.find(player);
+  return original == frozen_.original_names.end() ? NameOf(player) : original->second;
 }
 
 Player Roster::BeforeDeadlinesMoved(PlayerNumber player) const {
@@ -181,11 +187,43 @@ void Roster::PutOut(PlayerNumber player, v1::OutCause cause, Instant now) {
   history_.NoteChange(player, before, (*this)[player]);
 }
 
-void Roster::Ban(PlayerNumber player) {
+void Roster::Reinstate(PlayerNumber player) {
   const Score before = Score::Of((*this)[player]);
-  by_points_.Erase(player, PointsKey());
-  Edit(player).banned = 1;
+  out_.Erase(player, SurvivalKey(kNoInstant));
+  Edit(player).out_cause = v1::OUT_CAUSE_UNSPECIFIED;
+  Edit(player).out_at = kNoInstant;
+  active_.Insert(player, std::identity());
   history_.NoteChange(player, before, (*this)[player]);
+}
+
+void Roster::SetBanned(PlayerNumber player, bool banned) {
+  if (banned == banned_.contains(player)) return;
+  const Score before = Score::Of((*this)[player]);
+  Edit(player).banned = banned ? 1 : 0;
+  if (banned) {
+    banned_.insert(player);
+    by_points_.Erase(player, PointsKey());
+  } else {
+    banned_.erase(player);
+    by_points_.Insert(player, PointsKey());
+  }
+  history_.NoteChange(player, before, (*this)[player]);
+}
+
+void Roster::AdjustPoints(PlayerNumber player, int64_t points) {
+  const Score before = Score::Of((*this)[player]);
+  if (!before.banned) by_points_.Erase(player, PointsKey());
+  Edit(player).points += points;
+  if (!before.banned) by_points_.Insert(player, PointsKey());
+  history_.NoteChange(player, before, (*this)[player]);
+}
+
+void Roster::Rename(PlayerNumber player, absl::string_view name) {
+  frozen_.original_names.try_emplace(player, NameOf(player));
+  by_name_.Remove(name_keys_[player], player);
+  names_.Replace(player, name);
+  name_keys_.Replace(player, NameKey(name));
+  by_name_.Add(name_keys_[player], player);
 }
 
 }  // namespace darkforest::registry

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <ranges>
+#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -83,6 +84,7 @@ class Roster {
   // differently as time passes.
   const RankedList& active() const { return active_; }
   const RankedList& out() const { return out_; }
+  const absl::btree_set<PlayerNumber>& banned() const { return banned_; }
   const StandingsHistory& history() const { return history_; }
 
   void Add(const Player& player, absl::string_view name);
@@ -93,7 +95,12 @@ class Roster {
   void MoveEveryDeadline(int64_t seconds);
   void AddPoints(PlayerNumber player, int64_t points, Instant now);
   void PutOut(PlayerNumber player, v1::OutCause cause, Instant now);
-  void Ban(PlayerNumber player);
+  // Undoes PutOut, for a player who needs no deadline.
+  void Reinstate(PlayerNumber player);
+  void SetBanned(PlayerNumber player, bool banned);
+  // Leaves alone when the player last scored, by which ties are broken.
+  void AdjustPoints(PlayerNumber player, int64_t points);
+  void Rename(PlayerNumber player, absl::string_view name);
   // When survival begins to count. It can change only while nobody has survived any time.
   void SetStart(Instant start) { start_ = start; }
 
@@ -101,6 +108,7 @@ class Roster {
   void Freeze() { frozen_ = {.last = size()}; }
   // The next player as they were at the latest Freeze, from the first on.
   Player TakeFrozen();
+  absl::string_view FrozenNameOf(PlayerNumber player) const;
 
  private:
   struct Frozen {
@@ -109,6 +117,7 @@ class Roster {
     uint32_t last = 0;
     // Those of them who have been edited since, as they were.
     absl::btree_map<PlayerNumber, Player> originals;
+    absl::btree_map<PlayerNumber, std::string> original_names;
     // How far every deadline has moved since.
     int64_t moved_by = 0;
   };
@@ -130,6 +139,7 @@ class Roster {
   RankedList by_points_;
   RankedList active_;
   RankedList out_;
+  absl::btree_set<PlayerNumber> banned_;
   StandingsHistory history_;
   Frozen frozen_;
 };

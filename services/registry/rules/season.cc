@@ -5,6 +5,7 @@
 #include "common/base/status.h"
 #include "common/game/names.h"
 #include "common/game/settings.h"
+#include "services/registry/rules/winner.h"
 
 namespace darkforest::registry {
 
@@ -34,6 +35,7 @@ absl::Status Season::Apply(const v1::Event& event, const v1::EventSecrets& secre
   facts_.set_last_time(event.time());
   if (!event.request_id().empty()) requests_.insert(event.request_id());
   Change(event, secrets);
+  if (ended() && !finalised()) facts_.set_winner(WinnerOf(*this).value());
   return absl::OkStatus();
 }
 
@@ -57,7 +59,12 @@ bool Season::CanApply(const v1::Event& event) const {
       return roster_.IsActive(PlayerOf(event.disqualified())) &&
              event.disqualified().cause() != v1::OUT_CAUSE_UNSPECIFIED;
     case v1::Event::kBanned:
-      return roster_.Has(PlayerOf(event.banned())) && !roster_[PlayerOf(event.banned())].banned;
+      return roster_.Has(PlayerOf(event.banned()));
+    case v1::Event::kUnbanned:
+    case v1::Event::kPointsAdjusted:
+    case v1::Event::kRenamed:
+    case v1::Event::kSeasonFinalised:
+      return CanApplyRuling(event);
     case v1::Event::kSeasonEnded:
       return event.season_ended().winner() <= roster_.size();
     case v1::Event::kCheckInQueued:

@@ -73,11 +73,17 @@ class Season {
   PlayerNumber winner() const { return PlayerNumber(facts_.winner()); }
   uint32_t rules_version() const { return facts_.rules_version(); }
   bool ended() const { return facts_.ended_at() != 0; }
+  // From its end until it is finalised, a season's results are provisional: the admin may change
+  // them, and the winner follows. Under rules 1 they are final at the end.
+  bool finalised() const { return facts_.finalised_at() != 0; }
   bool has_check_ins() const { return settings().mode() != v1::MODE_ARENA_ONLY; }
   const Roster& roster() const { return roster_; }
 
   // Whether the player's secret dates from before a restart, and so must not decide a roll.
   bool HasStaleSecret(PlayerNumber player) const;
+
+  // Whether the player is unbanned, but stays out until the match that the ban took them from ends.
+  bool IsReturning(PlayerNumber player) const;
 
   // Whether outages move deadlines.
   bool CreditsOutages() const;
@@ -134,6 +140,11 @@ class Season {
   void Ban(const v1::Banned& banned);
   void OweDisqualification(PlayerNumber player, v1::OutCause cause);
   void ReplaceSecret(const v1::SecretReplaced& replaced, const v1::EventSecrets& secrets);
+
+  // In referee_changes.cc.
+  bool CanApplyRuling(const v1::Event& event) const;
+  void ApplyRuling(const v1::Event& event);
+  void ReinstateIfFree(PlayerNumber player);
 
   void SetRandom(const v1::RandomSet& random, Instant now);
   void Enqueue(const v1::CheckInQueued& queued);

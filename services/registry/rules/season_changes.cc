@@ -33,6 +33,12 @@ void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
       return Disqualify(event.disqualified(), now);
     case v1::Event::kBanned:
       return Ban(event.banned());
+    case v1::Event::kUnbanned:
+    case v1::Event::kPointsAdjusted:
+    case v1::Event::kRenamed:
+    case v1::Event::kAnnounced:
+    case v1::Event::kSeasonFinalised:
+      return ApplyRuling(event);
     case v1::Event::kSecretReplaced:
       return ReplaceSecret(event.secret_replaced(), secrets);
     case v1::Event::kRandomSet:
@@ -90,10 +96,14 @@ void Season::ChangeSettings(const v1::SettingsChanged& changed, Instant now) {
 void Season::End(const v1::SeasonEnded& ended, Instant now) {
   facts_.set_ended_at(now.value());
   facts_.set_winner(ended.winner());
+  if (rules_version() < 2) facts_.set_finalised_at(now.value());
 }
 
 void Season::MoveDeadlines(const v1::Outage& outage) {
   roster_.MoveEveryDeadline(outage.length_seconds());
+  if (settings().has_end()) {
+    facts_.mutable_settings()->set_end(settings().end() + outage.length_seconds());
+  }
   // The sequencer cannot be heard while the registry is away, and that time is credited once.
   if (outage.cause() != v1::OUTAGE_CAUSE_GRANTED) {
     facts_.set_silent_since(SilentSince().value() + outage.length_seconds());
@@ -161,8 +171,9 @@ void Season::Disqualify(const v1::Disqualified& disqualified, Instant now) {
 }
 
 void Season::Ban(const v1::Banned& banned) {
-  roster_.Ban(PlayerOf(banned));
-  if (roster_.IsActive(PlayerOf(banned)))
+  roster_.SetBanned(PlayerOf(banned), true);
+  // After the end there is no game to be put out of, so an unban then leaves no trace.
+  if (roster_.IsActive(PlayerOf(banned)) && !ended())
     OweDisqualification(PlayerOf(banned), v1::OUT_CAUSE_BANNED);
 }
 
@@ -261,7 +272,10 @@ void Season::ScoreMatch(const v1::MatchScored& scored, Instant now) {
 }
 
 void Season::CloseMatch(uint32_t match, v1::MatchState state, Instant now) {
-  for (const v1::Seat& seat : running_.at(match).opened().seats()) seated_.erase(PlayerOf(seat));
+  for (const v1::Seat& seat : running_.at(match).opened().seats()) {
+    seated_.erase(PlayerOf(seat));
+    ReinstateIfFree(PlayerOf(seat));
+  }
   running_.erase(match);
   MatchRecord& record = matches_[match - 1];
   record.closed_event = last_event();

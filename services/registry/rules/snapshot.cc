@@ -88,7 +88,7 @@ std::string Snapshot::TakePart(Season& season) {
   for (uint32_t i = 0; i < PlayersIn(parts_taken()); ++i) {
     const Player player = season.roster_.TakeFrozen();
     absl::StrAppend(&part, MemoryOf(&player, 1));
-    absl::StrAppend(&names, season.roster_.NameOf(PlayerNumber(first + i)), "\n");
+    absl::StrAppend(&names, season.roster_.FrozenNameOf(PlayerNumber(first + i)), "\n");
   }
   part += names;
   summary_.add_part_hashes(AsString(Sha256({part})));

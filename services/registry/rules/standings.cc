@@ -32,14 +32,21 @@ class StandingsTable {
   StandingsTable(const Season& season, v1::Ranking ranking, Instant time, EarlierScores changed)
       : roster_(season.roster()),
         by_points_(ranking == v1::RANKING_POINTS),
+        shows_banned_(!by_points_ && season.rules_version() < 2),
         time_(time),
         winner_(by_points_ ? kNobody : season.winner()),
         lists_(by_points_ ? std::vector{&roster_.by_points()}
                           : std::vector{&roster_.active(), &roster_.out()}),
         changed_(std::move(changed)) {
     if (winner_ != kNobody) changed_.try_emplace(winner_, Score::Of(roster_[winner_]));
+    // The lists by survival hold banned players too, who are taken out and not put back.
+    if (!by_points_ && !shows_banned_) {
+      for (const PlayerNumber player : roster_.banned()) {
+        changed_.try_emplace(player, Score::Of(roster_[player]));
+      }
+    }
     for (const auto& [player, score] : changed_) {
-      if (IsListed(roster_[player].banned)) taken_out_.push_back(KeyNow(player));
+      if (!by_points_ || !roster_[player].banned) taken_out_.push_back(KeyNow(player));
       if (const std::optional<Key> key = KeyThen(player)) put_back_.push_back(*key);
     }
     std::ranges::sort(taken_out_);
@@ -113,7 +120,7 @@ class StandingsTable {
   }
 
  private:
-  bool IsListed(uint32_t banned) const { return !by_points_ || banned == 0; }
+  bool IsListed(uint32_t banned) const { return shows_banned_ || banned == 0; }
 
   Key KeyOf(PlayerNumber player, const Player& record) const {
     return by_points_ ? Roster::PointsKeyOf(player, record)
@@ -143,6 +150,7 @@ class StandingsTable {
 
   const Roster& roster_;
   const bool by_points_;
+  const bool shows_banned_;
   const Instant time_;
   const PlayerNumber winner_;
   const std::vector<const RankedList*> lists_;
@@ -174,8 +182,9 @@ absl::StatusOr<v1::ListStandingsResponse> ListStandings(const Season& season,
   // Whatever else the table depends on is mixed into the token's version, so that after a change to
   // any of it the history finds no such version.
   const Instant time = page.walk ? Instant(page.walk->anchor) : SurvivalTime(season, now);
-  const uint64_t terms = Fingerprint(time.value(), season.start().value(), season.facts().winner(),
-                                     response.ranking(), NameKey(request.search()));
+  const uint64_t terms =
+      Fingerprint(time.value(), season.start().value(), season.facts().winner(),
+                  season.facts().renames_size(), response.ranking(), NameKey(request.search()));
   const PageWalk walk =
       page.walk.value_or(PageWalk{time.value(), roster.history().version() ^ terms});
   std::optional<EarlierScores> changed = roster.history().ChangedSince(walk.fingerprint ^ terms);

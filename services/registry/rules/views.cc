@@ -33,6 +33,8 @@ v1::Season DescribeSeason(const Season& season, absl::Time now) {
   view.set_active_players(roster.active().size());
   view.set_treasury(facts.treasury());
   view.set_ended_at(facts.ended_at());
+  view.set_finalised_at(facts.finalised_at());
+  *view.mutable_announcements() = facts.announcements();
   if (season.winner() != kNobody) view.set_winner(std::string(roster.NameOf(season.winner())));
   view.set_rules_version(season.rules_version());
   view.set_paused(facts.paused());

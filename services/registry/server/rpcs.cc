@@ -188,6 +188,11 @@ void AddRpcs(RpcServer& server, Replica& replica) {
   rpcs.OnSeason<v1::HoldRoundsRequest, v1::HoldRoundsResponse>(v1::ROLE_ADMIN);
   rpcs.OnSeason<v1::VoidMatchRequest, v1::VoidMatchResponse>(v1::ROLE_ADMIN);
   rpcs.OnSeason<v1::BanPlayerRequest, v1::BanPlayerResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::UnbanPlayerRequest, v1::UnbanPlayerResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::AdjustPointsRequest, v1::AdjustPointsResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::RenamePlayerRequest, v1::RenamePlayerResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::AnnounceRequest, v1::AnnounceResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::FinaliseSeasonRequest, v1::FinaliseSeasonResponse>(v1::ROLE_ADMIN);
   rpcs.OnSeason<v1::CreateInvitesRequest, v1::CreateInvitesResponse>(v1::ROLE_ADMIN);
   rpcs.OnSeason<v1::ResetTokenRequest, v1::ResetTokenResponse>(v1::ROLE_ADMIN);
   rpcs.OnSeason<v1::IssueTokenRequest, v1::IssueTokenResponse>(v1::ROLE_ADMIN);

@@ -11,7 +11,7 @@ std::string StandingsTable(const v1::ListStandingsResponse& standings) {
   for (const v1::Standing& line : standings.standings()) {
     const v1::Player& player = line.player();
     table.AddRow(line.rank(), player.name(), player.points(), RoughSpan(player.survived_seconds()),
-                 player.active() ? "active" : "out: " + DescribeOut(player.out_cause()));
+                 DescribeStatus(player));
   }
   const int64_t more = int64_t{standings.total()} - standings.standings_size();
   return table.ToText() + (more > 0 ? absl::StrCat("and ", more, " more\n") : "");

@@ -107,6 +107,7 @@ std::string FormatNews(const v1::UpNews& news) {
     return absl::StrCat("\nStandings by points:\n", Indented(StandingsTable(news.standings())),
                         "\n");
   }
+  if (news.has_outcome()) return Stamped("the season has " + DescribeState(news.outcome()));
   if (news.has_death()) {
     const v1::MatchDeath& death = news.death();
     return Stamped(absl::StrCat("match ", death.match(), ", tick ", death.tick(), ": ",

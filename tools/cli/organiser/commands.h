@@ -11,7 +11,8 @@ void AddSeasonSetupCommands(CommandList& commands);
 void AddSeasonControlCommands(CommandList& commands);
 void AddInviteCommand(CommandList& commands);
 void AddTokenCommands(CommandList& commands);
-void AddDisciplineCommands(CommandList& commands);
+void AddRefereeCommands(CommandList& commands);
+void AddDisqualifyCommand(CommandList& commands);
 void AddExportCtfdCommand(CommandList& commands);
 void AddSequencerCommand(CommandList& commands);
 

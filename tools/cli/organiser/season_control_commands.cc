@@ -1,10 +1,12 @@
 #include <string>
 
 #include "common/base/status.h"
+#include "common/base/text.h"
 #include "common/base/time_text.h"
 #include "common/wording/wording.h"
 #include "tools/cli/frame/context.h"
 #include "tools/cli/organiser/commands.h"
+#include "tools/cli/organiser/consent.h"
 
 namespace darkforest::cli {
 namespace {
@@ -30,8 +32,15 @@ class SeasonFundCommand : public Command {
   int64_t amount_ = 0;
 };
 
+// Such as "Season 2, Spring Cup: ended, won by alice".
+std::string NameAndState(const v1::Season& season) {
+  return absl::StrCat("Season ", season.id(), ", ", Printable(season.settings().name()), ": ",
+                      DescribeState(season));
+}
+
 class SeasonEndCommand : public Command {
-  Usage Describe(CLI::App& /*app*/) override {
+  Usage Describe(CLI::App& app) override {
+    consent_.AddOptionTo(app);
     return {.summary = "End a forever or arena_only season, for good",
             .details =
                 "A match that is running is played out for no points. To let it count, use "
@@ -42,23 +51,71 @@ class SeasonEndCommand : public Command {
 
   absl::Status Run(Context& context) override {
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
-    DF_ASSIGN_OR_RETURN(const v1::EndSeasonResponse ended, registry.EndSeason());
-    context.Print(ended, absl::StrCat("Season ", ended.season().id(), ": ",
-                                      DescribeState(ended.season()), "."));
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse before, registry.GetSeason());
+    const v1::Season& season = before.season();
+    if (season.state() != v1::SEASON_STATE_ENDED &&
+        season.settings().mode() != v1::MODE_LAST_STANDING) {
+      DF_RETURN_IF_ERROR(consent_.Ask(NameAndState(season) + ".\nEnd it now, for good?"));
+    }
+    v1::EndSeasonRequest request;
+    request.set_season(season.id());
+    DF_ASSIGN_OR_RETURN(const v1::EndSeasonResponse ended, registry.EndSeason(request));
+    context.Print(
+        ended,
+        absl::StrCat(
+            "Season ", season.id(), ": ", DescribeState(ended.season()), ".",
+            IsProvisional(ended.season())
+                ? absl::StrCat("\nTo make the results final: darkforest season finalise --season ",
+                               season.id())
+                : ""));
     return absl::OkStatus();
   }
+
+  Consent consent_;
+};
+
+class SeasonFinaliseCommand : public Command {
+  Usage Describe(CLI::App& app) override {
+    AddOption(app, "--reason TEXT", &reason_, "Anything to add, for the public log");
+    consent_.AddOptionTo(app);
+    return {.summary = "Make an ended season's results final",
+            .details =
+                "Until then they are provisional, and `ban`, `unban`, `adjust` and "
+                "`match void` can change them. It also lifts a freeze.",
+            .examples = {"darkforest season finalise"},
+            .reach = Reach::kAdmin};
+  }
+
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse before, registry.GetSeason());
+    if (IsProvisional(before.season())) {
+      DF_RETURN_IF_ERROR(
+          consent_.Ask(NameAndState(before.season()) + ".\nMake these results final, for good?"));
+    }
+    v1::FinaliseSeasonRequest request;
+    request.set_season(before.season().id());
+    request.set_reason(reason_);
+    DF_ASSIGN_OR_RETURN(const v1::FinaliseSeasonResponse after, registry.FinaliseSeason(request));
+    context.Print(after, NameAndState(after.season()) + ". The results are final.");
+    return absl::OkStatus();
+  }
+
+  std::string reason_;
+  Consent consent_;
 };
 
 class SeasonExtendCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "SPAN", &length_, "By how much, such as 30m")->required();
     AddOption(app, "--reason TEXT", &reason_, "Why, for the public log");
-    return {.summary = "Move every active player's deadline later, to make up for an outage",
-            .details =
-                "The registry credits its own outages. This is for one that it cannot see, such "
-                "as a broken network.",
-            .examples = {"darkforest season extend 2h --reason 'the venue lost its uplink'"},
-            .reach = Reach::kAdmin};
+    return {
+        .summary = "Give more time: move an arena_only season's end, or else every deadline",
+        .details =
+            "The registry moves deadlines by itself after its own outages, but not after one that "
+            "it cannot see, such as a broken network. It never moves an end by itself.",
+        .examples = {"darkforest season extend 2h --reason 'the venue lost its uplink'"},
+        .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
@@ -67,10 +124,14 @@ class SeasonExtendCommand : public Command {
     request.set_reason(reason_);
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
     DF_ASSIGN_OR_RETURN(const v1::GrantOutageResponse granted, registry.GrantOutage(request));
+    const v1::Season& season = granted.season();
+    const std::string later = " later by " + FormatSpan(absl::Seconds(request.length_seconds()));
     context.Print(
         granted,
-        absl::StrCat("Moved ", Counted(granted.season().active_players(), "deadline"), " later by ",
-                     FormatSpan(absl::Seconds(request.length_seconds())), "."));
+        season.settings().has_end()
+            ? absl::StrCat("Moved the end", later, ", to ",
+                           DescribeTime(season.settings().end(), season.now()), ".")
+            : absl::StrCat("Moved ", Counted(season.active_players(), "deadline"), later, "."));
     return absl::OkStatus();
   }
 
@@ -107,7 +168,10 @@ class MatchVoidCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "MATCH", &match_, "The match's number")->required();
     AddOption(app, "--reason TEXT", &reason_, "Why, for the public log");
-    return {.summary = "Abandon a running match, so that nobody scores in it",
+    return {.summary = "Abandon a running match or take back a scored one, so that nobody scores",
+            .details =
+                "A scored match can be voided until the season is finalised. The tables, the "
+                "ratings and the winner follow.",
             .examples = {"darkforest match void 12 --reason 'the map was wrong'"},
             .reach = Reach::kAdmin};
   }
@@ -158,6 +222,7 @@ void AddSeasonControlCommands(CommandList& commands) {
   commands.Add<HoldRoundsCommand>("season resume", /*paused=*/false);
   commands.Add<SeasonExtendCommand>("season extend");
   commands.Add<SeasonEndCommand>("season end");
+  commands.Add<SeasonFinaliseCommand>("season finalise");
   commands.Add<MatchVoidCommand>("match void");
   commands.Add<ReplayPruneCommand>("replay prune");
 }

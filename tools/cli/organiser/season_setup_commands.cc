@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +13,7 @@
 #include "tools/cli/frame/context.h"
 #include "tools/cli/frame/output.h"
 #include "tools/cli/organiser/commands.h"
+#include "tools/cli/organiser/consent.h"
 #include "tools/forecast/forecast.h"
 #include "tools/organiser/season_file.h"
 #include "tools/organiser/season_template.h"
@@ -99,19 +102,47 @@ class SeasonCreateCommand : public Command {
   std::string file_;
 };
 
+// A line for each way in which `changes` would shorten the season.
+std::string ListCuts(const v1::Season& season, const v1::SeasonSettings& changes) {
+  const v1::SeasonSettings& present = season.settings();
+  std::string lines;
+  if (present.mode() != v1::MODE_ARENA_ONLY || season.state() == v1::SEASON_STATE_ENDED) return "";
+  if (changes.has_end() && (!present.has_end() || changes.end() < present.end())) {
+    absl::StrAppend(&lines, "The season would end at ", DescribeTime(changes.end(), season.now()),
+                    present.has_end()
+                        ? absl::StrCat(", which is ", RoughSpan(present.end() - changes.end()),
+                                       " sooner than it does now.\n")
+                        : ". It has no end now.\n");
+  }
+  // A start that moves with its end, or with no end, takes no time away.
+  const int64_t end_moves_by = changes.has_end() ? changes.end() - present.end() : 0;
+  const int64_t start_moves_by = changes.has_start() ? changes.start() - present.start() : 0;
+  if (present.has_end() && start_moves_by > std::max<int64_t>(end_moves_by, 0)) {
+    absl::StrAppend(&lines, "The season would start ", RoughSpan(start_moves_by),
+                    " later, and so last ", RoughSpan(start_moves_by - end_moves_by), " less.\n");
+  }
+  if (changes.has_rounds() && (!present.has_rounds() || changes.rounds() < present.rounds())) {
+    absl::StrAppend(&lines, "The season would end after round ", changes.rounds(), ". It has had ",
+                    Counted(season.rounds(), "round"), ".\n");
+  }
+  return lines;
+}
+
 class SeasonUpdateCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "FILE", &file_, "A season file, or a part of one");
     AddOption(app, "--set KEY=VALUE", &assignments_,
               "One key, which overrides FILE; may be repeated");
+    consent_.AddOptionTo(app);
     return {.summary = "Change a season's settings",
             .details =
                 "Keys that you leave out keep their values. Existing deadlines stay, and match "
                 "settings apply from the next round. A start or end that FILE gives as \"+10m\" "
                 "stays where it is, so you can edit and resend the file that the season came from; "
-                "move it with --set.",
+                "move it with --set, which counts from now. For more time, use `season extend`. At "
+                "a terminal, a change that shortens the season asks first.",
             .examples = {"darkforest season update season.toml",
-                         "darkforest season update --set matches.tick=500ms --set end=+2h"},
+                         "darkforest season update --set matches.tick=500ms --set rounds=40"},
             .reach = Reach::kAdmin};
   }
 
@@ -120,6 +151,10 @@ class SeasonUpdateCommand : public Command {
     DF_ASSIGN_OR_RETURN(*request.mutable_changes(), Changes());
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse before, registry.GetSeason());
+    if (const std::string cuts = ListCuts(before.season(), request.changes()); !cuts.empty()) {
+      DF_RETURN_IF_ERROR(consent_.Ask(cuts + "Shorten the season?"));
+    }
+    request.set_season(before.season().id());
     DF_ASSIGN_OR_RETURN(const v1::UpdateSeasonResponse after, registry.UpdateSeason(request));
     const std::string changes = ListChanges(before.season().settings(), after.season().settings());
     context.Print(after, changes.empty() ? "Nothing changed." : changes);
@@ -147,6 +182,7 @@ class SeasonUpdateCommand : public Command {
 
   std::string file_;
   std::vector<std::string> assignments_;
+  Consent consent_;
 };
 
 }  // namespace

@@ -54,6 +54,9 @@ std::string FormatSeason(const v1::Season& season) {
   if (const int64_t end = season.ended_at() != 0 ? season.ended_at() : settings.end()) {
     fields.emplace_back("End", DescribeTime(end, season.now()));
   }
+  if (settings.has_rounds()) {
+    fields.emplace_back("Rounds", absl::StrCat("it ends after ", settings.rounds()));
+  }
   fields.emplace_back("Check-ins", DescribeCheckInRules(settings));
   if (season.next_deadline() != 0) {
     fields.emplace_back("Next deadline", DescribeTime(season.next_deadline(), season.now()));

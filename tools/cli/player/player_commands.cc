@@ -20,9 +20,8 @@ namespace darkforest::cli {
 namespace {
 
 std::string DescribeStanding(const v1::Player& player, int64_t now) {
-  if (player.active()) return "active";
-  return absl::StrCat("out: ", DescribeOut(player.out_cause()), " at ",
-                      DescribeTime(player.out_at(), now));
+  return DescribeStatus(player) +
+         (player.active() ? "" : " at " + DescribeTime(player.out_at(), now));
 }
 
 std::string FormatPlayer(const v1::Player& player, const v1::Season& season) {
@@ -40,6 +39,10 @@ std::string FormatPlayer(const v1::Player& player, const v1::Season& season) {
   }
   if (player.reward() > 0) fields.emplace_back("Reward", Counted(player.reward(), "token"));
   fields.emplace_back("Points", absl::StrCat(player.points()));
+  for (const v1::Event& event : season.announcements()) {
+    fields.emplace_back("Announced", absl::StrCat(RoughSpan(season.now() - event.time()),
+                                                  " ago: ", event.announced().text()));
+  }
   return FormatFields(fields);
 }
 

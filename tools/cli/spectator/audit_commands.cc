@@ -72,11 +72,21 @@ std::string DescribeComparedValues(const v1::AuditReport& report) {
   return text.empty() ? "" : "\n" + text;
 }
 
-std::string DescribeUnproved(const v1::AuditReport& report) {
+std::string ListEvents(const google::protobuf::RepeatedPtrField<v1::Event>& events) {
   std::string text;
-  for (const v1::Event& event : report.unproved()) {
+  for (const v1::Event& event : events) {
     absl::StrAppend(&text, "  event ", event.number(), ": ", DescribeEvent(event), "\n");
   }
+  return text;
+}
+
+std::string DescribeRulings(const v1::AuditReport& report) {
+  return report.rulings().empty() ? ""
+                                  : "\nThe organiser's decisions:\n" + ListEvents(report.rulings());
+}
+
+std::string DescribeUnproved(const v1::AuditReport& report) {
+  std::string text = ListEvents(report.unproved());
   for (const v1::SequencerSource& source : report.sequencer_sources()) {
     text += DescribeUnprovedValues(source);
   }
@@ -120,7 +130,8 @@ std::string DescribeAudit(const v1::AuditReport& report) {
                     {"Receipts that fit", absl::StrCat(report.receipts_matched())},
                     {"Standings", report.standings_compared() ? "as the registry shows them"
                                                               : "worked out from the events"}}),
-      "\n", StandingsTable(leaders), DescribeComparedValues(report), DescribeUnproved(report));
+      "\n", StandingsTable(leaders), DescribeRulings(report), DescribeComparedValues(report),
+      DescribeUnproved(report));
 }
 
 class AuditCommand : public Command {

@@ -5,6 +5,7 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/wording/ctftime.h"
+#include "common/wording/wording.h"
 #include "tools/cli/frame/context.h"
 #include "tools/cli/frame/output.h"
 #include "tools/cli/frame/standings_table.h"
@@ -45,6 +46,7 @@ class StandingsCommand : public Command {
       request.set_ranking(by_ == "points" ? v1::RANKING_POINTS : v1::RANKING_SURVIVAL);
     request.set_search(Printable(search_));
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Viewer());
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse before, registry.GetSeason());
     DF_ASSIGN_OR_RETURN(const auto standings, registry.AllStandings(request, limit_));
     if (format_ == "ctftime") {
       PrintLines(CtftimeFeed(standings));
@@ -52,6 +54,11 @@ class StandingsCommand : public Command {
       PrintLines(ToJson(standings, JsonLayout::kIndented));
     } else {
       PrintLines(format_ == "csv" ? StandingsCsv(standings) : StandingsTable(standings));
+    }
+    if (IsProvisional(before.season())) {
+      // What a program reads stays as it is.
+      const auto print = format_ == "table" && !context.json() ? PrintLines : PrintNote;
+      print("These results are provisional until the organiser finalises the season.");
     }
     return absl::OkStatus();
   }

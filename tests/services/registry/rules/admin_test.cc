@@ -101,8 +101,8 @@ TEST(Ban, PutsAPlayerOutAndOffThePointsTable) {
   EXPECT_THAT(game.Standings(1004, "ranking: RANKING_POINTS"), ElementsAre("1 carol"));
 }
 
-TEST(Ban, CanEndASeasonAndIsRefusedAfterIt) {
-  CheckedSeason game(kLastStanding);
+TEST(Ban, CanEndASeasonAndUnderRules1IsRefusedAfterIt) {
+  CheckedSeason game(kLastStanding, /*rules_version=*/1);
   game.Enter({"alice", "bob"});
   EXPECT_THAT(game.Ban(3, "alice"), IsOk());
   EXPECT_FALSE(game.season().ended());

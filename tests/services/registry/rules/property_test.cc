@@ -65,7 +65,9 @@ TEST(Property, TheLazySeasonAgreesWithATwinThatWalksEverySecond) {
         EXPECT_EQ(ReasonOf(result.status()), twin.CheckIn(player.value(), outcome));
         ExpectSameAsTwin(game.season(), twin);
       } else if (action < 77) {
-        game.Ban(now, NameNumbered(player.value())).IgnoreError();
+        // The twin knows the game, and not the referee's work after its end.
+        game.At(now).Settle();
+        if (!game.season().ended()) game.Ban(now, NameNumbered(player.value())).IgnoreError();
         twin.Ban(player.value());
       } else if (action < 80 && now >= 10) {
         const int64_t gap = 6 + random.Below(50);

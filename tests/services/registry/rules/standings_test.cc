@@ -39,11 +39,12 @@ std::vector<std::pair<uint32_t, PlayerNumber>> SortedRanks(const Season& season,
   std::vector<std::tuple<int64_t, int64_t, PlayerNumber>> order;
   for (const PlayerNumber number : season.roster().numbers()) {
     const Player& player = season.roster()[number];
+    if (player.banned) continue;
     if (ranking == v1::RANKING_SURVIVAL) {
       const int64_t survived =
           (player.active() ? Instant(now) : player.out_at) - player.registered_at;
       order.emplace_back(number != season.winner(), -survived, number);
-    } else if (!player.banned) {
+    } else {
       order.emplace_back(-player.points, player.points_reached_at.value(), number);
     }
   }
@@ -84,15 +85,19 @@ TEST(Standings, EveryPageAndSearchAgreesWithASort) {
   }
 }
 
-// Registers, scores or bans someone, as a busy season does.
+// Registers, scores, bans, unbans or fines someone, as a busy season does.
 void ChangeStandings(TestSeason& game, Random& random, int64_t& now) {
   now += random.Below(2);
   const Roster& roster = game.season().roster();
   ASSERT_THAT(game.Join(now, absl::StrCat("p", roster.size() + 1)), IsOk());
   const PlayerNumber someone(1 + random.Below(roster.size()));
   if (roster.IsActive(someone)) game.Play(now, {someone}, {random.Below(4)});
-  if (!roster[someone].banned && random.Below(3) == 0) {
-    ASSERT_THAT(game.Ban(now, absl::StrCat("p", someone.value())), IsOk());
+  const std::string name = absl::StrCat("p", someone.value());
+  if (random.Below(3) == 0) {
+    ASSERT_THAT(roster[someone].banned ? game.Unban(now, name) : game.Ban(now, name), IsOk());
+  }
+  if (random.Below(4) == 0) {
+    ASSERT_THAT(game.Adjust(now, name, -2), IsOk());
   }
 }
 

@@ -10,29 +10,6 @@
 namespace darkforest::cli {
 namespace {
 
-class BanCommand : public Command {
-  Usage Describe(CLI::App& app) override {
-    AddOption(app, "PLAYER", &player_, "A name or an address")->required();
-    AddOption(app, "--reason TEXT", &reason_, "Why, for the public log");
-    return {.summary = "Put a player out and take them off the points table, for good",
-            .examples = {"darkforest ban mallory --reason 'fed flags from a second account'"},
-            .reach = Reach::kAdmin};
-  }
-
-  absl::Status Run(Context& context) override {
-    v1::BanPlayerRequest request;
-    request.set_player(player_);
-    request.set_reason(reason_);
-    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
-    DF_ASSIGN_OR_RETURN(const v1::BanPlayerResponse banned, registry.BanPlayer(request));
-    context.Print(banned, Printable(banned.player().name()) + " is banned.");
-    return absl::OkStatus();
-  }
-
-  std::string player_;
-  std::string reason_;
-};
-
 class DisqualifyCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "PLAYER", &player_, "A name or an address")->required();
@@ -61,9 +38,6 @@ class DisqualifyCommand : public Command {
 
 }  // namespace
 
-void AddDisciplineCommands(CommandList& commands) {
-  commands.Add<BanCommand>("ban");
-  commands.Add<DisqualifyCommand>("disqualify");
-}
+void AddDisqualifyCommand(CommandList& commands) { commands.Add<DisqualifyCommand>("disqualify"); }
 
 }  // namespace darkforest::cli

@@ -1,0 +1,54 @@
+// What the referee's decisions do to a season.
+
+#include "services/registry/rules/season.h"
+
+namespace darkforest::registry {
+namespace {
+
+// Every description of the season carries this many. The log has them all.
+constexpr int kAnnouncementsShown = 5;
+
+}  // namespace
+
+bool Season::IsReturning(PlayerNumber player) const {
+  return !has_check_ins() && roster_.Has(player) && !roster_[player].active() &&
+         roster_[player].banned == 0;
+}
+
+bool Season::CanApplyRuling(const v1::Event& event) const {
+  switch (event.kind_case()) {
+    case v1::Event::kUnbanned:
+      return roster_.banned().contains(PlayerOf(event.unbanned()));
+    case v1::Event::kPointsAdjusted:
+      return roster_.Has(PlayerOf(event.points_adjusted()));
+    case v1::Event::kRenamed:
+      return roster_.Has(PlayerOf(event.renamed()));
+    default:
+      return ended() && !finalised();
+  }
+}
+
+void Season::ApplyRuling(const v1::Event& event) {
+  if (event.has_unbanned()) {
+    roster_.SetBanned(PlayerOf(event.unbanned()), false);
+    ReinstateIfFree(PlayerOf(event.unbanned()));
+  } else if (event.has_points_adjusted()) {
+    roster_.AdjustPoints(PlayerOf(event.points_adjusted()), event.points_adjusted().points());
+  } else if (event.has_renamed()) {
+    roster_.Rename(PlayerOf(event.renamed()), event.renamed().name());
+    *facts_.add_renames() = event;
+    if (MatchOf(PlayerOf(event.renamed())) != 0) facts_.set_access_revision(last_event());
+  } else if (event.has_announced()) {
+    auto& shown = *facts_.mutable_announcements();
+    if (shown.size() == kAnnouncementsShown) shown.erase(shown.begin());
+    *shown.Add() = event;
+  } else {
+    facts_.set_finalised_at(event.time());
+  }
+}
+
+void Season::ReinstateIfFree(PlayerNumber player) {
+  if (IsReturning(player) && MatchOf(player) == 0) roster_.Reinstate(player);
+}
+
+}  // namespace darkforest::registry

@@ -1,0 +1,84 @@
+// What the admin asks of a season as its referee.
+
+#include "common/base/status.h"
+#include "common/game/names.h"
+#include "services/registry/rules/commands.h"
+#include "services/registry/rules/identities.h"
+#include "services/registry/rules/referee.h"
+#include "services/registry/rules/refusals.h"
+
+namespace darkforest::registry {
+namespace {
+
+// Concludes once what `decide` gives for the player whom `request` names.
+absl::StatusOr<PlayerNumber> ConcludeOnPlayer(SeasonTransaction& txn, const auto& request,
+                                              const auto& decide) {
+  const Instant now = txn.Begin();
+  const Season& season = txn.season();
+  absl::StatusOr<PlayerNumber> player = FindPlayer(season, request.player());
+  if (season.HasRequest(request.request_id())) {
+    // A retry may name its player as they were called before a renaming.
+    for (const v1::Event& event : season.facts().renames()) {
+      if (event.request_id() == request.request_id() ||
+          (!player.ok() && NameKey(event.renamed().old_name()) == NameKey(request.player()))) {
+        player = PlayerOf(event.renamed());
+      }
+    }
+  } else if (player.ok()) {
+    DF_RETURN_IF_ERROR(ConcludeOnce(txn, request.request_id(), decide(*player), now));
+  }
+  return player;
+}
+
+}  // namespace
+
+absl::StatusOr<PlayerNumber> BanPlayer(SeasonTransaction& txn,
+                                       const v1::BanPlayerRequest& request) {
+  const Season& season = txn.season();
+  // A second ban is logged only so that its late retry cannot undo an unban.
+  const bool logs_a_repeat =
+      !request.request_id().empty() && season.rules_version() >= 2 && !season.finalised();
+  absl::StatusOr<PlayerNumber> named = FindPlayer(season, request.player());
+  if (named.ok() && season.roster()[*named].banned && !logs_a_repeat) return named;
+  return ConcludeOnPlayer(txn, request, [&](PlayerNumber player) {
+    return DecideBan(season, player, request.reason());
+  });
+}
+
+absl::StatusOr<PlayerNumber> UnbanPlayer(SeasonTransaction& txn,
+                                         const v1::UnbanPlayerRequest& request) {
+  return ConcludeOnPlayer(txn, request, [&](PlayerNumber player) {
+    return DecideUnban(txn.season(), player, request.reason());
+  });
+}
+
+absl::StatusOr<PlayerNumber> AdjustPoints(SeasonTransaction& txn,
+                                          const v1::AdjustPointsRequest& request) {
+  return ConcludeOnPlayer(txn, request, [&](PlayerNumber player) {
+    return DecideAdjustment(txn.season(), player, request.points(), request.reason());
+  });
+}
+
+absl::StatusOr<PlayerNumber> RenamePlayer(SeasonTransaction& txn,
+                                          const v1::RenamePlayerRequest& request) {
+  return ConcludeOnPlayer(txn, request, [&](PlayerNumber player) -> Decision {
+    if (txn.season().IsReserved(request.name())) {
+      return Taken("name_taken", "an unused invite fixes that name; choose another name");
+    }
+    return DecideRenaming(txn.season(), player, request.name(), request.reason());
+  });
+}
+
+absl::Status Announce(SeasonTransaction& txn, const v1::AnnounceRequest& request) {
+  const Instant now = txn.Begin();
+  return ConcludeOnce(txn, request.request_id(), DecideAnnouncement(txn.season(), request.text()),
+                      now);
+}
+
+absl::Status FinaliseSeason(SeasonTransaction& txn, const v1::FinaliseSeasonRequest& request) {
+  const Instant now = txn.Begin();
+  if (txn.season().finalised()) return absl::OkStatus();
+  return txn.Conclude(DecideFinalising(txn.season(), request.reason()), now);
+}
+
+}  // namespace darkforest::registry
