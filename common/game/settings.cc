@@ -117,6 +117,28 @@ absl::Status CheckRequired(const v1::SeasonSettings& settings) {
   return absl::OkStatus();
 }
 
+absl::Status CheckRankingAndSeating(const v1::SeasonSettings& settings, uint32_t version) {
+  const v1::MatchSettings& matches = settings.matches();
+  const bool is_rated = settings.ranking() == v1::RANK_BY_RATING;
+  if (settings.has_ranking() && settings.mode() != v1::MODE_ARENA_ONLY) {
+    return InvalidSetting("only an arena_only season has a ranking; remove it or change the mode");
+  }
+  if (matches.seating() == v1::SEATING_BY_RATING && !is_rated) {
+    return InvalidSetting(
+        "points mean little when the strong meet only the strong, so matches.seating = "
+        "\"by_rating\" needs ranking = \"rating\"");
+  }
+  if (is_rated && matches.max_seats() < 2) {
+    return InvalidSetting(
+        "ratings compare the players of a match, so matches.max_seats must be at least 2");
+  }
+  if (version >= 2 && matches.enabled() && matches.max_seats() == 1 && matches.min_players() > 1) {
+    return InvalidSetting(
+        "with matches.max_seats = 1 everyone plays alone, so matches.min_players must be 1");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckAgreement(const v1::SeasonSettings& settings, uint32_t version) {
   const bool arena_only = settings.mode() == v1::MODE_ARENA_ONLY;
   const v1::CheckInSettings& check_in = settings.check_in();
@@ -182,6 +204,7 @@ absl::StatusOr<v1::SeasonSettings> CompleteSettings(const v1::SeasonSettings& gi
   DF_ASSIGN_OR_RETURN(*settings.mutable_name(), CleanName(settings.name()));
   DF_RETURN_IF_ERROR(CheckRanges(settings, version));
   DF_RETURN_IF_ERROR(CheckAgreement(settings, version));
+  DF_RETURN_IF_ERROR(CheckRankingAndSeating(settings, version));
   DF_RETURN_IF_ERROR(CheckHouseBots(settings.matches()));
   DF_RETURN_IF_ERROR(FitMap(*settings.mutable_matches(), settings.matches().max_seats()));
   return settings;

@@ -158,6 +158,10 @@ std::string DescribePlay(const v1::Event& event) {
     case v1::Event::kMatchVoided:
       return absl::StrCat("match ", event.match_voided().match(), " was voided",
                           Because(event.match_voided().reason()));
+    case v1::Event::kScoreVoided:
+      return absl::StrCat("match ", event.score_voided().match(),
+                          " was voided, and its score taken back",
+                          Because(event.score_voided().reason()));
     case v1::Event::kSeasonEnded:
       return DescribeEnd(event.season_ended());
     default:

@@ -26,6 +26,9 @@ class Exporter {
       const uint64_t last_event = summary_.head().event();
       DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_SURVIVAL, last_event));
       DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_POINTS, last_event));
+      if (season.settings().ranking() == v1::RANK_BY_RATING) {
+        DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_RATING, last_event));
+      }
       settled = summary_.head().event() == last_event;
     }
     writer_.Finish();

@@ -144,6 +144,9 @@ Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
     case v1::Event::kMatchVoided:
       return DecideVoiding(season, claimed.match_voided().match(), claimed.match_voided().reason(),
                            RevealOf(claimed).secret);
+    case v1::Event::kScoreVoided:
+      return DecideScoreVoiding(season, claimed.score_voided().match(),
+                                claimed.score_voided().reason());
     case v1::Event::kSettingsChanged:
       return DecideSettings(season, now, claimed.settings_changed().changes());
     case v1::Event::kTreasuryFunded:

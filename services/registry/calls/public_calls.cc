@@ -107,6 +107,9 @@ absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const ReadContext& context,
   draft.response.set_season(context.season.id());
   *draft.response.mutable_player() = DescribePlayer(context.season, player, context.now);
   draft.response.set_now_ms(absl::ToUnixMillis(context.now));
+  const Place place = PlaceOf(context.season, player, context.now);
+  draft.response.set_rank(place.rank);
+  draft.response.set_ranked_players(place.ranked_players);
 
   const uint64_t latest = context.season.roster()[player].last_check_in;
   if (latest == 0 || request.check_ins() == 0) return draft;
@@ -143,10 +146,18 @@ absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const ReadContext& context
   uint32_t newest = records.size();
   if (page.position != 0) newest = std::min(newest, page.position);
   if (request.match() != 0) newest = std::min(newest, request.match());
+  PlayerNumber player;
+  if (!request.player().empty()) {
+    DF_ASSIGN_OR_RETURN(player, FindPlayer(context.season, request.player()));
+  }
+  const auto latest = [&](uint32_t at_most) {
+    return player == kNobody ? at_most : context.season.LatestMatchOf(player, at_most);
+  };
 
   Draft<v1::ListMatchesResponse> draft;
   MatchPage listed = {.season = context.season.id(), .walk = page.walk};
-  for (uint32_t number = newest; number >= std::max(request.match(), 1U); --number) {
+  for (uint32_t number = latest(newest); number >= std::max(request.match(), 1U);
+       number = latest(number - 1)) {
     const MatchRecord& record = records[number - 1];
     if (request.state() != v1::MATCH_STATE_UNSPECIFIED && request.state() != record.state) continue;
     if (listed.matches.size() == page.size) {

@@ -84,8 +84,10 @@ void SeasonLog::Drop() {
 }
 
 bool SeasonLog::IsSnapshotDue(uint64_t event, uint64_t least_events) const {
-  return !snapshot_ && season_->last_event() >=
-                           event + std::max<uint64_t>(least_events, season_->roster().size() / 3);
+  if (snapshot_) return false;
+  // The larger a snapshot is, the more events share its cost.
+  const uint64_t for_size = season_->roster().size() / 3 + season_->results().seats().size() / 32;
+  return season_->last_event() >= event + std::max(least_events, for_size);
 }
 
 void SeasonLog::ContinueSnapshot() {

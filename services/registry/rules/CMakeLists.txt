@@ -1,1 +1,1 @@
-darkforest_library(season_rules PURE game)
+darkforest_library(season_rules PURE game rating)

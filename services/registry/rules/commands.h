@@ -97,7 +97,8 @@ absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<Play
 absl::Status ScoreMatch(SeasonTransaction& txn, uint32_t match, const v1::MatchResult& result,
                         const Bytes32& replay_hash);
 
-// Refuses with `unknown_match` or `match_scored`.
+// Abandons a running match, or takes back a scored one. Refuses with `unknown_match`, once the
+// results are final, and under version 1 of the rules with `match_scored`.
 absl::Status VoidMatch(SeasonTransaction& txn, uint32_t match, absl::string_view reason);
 
 }  // namespace darkforest::registry

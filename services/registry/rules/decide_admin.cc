@@ -41,6 +41,7 @@ absl::Status InThePast(absl::string_view key, Instant time) {
 
 absl::Status CheckChanges(const v1::SeasonSettings& changes, bool started, Instant now) {
   if (changes.has_mode()) return InvalidSetting("mode cannot change; create another season");
+  if (changes.has_ranking()) return InvalidSetting("ranking cannot change; create another season");
   if (changes.has_treasury()) {
     return InvalidSetting(
         "treasury is what the season opened with; add to it with `darkforest season fund`");
@@ -152,6 +153,8 @@ Decision DecideSettings(const Season& season, Instant now, const v1::SeasonSetti
   DF_ASSIGN_OR_RETURN(v1::SeasonSettings changes,
                       CompleteSettings(wanted, season.settings(), season.rules_version()));
   ClearUnchanged(changes, season.settings());
+  // Points are what a season without the setting is ranked by already.
+  if (changes.ranking() == v1::RANK_BY_POINTS && !season.is_rated()) changes.clear_ranking();
   DF_RETURN_IF_ERROR(CheckChanges(changes, now >= season.start(), now));
   if (changes.has_rounds() && changes.rounds() < season.facts().rounds()) {
     return InvalidSetting("rounds cannot be fewer than the ", season.facts().rounds(),

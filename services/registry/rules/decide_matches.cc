@@ -4,6 +4,7 @@
 #include <string>
 
 #include "services/registry/rules/decisions.h"
+#include "services/registry/rules/referee.h"
 #include "services/registry/rules/refusals.h"
 
 namespace darkforest::registry {
@@ -42,11 +43,10 @@ absl::Status CheckSeating(const Season& season, const std::vector<PlayerNumber>&
 }
 
 absl::Status CheckIsRunning(const Season& season, uint32_t match) {
-  if (match < 1 || match > season.matches().size()) {
-    return Unknown("unknown_match", "the season has no match ", match,
-                   "; `darkforest matches` lists them");
-  }
-  switch (season.matches()[match - 1].state) {
+  switch (season.StateOf(match)) {
+    case v1::MATCH_STATE_UNSPECIFIED:
+      return Unknown("unknown_match", "the season has no match ", match,
+                     "; `darkforest matches` lists them");
     case v1::MATCH_STATE_SCORED:
       return NotNow("match_scored", "match ", match, " is scored, and its points stand");
     case v1::MATCH_STATE_VOIDED:
@@ -113,6 +113,19 @@ Decision DecideVoiding(const Season& season, uint32_t match, absl::string_view r
   voided.set_match(match);
   voided.set_reason(std::string(reason));
   voided.set_seed(AsString(seed.value()));
+  return event;
+}
+
+Decision DecideScoreVoiding(const Season& season, uint32_t match, absl::string_view reason) {
+  if (season.StateOf(match) != v1::MATCH_STATE_SCORED) {
+    return NotNow("not_scored", "match ", match, " has no score to take back");
+  }
+  if (season.rules_version() < 2) return CheckIsRunning(season, match);
+  DF_RETURN_IF_ERROR(CheckResultsMayChange(season));
+  DF_RETURN_IF_ERROR(CheckLength("a reason", reason));
+  v1::Event event;
+  event.mutable_score_voided()->set_match(match);
+  event.mutable_score_voided()->set_reason(std::string(reason));
   return event;
 }
 

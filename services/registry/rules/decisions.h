@@ -108,5 +108,6 @@ Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult
                      const Secret& seed, const Bytes32& replay_hash);
 Decision DecideVoiding(const Season& season, uint32_t match, absl::string_view reason,
                        const Secret& seed);
+Decision DecideScoreVoiding(const Season& season, uint32_t match, absl::string_view reason);
 
 }  // namespace darkforest::registry

@@ -7,14 +7,6 @@
 #include "services/registry/rules/refusals.h"
 
 namespace darkforest::registry {
-namespace {
-
-bool MatchIs(const Season& season, uint32_t match, v1::MatchState state) {
-  return match >= 1 && match <= season.matches().size() &&
-         season.matches()[match - 1].state == state;
-}
-
-}  // namespace
 
 absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<PlayerNumber>> groups) {
   const Instant now = txn.Begin();
@@ -44,14 +36,17 @@ absl::Status ScoreMatch(SeasonTransaction& txn, uint32_t match, const v1::MatchR
                         const Bytes32& replay_hash) {
   const Instant now = txn.Begin();
   const Season& season = txn.season();
-  if (MatchIs(season, match, v1::MATCH_STATE_SCORED)) return absl::OkStatus();
+  if (season.StateOf(match) == v1::MATCH_STATE_SCORED) return absl::OkStatus();
   return txn.Conclude(DecideScore(season, match, result, season.SeedOf(match), replay_hash), now);
 }
 
 absl::Status VoidMatch(SeasonTransaction& txn, uint32_t match, absl::string_view reason) {
   const Instant now = txn.Begin();
   const Season& season = txn.season();
-  if (MatchIs(season, match, v1::MATCH_STATE_VOIDED)) return absl::OkStatus();
+  if (season.StateOf(match) == v1::MATCH_STATE_VOIDED) return absl::OkStatus();
+  if (season.StateOf(match) == v1::MATCH_STATE_SCORED) {
+    return txn.Conclude(DecideScoreVoiding(season, match, reason), now);
+  }
   return txn.Conclude(DecideVoiding(season, match, reason, season.SeedOf(match)), now);
 }
 

@@ -5,6 +5,7 @@
 #include "common/base/bytes.h"
 #include "common/game/roll.h"
 #include "darkforest/v1/events.pb.h"
+#include "services/registry/rating/rating.h"
 #include "services/registry/rules/instant.h"
 
 namespace darkforest::registry {
@@ -40,14 +41,15 @@ struct Player {
   Address address{};
   // How many restarts the season had had when the secret was drawn.
   uint32_t secret_restarts = 0;
-  // How many nonces replaced secrets have skipped since their latest check-in.
-  uint32_t skipped_nonces = 0;
   uint32_t early_streak = 0;
   uint32_t ctfd_user = 0;
   uint32_t ctfd_team = 0;
   v1::OutCause out_cause = v1::OUT_CAUSE_UNSPECIFIED;
-  // A whole word, which leaves the record without padding.
-  uint32_t banned = 0;
+  Rating rating;
+  // How many nonces replaced secrets have skipped since their latest check-in.
+  uint16_t skipped_nonces = 0;
+  // Two bytes, which leaves the record without padding.
+  uint16_t banned = 0;
 };
 
 }  // namespace darkforest::registry

@@ -105,7 +105,7 @@ void Roster::Add(const Player& player, absl::string_view name) {
   const PlayerNumber number(size());
   IndexIdentity(number);
   if (player.deadline != kNoInstant) deadlines_.insert(Pack(player.deadline, number));
-  by_points_.Insert(number, PointsKey());
+  EnterTables(number);
   active_.Append(number);
   history_.NoteChange(number, std::nullopt, player);
 }
@@ -168,12 +168,42 @@ void Roster::MoveEveryDeadline(int64_t seconds) {
   frozen_.moved_by += seconds;
 }
 
+void Roster::LeaveTables(PlayerNumber player) {
+  if ((*this)[player].banned) return;
+  by_points_.Erase(player, PointsKey());
+  if (ranks_by_rating_) by_rating_.Erase(player, RatingKey());
+}
+
+void Roster::EnterTables(PlayerNumber player) {
+  if ((*this)[player].banned) return;
+  by_points_.Insert(player, PointsKey());
+  if (ranks_by_rating_) by_rating_.Insert(player, RatingKey());
+}
+
+void Roster::RankByRating() {
+  std::vector<PlayerNumber> unbanned;
+  for (const PlayerNumber player : numbers()) {
+    if (!(*this)[player].banned) unbanned.push_back(player);
+  }
+  by_rating_ = Rank(unbanned, RatingKey());
+  ranks_by_rating_ = true;
+}
+
 void Roster::AddPoints(PlayerNumber player, int64_t points, Instant now) {
   const Score before = Score::Of((*this)[player]);
-  by_points_.Erase(player, PointsKey());
+  LeaveTables(player);
   Edit(player).points += points;
   Edit(player).points_reached_at = now;
-  by_points_.Insert(player, PointsKey());
+  EnterTables(player);
+  history_.NoteChange(player, before, (*this)[player]);
+}
+
+void Roster::SetRating(PlayerNumber player, Rating rating) {
+  const Score before = Score::Of((*this)[player]);
+  if (before.rating == rating) return;
+  LeaveTables(player);
+  Edit(player).rating = rating;
+  EnterTables(player);
   history_.NoteChange(player, before, (*this)[player]);
 }
 
@@ -199,23 +229,19 @@ void Roster::Reinstate(PlayerNumber player) {
 void Roster::SetBanned(PlayerNumber player, bool banned) {
   if (banned == banned_.contains(player)) return;
   const Score before = Score::Of((*this)[player]);
+  LeaveTables(player);
   Edit(player).banned = banned ? 1 : 0;
+  EnterTables(player);
   if (banned) {
     banned_.insert(player);
-    by_points_.Erase(player, PointsKey());
   } else {
     banned_.erase(player);
-    by_points_.Insert(player, PointsKey());
   }
   history_.NoteChange(player, before, (*this)[player]);
 }
 
 void Roster::AdjustPoints(PlayerNumber player, int64_t points) {
-  const Score before = Score::Of((*this)[player]);
-  if (!before.banned) by_points_.Erase(player, PointsKey());
-  Edit(player).points += points;
-  if (!before.banned) by_points_.Insert(player, PointsKey());
-  history_.NoteChange(player, before, (*this)[player]);
+  AddPoints(player, points, (*this)[player].points_reached_at);
 }
 
 void Roster::Rename(PlayerNumber player, absl::string_view name) {

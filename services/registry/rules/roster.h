@@ -68,11 +68,17 @@ class Roster {
   static SortKey PointsKeyOf(PlayerNumber player, const Player& record) {
     return {-record.points, record.points_reached_at.value(), player};
   }
+  static SortKey RatingKeyOf(PlayerNumber player, const Player& record) {
+    return {!record.rating.is_rated(), -record.rating.cautious(), player};
+  }
   SortKey SurvivalKeyOf(PlayerNumber player, const Player& record, Instant now) const {
     return {-Survived(record, now), 0, player};
   }
   auto PointsKey() const {
     return [this](PlayerNumber player) { return PointsKeyOf(player, (*this)[player]); };
+  }
+  auto RatingKey() const {
+    return [this](PlayerNumber player) { return RatingKeyOf(player, (*this)[player]); };
   }
   auto SurvivalKey(Instant now) const {
     return [this, now](PlayerNumber player) { return SurvivalKeyOf(player, (*this)[player], now); };
@@ -80,6 +86,8 @@ class Roster {
 
   // Everyone who is not banned, by points.
   const RankedList& by_points() const { return by_points_; }
+  // The same players by rating, with those who have none last. Empty until RankByRating.
+  const RankedList& by_rating() const { return by_rating_; }
   // By survival, which for the active is the order of registration. The two lists interleave
   // differently as time passes.
   const RankedList& active() const { return active_; }
@@ -94,6 +102,8 @@ class Roster {
   void SetDeadline(PlayerNumber player, Instant deadline);
   void MoveEveryDeadline(int64_t seconds);
   void AddPoints(PlayerNumber player, int64_t points, Instant now);
+  void RankByRating();
+  void SetRating(PlayerNumber player, Rating rating);
   void PutOut(PlayerNumber player, v1::OutCause cause, Instant now);
   // Undoes PutOut, for a player who needs no deadline.
   void Reinstate(PlayerNumber player);
@@ -123,6 +133,9 @@ class Roster {
   };
 
   void IndexIdentity(PlayerNumber player);
+  // A player is out of the tables of points and ratings while what they are sorted by changes.
+  void LeaveTables(PlayerNumber player);
+  void EnterTables(PlayerNumber player);
   Player BeforeDeadlinesMoved(PlayerNumber player) const;
 
   Instant start_;
@@ -137,6 +150,8 @@ class Roster {
   // Each is packed into one word, which halves the size of the tree.
   absl::btree_set<int64_t> deadlines_;
   RankedList by_points_;
+  bool ranks_by_rating_ = false;
+  RankedList by_rating_;
   RankedList active_;
   RankedList out_;
   absl::btree_set<PlayerNumber> banned_;

@@ -83,7 +83,11 @@ bool Season::CanApply(const v1::Event& event) const {
              std::ranges::all_of(event.match_opened().seats(), can_sit);
     case v1::Event::kMatchScored:
       return running_.contains(event.match_scored().match()) &&
+             running_.at(event.match_scored().match()).opened().seats_size() ==
+                 event.match_scored().result().seats_size() &&
              std::ranges::all_of(event.match_scored().awards(), can_score);
+    case v1::Event::kScoreVoided:
+      return StateOf(event.score_voided().match()) == v1::MATCH_STATE_SCORED;
     case v1::Event::kMatchVoided:
       return running_.contains(event.match_voided().match());
     default:
@@ -135,6 +139,11 @@ const v1::CheckInQueued* Season::QueuedCheckInOf(PlayerNumber player) const {
 Secret Season::SeedOf(uint32_t match) const {
   const auto found = running_.find(match);
   return found == running_.end() ? Secret() : SecretOrZeros(found->second.seed());
+}
+
+v1::MatchState Season::StateOf(uint32_t match) const {
+  return match < 1 || match > matches_.size() ? v1::MATCH_STATE_UNSPECIFIED
+                                              : matches_[match - 1].state;
 }
 
 uint32_t Season::MatchOf(PlayerNumber player) const {

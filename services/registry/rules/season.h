@@ -16,6 +16,7 @@
 #include "darkforest/v1/events.pb.h"
 #include "darkforest/v1/registry_service.pb.h"
 #include "darkforest/v1/season_state.pb.h"
+#include "services/registry/rules/results.h"
 #include "services/registry/rules/roster.h"
 
 namespace darkforest::registry {
@@ -31,7 +32,7 @@ inline Secret SecretOrZeros(absl::string_view bytes) { return Secret(BytesOrZero
 // Where a match stands in the log. A snapshot holds these as they lie in memory.
 struct MatchRecord {
   uint64_t opened_event = 0;
-  // Its MatchScored or MatchVoided event, and the time of that; 0 while it runs.
+  // Its latest MatchScored, MatchVoided or ScoreVoided event; 0 while it runs.
   uint64_t closed_event = 0;
   Instant ended_at;
   v1::MatchState state = v1::MATCH_STATE_RUNNING;
@@ -118,6 +119,13 @@ class Season {
   Secret SeedOf(uint32_t match) const;
   // The running match in which the player has a seat, or 0.
   uint32_t MatchOf(PlayerNumber player) const;
+  // The player's latest match, in any state, whose number is `at_most` or less; 0 if there is none.
+  uint32_t LatestMatchOf(PlayerNumber player, uint32_t at_most) const;
+  // MATCH_STATE_UNSPECIFIED if there is no such match.
+  v1::MatchState StateOf(uint32_t match) const;
+
+  const Results& results() const { return results_; }
+  bool is_rated() const { return settings().ranking() == v1::RANK_BY_RATING; }
 
  private:
   friend class Snapshot;
@@ -158,8 +166,15 @@ class Season {
   void OpenMatch(const v1::MatchOpened& opened, const v1::EventSecrets& secrets);
   void Seat(const v1::RunningMatch& match);
   void ScoreMatch(const v1::MatchScored& scored, Instant now);
-  void CloseMatch(uint32_t match, v1::MatchState state, Instant now);
+  void CloseMatch(uint32_t match, const v1::MatchScored* scored, Instant now);
   void PruneReplays(Instant before);
+
+  void LoadResults(std::vector<SeatRecord> seats);
+  // `scored` is null for a match that was voided while it ran.
+  void RecordResult(const v1::MatchOpened& opened, const v1::MatchScored* scored);
+  void VoidScore(uint32_t match);
+  Instant LastAwardTo(PlayerNumber player) const;
+  std::vector<uint32_t> VoidedMatches() const;
 
   v1::SeasonFacts facts_;
   Roster roster_;
@@ -174,6 +189,7 @@ class Season {
   std::vector<MatchRecord> matches_;
   absl::btree_map<uint32_t, v1::RunningMatch> running_;
   absl::flat_hash_map<PlayerNumber, uint32_t> seated_;
+  Results results_;
 };
 
 }  // namespace darkforest::registry

@@ -62,7 +62,9 @@ void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
     case v1::Event::kMatchScored:
       return ScoreMatch(event.match_scored(), now);
     case v1::Event::kMatchVoided:
-      return CloseMatch(event.match_voided().match(), v1::MATCH_STATE_VOIDED, now);
+      return CloseMatch(event.match_voided().match(), nullptr, now);
+    case v1::Event::kScoreVoided:
+      return VoidScore(event.score_voided().match());
     case v1::Event::kReplaysPruned:
       return PruneReplays(Instant(event.replays_pruned().before()));
     case v1::Event::KIND_NOT_SET:
@@ -79,6 +81,7 @@ void Season::Create(const v1::SeasonCreated& created, Instant now) {
   facts_.set_silent_since(now.value());
   facts_.set_access_revision(last_event());
   roster_.SetStart(start());
+  LoadResults({});
 }
 
 void Season::ChangeSettings(const v1::SettingsChanged& changed, Instant now) {
@@ -268,10 +271,11 @@ void Season::ScoreMatch(const v1::MatchScored& scored, Instant now) {
   for (const v1::Award& award : scored.awards()) {
     roster_.AddPoints(PlayerOf(award), award.points(), now);
   }
-  CloseMatch(scored.match(), v1::MATCH_STATE_SCORED, now);
+  CloseMatch(scored.match(), &scored, now);
 }
 
-void Season::CloseMatch(uint32_t match, v1::MatchState state, Instant now) {
+void Season::CloseMatch(uint32_t match, const v1::MatchScored* scored, Instant now) {
+  RecordResult(running_.at(match).opened(), scored);
   for (const v1::Seat& seat : running_.at(match).opened().seats()) {
     seated_.erase(PlayerOf(seat));
     ReinstateIfFree(PlayerOf(seat));
@@ -280,8 +284,8 @@ void Season::CloseMatch(uint32_t match, v1::MatchState state, Instant now) {
   MatchRecord& record = matches_[match - 1];
   record.closed_event = last_event();
   record.ended_at = now;
-  record.state = state;
-  record.has_replay = state == v1::MATCH_STATE_SCORED;
+  record.state = scored != nullptr ? v1::MATCH_STATE_SCORED : v1::MATCH_STATE_VOIDED;
+  record.has_replay = scored != nullptr;
 }
 
 void Season::PruneReplays(Instant before) {

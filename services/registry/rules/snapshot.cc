@@ -1,5 +1,6 @@
 // A summary is the format's name, SHA-256 of the rest, and a SeasonSnapshot message. A part is its
-// players as they lie in memory, and then their names, each ended by a line feed.
+// players as they lie in memory, and then their names, each ended by a line feed. The parts after
+// the last player hold seats as they lie in memory.
 
 #include "services/registry/rules/snapshot.h"
 
@@ -44,7 +45,7 @@ absl::Status DamagedSnapshot() {
 
 }  // namespace
 
-Snapshot::Snapshot(Season& season, const Bytes32& head) {
+Snapshot::Snapshot(Season& season, const Bytes32& head) : seats_(season.results_.seats().size()) {
   season.roster_.Freeze();
   *summary_.mutable_facts() = season.facts_;
   summary_.set_head(AsString(head));
@@ -82,6 +83,18 @@ uint32_t Snapshot::PlayersIn(uint32_t part) const {
 }
 
 std::string Snapshot::TakePart(Season& season) {
+  std::string part = PlayersIn(parts_taken()) > 0 ? TakePlayers(season) : TakeSeats(season);
+  summary_.add_part_hashes(AsString(Sha256({part})));
+  return part;
+}
+
+std::string Snapshot::TakeSeats(const Season& season) {
+  const size_t first = seats_taken_;
+  seats_taken_ = std::min(first + kSeatsPerPart, seats_);
+  return std::string(MemoryOf(season.results_.seats().data() + first, seats_taken_ - first));
+}
+
+std::string Snapshot::TakePlayers(Season& season) const {
   std::string part;
   std::string names;
   const uint32_t first = parts_taken() * kPlayersPerPart + 1;
@@ -90,9 +103,7 @@ std::string Snapshot::TakePart(Season& season) {
     absl::StrAppend(&part, MemoryOf(&player, 1));
     absl::StrAppend(&names, season.roster_.FrozenNameOf(PlayerNumber(first + i)), "\n");
   }
-  part += names;
-  summary_.add_part_hashes(AsString(Sha256({part})));
-  return part;
+  return part + names;
 }
 
 std::string Snapshot::Summary() const {
@@ -105,10 +116,15 @@ absl::StatusOr<Season> Snapshot::Load(
   std::vector<Player> players;
   players.reserve(summary_.players());
   NameList names;
+  std::vector<SeatRecord> seats;
   for (int part = 0; part < summary_.part_hashes_size(); ++part) {
     DF_ASSIGN_OR_RETURN(const std::string stored, read_part(part));
     if (AsView(Sha256({stored})) != summary_.part_hashes(part)) return DamagedSnapshot();
     const absl::string_view bytes = stored;
+    if (PlayersIn(part) == 0) {
+      AppendRecords(bytes, seats);
+      continue;
+    }
     const size_t names_at = PlayersIn(part) * sizeof(Player);
     AppendRecords(bytes.substr(0, names_at), players);
     for (const auto name : absl::StrSplit(bytes.substr(names_at), '\n', absl::SkipEmpty())) {
@@ -120,6 +136,7 @@ absl::StatusOr<Season> Snapshot::Load(
   season.facts_ = summary_.facts();
   season.roster_ = Roster(std::move(players), std::move(names), season.start());
   AppendRecords(summary_.matches(), season.matches_);
+  season.LoadResults(std::move(seats));
   for (const v1::RunningMatch& match : summary_.running()) season.Seat(match);
   season.AddInvites(summary_.invites());
   season.requests_.insert(summary_.request_ids().begin(), summary_.request_ids().end());

@@ -13,12 +13,14 @@
 namespace darkforest::registry {
 
 // A season's whole state after one event, secrets included, so that a start need not read the log
-// from its beginning. It is stored as parts, each with some of the players, and then a summary with
-// all the rest and each part's checksum. Equal states give equal bytes.
+// from its beginning. It is stored as parts, each with some of the players or of the seats of past
+// matches, and then a summary with all the rest and each part's checksum. Equal states give equal
+// bytes.
 class Snapshot {
  public:
   // About a megabyte, which takes some milliseconds to store.
   static constexpr uint32_t kPlayersPerPart = 4096;
+  static constexpr size_t kSeatsPerPart = 32'768;
 
   // Begins a snapshot of `season` as it is now, when its log's head is `head`. The season may go on
   // changing while the parts are taken.
@@ -33,7 +35,7 @@ class Snapshot {
 
   // Take each part in turn, from the season that the snapshot began on, and then the summary.
   uint32_t parts_taken() const { return summary_.part_hashes_size(); }
-  bool has_parts_to_take() const { return PlayersIn(parts_taken()) > 0; }
+  bool has_parts_to_take() const { return PlayersIn(parts_taken()) > 0 || seats_taken_ < seats_; }
   std::string TakePart(Season& season);
   std::string Summary() const;
 
@@ -45,8 +47,12 @@ class Snapshot {
   Snapshot() = default;
 
   uint32_t PlayersIn(uint32_t part) const;
+  std::string TakePlayers(Season& season) const;
+  std::string TakeSeats(const Season& season);
 
   v1::SeasonSnapshot summary_;
+  size_t seats_ = 0;
+  size_t seats_taken_ = 0;
 };
 
 }  // namespace darkforest::registry

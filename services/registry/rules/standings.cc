@@ -10,6 +10,7 @@
 #include "common/game/names.h"
 #include "services/registry/rules/fingerprint.h"
 #include "services/registry/rules/page.h"
+#include "services/registry/rules/refusals.h"
 #include "services/registry/rules/standings_history.h"
 #include "services/registry/rules/views.h"
 
@@ -22,6 +23,11 @@ struct TableLine {
   PlayerNumber player;
 };
 
+std::vector<const RankedList*> ListsFor(const Roster& roster, v1::Ranking ranking) {
+  if (ranking == v1::RANKING_SURVIVAL) return {&roster.active(), &roster.out()};
+  return {ranking == v1::RANKING_RATING ? &roster.by_rating() : &roster.by_points()};
+}
+
 // A table of standings as it was at the start of a walk. It is read from the roster's sorted lists,
 // with the players who have changed since then taken out and put back where they were. The winner
 // is moved to the top in the same way.
@@ -31,22 +37,21 @@ class StandingsTable {
 
   StandingsTable(const Season& season, v1::Ranking ranking, Instant time, EarlierScores changed)
       : roster_(season.roster()),
-        by_points_(ranking == v1::RANKING_POINTS),
-        shows_banned_(!by_points_ && season.rules_version() < 2),
+        ranking_(ranking),
+        shows_banned_(by_survival() && season.rules_version() < 2),
         time_(time),
-        winner_(by_points_ ? kNobody : season.winner()),
-        lists_(by_points_ ? std::vector{&roster_.by_points()}
-                          : std::vector{&roster_.active(), &roster_.out()}),
+        winner_(by_survival() ? season.winner() : kNobody),
+        lists_(ListsFor(roster_, ranking)),
         changed_(std::move(changed)) {
     if (winner_ != kNobody) changed_.try_emplace(winner_, Score::Of(roster_[winner_]));
     // The lists by survival hold banned players too, who are taken out and not put back.
-    if (!by_points_ && !shows_banned_) {
+    if (by_survival() && !shows_banned_) {
       for (const PlayerNumber player : roster_.banned()) {
         changed_.try_emplace(player, Score::Of(roster_[player]));
       }
     }
     for (const auto& [player, score] : changed_) {
-      if (!by_points_ || !roster_[player].banned) taken_out_.push_back(KeyNow(player));
+      if (by_survival() || !roster_[player].banned) taken_out_.push_back(KeyNow(player));
       if (const std::optional<Key> key = KeyThen(player)) put_back_.push_back(*key);
     }
     std::ranges::sort(taken_out_);
@@ -82,6 +87,12 @@ class StandingsTable {
     return lines;
   }
 
+  // From 1, and 0 for a player who is not in the table.
+  size_t RankOf(PlayerNumber player) const {
+    const std::optional<Key> key = KeyThen(player);
+    return key ? CountBefore(*key) + 1 : 0;
+  }
+
   // The keys of those of `players` who are in the table.
   std::vector<Key> KeysOf(const std::vector<PlayerNumber>& players) const {
     std::vector<Key> keys;
@@ -112,6 +123,7 @@ class StandingsTable {
     const Player& now = roster_[PlayerNumber(view.number())];
     const Player then = earlier == changed_.end() ? now : earlier->second->AppliedTo(now);
     view.set_points(then.points);
+    ShowRating(then.rating, view);
     view.set_survived_seconds(roster_.Survived(then, time_));
     view.set_active(then.active());
     view.set_out_at(then.out_at.value());
@@ -120,11 +132,13 @@ class StandingsTable {
   }
 
  private:
+  bool by_survival() const { return ranking_ == v1::RANKING_SURVIVAL; }
   bool IsListed(uint32_t banned) const { return shows_banned_ || banned == 0; }
 
   Key KeyOf(PlayerNumber player, const Player& record) const {
-    return by_points_ ? Roster::PointsKeyOf(player, record)
-                      : roster_.SurvivalKeyOf(player, record, time_);
+    if (by_survival()) return roster_.SurvivalKeyOf(player, record, time_);
+    return ranking_ == v1::RANKING_RATING ? Roster::RatingKeyOf(player, record)
+                                          : Roster::PointsKeyOf(player, record);
   }
   Key KeyNow(PlayerNumber player) const { return KeyOf(player, roster_[player]); }
 
@@ -149,7 +163,7 @@ class StandingsTable {
   }
 
   const Roster& roster_;
-  const bool by_points_;
+  const v1::Ranking ranking_;
   const bool shows_banned_;
   const Instant time_;
   const PlayerNumber winner_;
@@ -160,12 +174,25 @@ class StandingsTable {
   std::vector<Key> put_back_;
 };
 
-v1::Ranking RankingFor(const Season& season, v1::Ranking wanted) {
+absl::StatusOr<v1::Ranking> RankingFor(const Season& season, v1::Ranking wanted) {
   if (wanted == v1::RANKING_POINTS || wanted == v1::RANKING_SURVIVAL) return wanted;
-  return season.has_check_ins() ? v1::RANKING_SURVIVAL : v1::RANKING_POINTS;
+  if (wanted == v1::RANKING_RATING && !season.is_rated()) {
+    return NotNow("not_rated", "this season has no ratings; ask for its own ranking");
+  }
+  return OwnRanking(season.settings());
 }
 
 }  // namespace
+
+v1::Ranking OwnRanking(const v1::SeasonSettings& settings) {
+  if (settings.mode() != v1::MODE_ARENA_ONLY) return v1::RANKING_SURVIVAL;
+  return settings.ranking() == v1::RANK_BY_RATING ? v1::RANKING_RATING : v1::RANKING_POINTS;
+}
+
+Place PlaceOf(const Season& season, PlayerNumber player, absl::Time now) {
+  const StandingsTable table(season, OwnRanking(season.settings()), SurvivalTime(season, now), {});
+  return {static_cast<uint32_t>(table.RankOf(player)), static_cast<uint32_t>(table.size())};
+}
 
 absl::StatusOr<v1::ListStandingsResponse> ListStandings(const Season& season,
                                                         const v1::ListStandingsRequest& request,
@@ -173,7 +200,8 @@ absl::StatusOr<v1::ListStandingsResponse> ListStandings(const Season& season,
   DF_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
   const Roster& roster = season.roster();
   v1::ListStandingsResponse response;
-  response.set_ranking(RankingFor(season, request.ranking()));
+  DF_ASSIGN_OR_RETURN(const v1::Ranking ranking, RankingFor(season, request.ranking()));
+  response.set_ranking(ranking);
   if (response.ranking() == v1::RANKING_POINTS && !season.settings().matches().enabled() &&
       season.matches().empty()) {
     return page.walk ? ListMoved() : absl::StatusOr<v1::ListStandingsResponse>(response);

@@ -13,18 +13,20 @@ uint64_t FingerprintOf(PlayerNumber number, const Player& player, const Score& s
   std::memcpy(&start_of_address, player.address.data(), sizeof(start_of_address));
   return Fingerprint(number.value(), start_of_address, player.registered_at.value(), score.points,
                      score.points_reached_at.value(), score.out_at.value(), score.out_cause,
-                     score.banned);
+                     score.banned, score.rating.estimate, score.rating.uncertainty);
 }
 
 }  // namespace
 
 Score Score::Of(const Player& player) {
-  return {player.points, player.points_reached_at, player.out_at, player.out_cause, player.banned};
+  return {player.points, player.points_reached_at, player.out_at, player.out_cause, player.rating,
+          player.banned};
 }
 
 Player Score::AppliedTo(Player player) const {
   player.points = points;
   player.points_reached_at = points_reached_at;
+  player.rating = rating;
   player.out_at = out_at;
   player.out_cause = out_cause;
   player.banned = banned;

@@ -20,7 +20,8 @@ struct Score {
   Instant points_reached_at;
   Instant out_at;
   v1::OutCause out_cause = v1::OUT_CAUSE_UNSPECIFIED;
-  uint32_t banned = 0;
+  Rating rating;
+  uint16_t banned = 0;
 };
 
 // The scores that some players had earlier. One who had yet to register has none.

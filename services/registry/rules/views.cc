@@ -71,7 +71,21 @@ v1::Player DescribePlayer(const Season& season, PlayerNumber player, absl::Time 
     view.mutable_ctfd()->set_user_id(record.ctfd_user);
     view.mutable_ctfd()->set_team_id(record.ctfd_team);
   }
+  // The audit compares whole pages of standings, and those of version 1 were stored without these.
+  if (season.rules_version() >= 2) {
+    const Career& career = season.results().CareerOf(player);
+    view.set_matches(career.matches);
+    view.set_mean_points(career.MeanPoints());
+  }
+  ShowRating(record.rating, view);
   return view;
+}
+
+void ShowRating(Rating rating, v1::Player& view) {
+  if (!rating.is_rated()) return view.clear_rating();
+  view.mutable_rating()->set_estimate(rating.estimate);
+  view.mutable_rating()->set_uncertainty(rating.uncertainty);
+  view.mutable_rating()->set_cautious(rating.cautious());
 }
 
 v1::Match DescribeMatch(const MatchRecord& record, const v1::Event& opened,
@@ -86,15 +100,16 @@ v1::Match DescribeMatch(const MatchRecord& record, const v1::Event& opened,
   view.set_opened_at(opened.time());
   if (closed == nullptr) return view;
 
-  view.set_ended_at(closed->time());
+  view.set_ended_at(record.ended_at.value());
+  view.set_has_replay(record.has_replay != 0);
   if (closed->has_match_scored()) {
     view.set_state(v1::MATCH_STATE_SCORED);
     *view.mutable_result() = closed->match_scored().result();
     *view.mutable_awards() = closed->match_scored().awards();
-    view.set_has_replay(record.has_replay != 0);
   } else {
     view.set_state(v1::MATCH_STATE_VOIDED);
-    view.set_void_reason(closed->match_voided().reason());
+    view.set_void_reason(closed->has_score_voided() ? closed->score_voided().reason()
+                                                    : closed->match_voided().reason());
   }
   return view;
 }

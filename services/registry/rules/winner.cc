@@ -29,6 +29,10 @@ PlayerNumber LastStanding(const Season& season) {
 PlayerNumber WinnerOf(const Season& season) {
   const Roster& roster = season.roster();
   if (season.settings().mode() == v1::MODE_LAST_STANDING) return LastStanding(season);
+  if (season.is_rated()) {
+    const PlayerNumber leader = roster.by_rating().size() > 0 ? roster.by_rating()[0] : kNobody;
+    return leader != kNobody && roster[leader].rating.is_rated() ? leader : kNobody;
+  }
   if (season.settings().mode() == v1::MODE_ARENA_ONLY && roster.by_points().size() > 0) {
     const PlayerNumber leader = roster.by_points()[0];
     return roster[leader].points > 0 ? leader : kNobody;

@@ -71,7 +71,9 @@ std::optional<Witness::Write> Witness::WriteOf(const v1::Event& event) {
     case v1::Event::kTokenReset:
       return Write("the new token of " + event.token_reset().name(), "");
     case v1::Event::kMatchVoided:
-      return Write(absl::StrCat("the end of match ", event.match_voided().match()), "void");
+      return Write(absl::StrCat("the voiding of match ", event.match_voided().match()), "");
+    case v1::Event::kScoreVoided:
+      return Write(absl::StrCat("the voiding of match ", event.score_voided().match()), "");
     case v1::Event::kMatchScored:
       return Write(absl::StrCat("the end of match ", event.match_scored().match()),
                    event.match_scored().result().SerializeAsString());

@@ -64,6 +64,26 @@ TEST_F(ListsTest, MatchesThatARestoreLostHaveMoved) {
   EXPECT_THAT(CALL(second_, ListMatches, After(page)), IsRefusal("list_moved"));
 }
 
+TEST_F(ListsTest, APlayersMatchesAreListedWithoutTheOthers) {
+  OpenTwoMatches();
+  ASSERT_THAT(CALL(first_, VoidMatch, "match: 1"), IsOk());
+  ASSERT_THAT(CALL(first_, VoidMatch, "match: 2"), IsOk());
+  for (const char* name : {"a", "b", "c", "d"}) first_.AwaitSeat(name);
+  Pass(7);
+  std::string after;
+  for (const v1::MatchState state : {v1::MATCH_STATE_RUNNING, v1::MATCH_STATE_VOIDED}) {
+    const auto page = CALL(first_, ListMatches, "player: 'c' page_size: 1 " + after);
+    ASSERT_EQ(page.value().matches_size(), 1);
+    const v1::Match& match = page->matches(0);
+    EXPECT_EQ(match.state(), state);
+    EXPECT_TRUE(match.seats(0).name() == "c" || match.seats(1).name() == "c");
+    EXPECT_EQ(page->next_page_token().empty(), state == v1::MATCH_STATE_VOIDED);
+    after = After(page);
+  }
+  EXPECT_THAT(CALL(first_, ListMatches, "player: 'nobody'"), IsRefusal("unknown_player"));
+  EXPECT_EQ(CALL(first_, GetPlayer, "player: 'c'").value().rank(), 3);
+}
+
 TEST_F(ListsTest, SeasonsThatARestoreLostHaveMoved) {
   std::unique_ptr<Database> backup = Copy();
   first_.CreateSeason();

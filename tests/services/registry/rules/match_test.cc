@@ -59,7 +59,6 @@ TEST(Score, CountsOnceAndOnlyForThoseStillActive) {
   EXPECT_THAT(game.Score(1101, 1, {3, 4}), IsOk());
   EXPECT_EQ(game.Show(1101, "alice").points(), 0);
   EXPECT_EQ(game.Show(1101, "bob").points(), 4);
-  EXPECT_THAT(VoidMatch(game.At(1101), 1, ""), IsRefusal("match_scored"));
 }
 
 TEST(Void, ScoresNothing) {

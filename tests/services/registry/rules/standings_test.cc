@@ -101,6 +101,13 @@ void ChangeStandings(TestSeason& game, Random& random, int64_t& now) {
   }
 }
 
+// Matches and mean points decide no place, and are always current.
+std::string HeldByAWalk(v1::Standing line) {
+  line.mutable_player()->clear_matches();
+  line.mutable_player()->clear_mean_points();
+  return line.ShortDebugString();
+}
+
 TEST(Standings, AWalkShowsTheTableOfItsFirstPageWhileItChanges) {
   TestSeason game("mode: MODE_ARENA_ONLY");
   Random random(SeedFromNumber(4));
@@ -120,7 +127,7 @@ TEST(Standings, AWalkShowsTheTableOfItsFirstPageWhileItChanges) {
         const auto page = ListStandings(game.season(), request, absl::FromUnixSeconds(now)).value();
         ASSERT_EQ(page.total(), whole.total());
         for (const v1::Standing& line : page.standings()) {
-          ASSERT_EQ(line.ShortDebugString(), whole.standings(place++).ShortDebugString());
+          ASSERT_EQ(HeldByAWalk(line), HeldByAWalk(whole.standings(place++)));
         }
         request.set_page_token(page.next_page_token());
         for (int i = 0; i < 5; ++i) ChangeStandings(game, random, now);

@@ -1,0 +1,1 @@
+darkforest_library(rating PURE base)

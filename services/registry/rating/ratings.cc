@@ -1,0 +1,77 @@
+#include "services/registry/rating/ratings.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace darkforest {
+
+std::vector<uint32_t> Ratings::AddMatch(uint32_t round, absl::Span<const Seat> seats) {
+  std::vector<uint32_t> changed;
+  if (std::ranges::count(seats, false, &Seat::is_house_bot) < 2) return changed;
+  if (std::exchange(round_, round) != round) EndPeriodIfDue(changed);
+  const bool has_score =
+      std::ranges::any_of(seats, [](const Seat& seat) { return seat.score > 0; });
+
+  // Everyone is entered first, since an insertion moves the others.
+  for (const Seat& seat : seats) {
+    if (seat.is_house_bot) {
+      house_bots_.try_emplace(seat.bot);
+    } else if (has_score || players_.contains(seat.bot)) {
+      players_[seat.bot].last_period = period_;
+      ++seats_in_period_;
+    }
+  }
+  if (!has_score) return changed;
+
+  std::vector<SkillInMatch> bots;
+  bots.reserve(seats.size());
+  for (const Seat& seat : seats) {
+    Skill* skill = seat.is_house_bot ? &house_bots_.at(seat.bot) : &players_.at(seat.bot).skill;
+    auto bot =
+        seat.is_house_bot ? std::ranges::find(bots, skill, &SkillInMatch::skill) : bots.end();
+    if (bot == bots.end()) bot = bots.insert(bot, {.skill = skill, .seats = 0});
+    ++bot->seats;
+    bot->score += seat.score;
+    if (!seat.is_house_bot) changed.push_back(seat.bot);
+  }
+  LearnFromMatch(bots);
+  return changed;
+}
+
+void Ratings::EndPeriodIfDue(std::vector<uint32_t>& changed) {
+  if (players_.empty() || seats_in_period_ < players_.size()) return;
+  const auto matches_each = static_cast<int64_t>(seats_in_period_ / players_.size());
+  for (auto& [number, player] : players_) {
+    if (player.last_period == period_) continue;
+    LearnFromAbsence(player.skill, matches_each);
+    changed.push_back(number);
+  }
+  std::ranges::sort(changed);
+  ++period_;
+  seats_in_period_ = 0;
+}
+
+Rating Ratings::Of(uint32_t player) const {
+  const auto found = players_.find(player);
+  return found == players_.end() ? Rating() : RatingOf(found->second.skill);
+}
+
+std::vector<std::vector<uint32_t>> Ratings::SeatByRating(absl::Span<const uint32_t> players,
+                                                         uint32_t max_seats,
+                                                         Random& entropy) const {
+  std::vector<std::pair<int64_t, uint32_t>> drawn;
+  drawn.reserve(players.size());
+  for (const uint32_t player : players) {
+    const auto found = players_.find(player);
+    drawn.emplace_back(DrawSkill(found == players_.end() ? Skill() : found->second.skill, entropy),
+                       player);
+  }
+  std::ranges::sort(drawn);
+  std::vector<std::vector<uint32_t>> groups((drawn.size() + max_seats - 1) / max_seats);
+  for (size_t i = 0; i < drawn.size(); ++i) {
+    groups[i * groups.size() / drawn.size()].push_back(drawn[i].second);
+  }
+  return groups;
+}
+
+}  // namespace darkforest
