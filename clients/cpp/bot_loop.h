@@ -21,7 +21,7 @@ class Bot {
   // Shows a view whose tick closed while the bot was away.
   virtual void CatchUp(const v1::View& view) = 0;
 
-  // The chain for `view`, as text; empty sends none.
+  // The chain for `view`, as text; empty does nothing.
   virtual std::string Answer(const v1::View& view) = 0;
 };
 

@@ -6,6 +6,23 @@
 #include "darkforest/v1/events.pb.h"
 
 namespace darkforest {
+namespace {
+
+// A turn to the present facing changes nothing, yet shows that the bot has not missed the tick.
+const char* ChainThatDoesNothing(const v1::View& view) {
+  switch (view.facing()) {
+    case v1::DIRECTION_RIGHT:
+      return "tr";
+    case v1::DIRECTION_DOWN:
+      return "td";
+    case v1::DIRECTION_LEFT:
+      return "tl";
+    default:
+      return "tu";
+  }
+}
+
+}  // namespace
 
 absl::Status SeatPlayer::Play(const v1::Assignment& seat, PlayStream& stream) {
   // After a restore, a new match can have the number of an old one.
@@ -82,9 +99,10 @@ absl::Status SeatPlayer::AnswerView(const v1::View& view, PlayStream& stream) {
   if (view.tick() >= progress_.next_tick) {
     chain.set_tick(view.tick());
     chain.set_text(bot_.Answer(view));
+    if (chain.text().empty()) chain.set_text(ChainThatDoesNothing(view));
     progress_.next_tick = view.tick() + 1;
   }
-  if (chain.tick() == view.tick() && !chain.text().empty()) stream.Write(progress_.answer);
+  if (chain.tick() == view.tick()) stream.Write(progress_.answer);
   return absl::OkStatus();
 }
 

@@ -8,6 +8,7 @@
 #include "common/game/limits.h"
 #include "common/wording/wording.h"
 #include "google/protobuf/util/message_differencer.h"
+#include "services/match/replay/missed_ticks.h"
 #include "services/match/replay/playback.h"
 #include "services/match/replay/replay.h"
 #include "services/registry/rules/views.h"
@@ -97,6 +98,10 @@ absl::Status Auditor::Rerun(const v1::MatchScored& scored, absl::string_view fil
   *header.mutable_result() = scored.result();
   DF_RETURN_IF_ERROR(CheckSame(header, replay.header, "its replay differs from the log"));
   DF_RETURN_IF_ERROR(VerifyReplay(replay));
+  if (!scored.missed_ticks().empty() &&
+      !std::ranges::equal(scored.missed_ticks(), MissedTicks(replay))) {
+    return absl::DataLossError("its counts of missed ticks differ from the replay's");
+  }
 
   for (int seat = 0; seat < opened.seats_size(); ++seat) {
     const registry::PlayerNumber player = registry::PlayerOf(opened.seats(seat));

@@ -139,7 +139,7 @@ Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
     case v1::Event::kMatchScored: {
       const v1::MatchScored& scored = claimed.match_scored();
       return DecideScore(season, scored.match(), scored.result(), SecretOrZeros(scored.seed()),
-                         BytesOrZeros(scored.replay_hash()));
+                         BytesOrZeros(scored.replay_hash()), scored.missed_ticks());
     }
     case v1::Event::kMatchVoided:
       return DecideVoiding(season, claimed.match_voided().match(), claimed.match_voided().reason(),

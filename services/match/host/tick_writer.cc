@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "services/match/replay/missed_ticks.h"
 #include "services/match/replay/replay.h"
 
 namespace darkforest::host {
@@ -35,6 +36,7 @@ void TickWriter::StoreLastTick(const std::shared_ptr<LiveMatch>& match, v1::Tick
       [last, replay = match->replay()]() mutable {
         *replay.header.mutable_result() = last->result();
         last->set_replay(EncodeReplay(replay));
+        for (const uint32_t missed : MissedTicks(replay)) last->add_missed_ticks(missed);
       },
       guard_.Wrap([this, last, weak = std::weak_ptr(match)] {
         const std::shared_ptr<LiveMatch> match = weak.lock();

@@ -38,7 +38,8 @@ absl::StatusOr<v1::WriteOutcome> LeaseUpdater::Finish(SeasonTransaction& txn,
     DF_RETURN_IF_ERROR(VoidMatch(txn, id.match, WhyVoid(lease.state)));
     return outcome;
   }
-  const absl::Status scored = ScoreMatch(txn, id.match, write.result(), Sha256({write.replay()}));
+  const absl::Status scored =
+      ScoreMatch(txn, id.match, write.result(), Sha256({write.replay()}), write.missed_ticks());
   if (!scored.ok()) {
     // Its host would only send the same again, and the season would wait for ever.
     DF_RETURN_IF_ERROR(VoidMatch(

@@ -95,7 +95,7 @@ absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<Play
 
 // Refuses with `unknown_match`, `match_voided` or `bad_result`.
 absl::Status ScoreMatch(SeasonTransaction& txn, uint32_t match, const v1::MatchResult& result,
-                        const Bytes32& replay_hash);
+                        const Bytes32& replay_hash, absl::Span<const uint32_t> missed_ticks = {});
 
 // Abandons a running match, or takes back a scored one. Refuses with `unknown_match`, once the
 // results are final, and under version 1 of the rules with `match_scored`.

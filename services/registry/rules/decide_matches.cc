@@ -80,12 +80,17 @@ Decision DecideOpening(const Season& season, Instant now, Round round,
 }
 
 Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult& result,
-                     const Secret& seed, const Bytes32& replay_hash) {
+                     const Secret& seed, const Bytes32& replay_hash,
+                     absl::Span<const uint32_t> missed_ticks) {
   DF_RETURN_IF_ERROR(CheckIsRunning(season, match));
   const auto& seats = season.running().at(match).opened().seats();
   if (result.seats_size() != seats.size()) {
     return Invalid("bad_result", "match ", match, " has ", seats.size(), " seats, not ",
                    result.seats_size());
+  }
+  if (!missed_ticks.empty() && std::ssize(missed_ticks) != seats.size()) {
+    return Invalid("bad_result", "match ", match, " has ", seats.size(),
+                   " seats, but missed ticks for ", missed_ticks.size());
   }
 
   v1::Event event;
@@ -94,6 +99,9 @@ Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult
   scored.set_seed(AsString(seed.value()));
   scored.set_replay_hash(AsString(replay_hash));
   *scored.mutable_result() = result;
+  if (season.rules_version() >= 2) {
+    scored.mutable_missed_ticks()->Add(missed_ticks.begin(), missed_ticks.end());
+  }
   for (int seat = 0; seat < seats.size(); ++seat) {
     const uint32_t points = result.seats(seat).score();
     if (points == 0 || season.ended() || !season.roster().IsActive(PlayerOf(seats[seat]))) continue;

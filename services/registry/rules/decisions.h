@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
+#include "absl/types/span.h"
 #include "common/base/bytes.h"
 #include "common/game/rules_version.h"
 #include "darkforest/v1/events.pb.h"
@@ -104,8 +105,10 @@ v1::Event EndOf(const Season& season, bool by_admin);
 enum class Round { kNew, kSame };
 Decision DecideOpening(const Season& season, Instant now, Round round,
                        std::vector<PlayerNumber> players, const Bytes32& seed_hash);
+// `missed_ticks` has a count for each seat, or none from a host that is too old to count them.
 Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult& result,
-                     const Secret& seed, const Bytes32& replay_hash);
+                     const Secret& seed, const Bytes32& replay_hash,
+                     absl::Span<const uint32_t> missed_ticks);
 Decision DecideVoiding(const Season& season, uint32_t match, absl::string_view reason,
                        const Secret& seed);
 Decision DecideScoreVoiding(const Season& season, uint32_t match, absl::string_view reason);

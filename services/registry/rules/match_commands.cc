@@ -33,11 +33,12 @@ absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<Play
 }
 
 absl::Status ScoreMatch(SeasonTransaction& txn, uint32_t match, const v1::MatchResult& result,
-                        const Bytes32& replay_hash) {
+                        const Bytes32& replay_hash, absl::Span<const uint32_t> missed_ticks) {
   const Instant now = txn.Begin();
   const Season& season = txn.season();
   if (season.StateOf(match) == v1::MATCH_STATE_SCORED) return absl::OkStatus();
-  return txn.Conclude(DecideScore(season, match, result, season.SeedOf(match), replay_hash), now);
+  return txn.Conclude(
+      DecideScore(season, match, result, season.SeedOf(match), replay_hash, missed_ticks), now);
 }
 
 absl::Status VoidMatch(SeasonTransaction& txn, uint32_t match, absl::string_view reason) {

@@ -106,6 +106,7 @@ v1::Match DescribeMatch(const MatchRecord& record, const v1::Event& opened,
     view.set_state(v1::MATCH_STATE_SCORED);
     *view.mutable_result() = closed->match_scored().result();
     *view.mutable_awards() = closed->match_scored().awards();
+    *view.mutable_missed_ticks() = closed->match_scored().missed_ticks();
   } else {
     view.set_state(v1::MATCH_STATE_VOIDED);
     view.set_void_reason(closed->has_score_voided() ? closed->score_voided().reason()

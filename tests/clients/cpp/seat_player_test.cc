@@ -57,10 +57,11 @@ class CountingBot : public Bot {
   }
   std::string Answer(const v1::View& view) override {
     calls.push_back(absl::StrCat("answer ", view.tick()));
-    return absl::StrCat("s", answers_++);
+    return does_nothing ? "" : absl::StrCat("s", answers_++);
   }
 
   std::vector<std::string> calls;
+  bool does_nothing = false;
 
  private:
   int answers_ = 0;
@@ -86,6 +87,13 @@ TEST_F(SeatPlayerTest, ARepeatedTickGetsTheSameChainWithoutAskingTheBot) {
       Play({"seated {}", "history { views { tick: 0 } }", "view { tick: 1 }", "view { tick: 2 }"}),
       ElementsAre("1:s1", "2:s2"));
   EXPECT_THAT(bot_.calls, ElementsAre("begin", "answer 0", "answer 1", "answer 2"));
+}
+
+TEST_F(SeatPlayerTest, ABotThatDoesNothingStillAnswersAndKeepsItsFacing) {
+  bot_.does_nothing = true;
+  EXPECT_THAT(Play({"seated {}", "view { tick: 0 facing: DIRECTION_LEFT }",
+                    "view { tick: 1 facing: DIRECTION_UP }"}),
+              ElementsAre("0:tl", "1:tu"));
 }
 
 TEST_F(SeatPlayerTest, ADeathEndsTheMatchEvenIfTheStreamThenBreaks) {

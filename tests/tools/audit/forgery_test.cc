@@ -101,6 +101,14 @@ TEST_F(Forgery, AScoreChangedInTheAwardTheResultAndTheReplayAlike) {
   ExpectCaught(scored_, "wrong_result");
 }
 
+TEST_F(Forgery, MissedTicksThatTheReplayDoesNotShow) {
+  ASSERT_THAT(scored_.match_scored().missed_ticks(), testing::ElementsAre(0, 0, 0));
+  scored_.mutable_match_scored()->set_missed_ticks(1, 7);
+  ExpectCaught(scored_, "missed ticks differ");
+  scored_.mutable_match_scored()->add_missed_ticks(0);
+  ExpectCaught(scored_, "missed ticks for 4");
+}
+
 TEST_F(Forgery, ASeedThatDoesNotFitItsHash) {
   scored_.mutable_match_scored()->set_seed(AsString(SeedFromNumber(5)));
   ExpectCaught(scored_, "seed does not fit");

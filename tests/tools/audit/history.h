@@ -10,6 +10,7 @@
 
 #include "common/base/hash.h"
 #include "services/match/bots/house_bot.h"
+#include "services/match/replay/missed_ticks.h"
 #include "services/match/replay/recording.h"
 #include "tests/support/replay_file.h"
 #include "tests/support/test_season.h"
@@ -105,8 +106,9 @@ inline std::string PlayRealMatch(registry::TestSeason& game, int64_t now,
     recording.Play(tick);
   }
   std::string file = ReplayFileOf(recording);
-  DF_CHECK(
-      ScoreMatch(game.At(now), opened.match(), ResultOf(recording.match()), Sha256({file})).ok());
+  DF_CHECK(ScoreMatch(game.At(now), opened.match(), ResultOf(recording.match()), Sha256({file}),
+                      MissedTicks(DecodeReplay(file).value()))
+               .ok());
   return file;
 }
 

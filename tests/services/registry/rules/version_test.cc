@@ -46,5 +46,16 @@ TEST(RulesVersion, WhatALaterReleaseWritesIsTooNewRatherThanDamaged) {
   EXPECT_THAT(audit::Auditor().CheckEvent(new_rules.SerializeAsString()), IsRefusal("too_old"));
 }
 
+TEST(RulesVersion, MissedTicksAreLoggedFromVersion2On) {
+  for (const uint32_t version : {1, 2}) {
+    CheckedSeason game("", version);
+    game.Enter({"alice", "bob"});
+    ASSERT_THAT(OpenRound(game.At(1000), {{1_p, 2_p}}), IsOk());
+    const auto result = TextProto<v1::MatchResult>("ticks: 9 seats {} seats {}");
+    ASSERT_THAT(ScoreMatch(game.At(1001), 1, result, {}, {0, 4}), IsOk());
+    EXPECT_EQ(game.last().match_scored().missed_ticks_size(), version == 1 ? 0 : 2);
+  }
+}
+
 }  // namespace
 }  // namespace darkforest::registry
