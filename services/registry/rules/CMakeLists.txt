@@ -1,1 +1,1 @@
-darkforest_library(season_rules PURE game rating)
+darkforest_library(season_rules PURE game look_alikes rating)

@@ -1,6 +1,7 @@
 // What the admin asks of a season.
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,9 +10,11 @@
 #include "common/game/limits.h"
 #include "common/game/names.h"
 #include "common/game/token.h"
+#include "common/look_alikes/look_alikes.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/identities.h"
+#include "services/registry/rules/new_names.h"
 #include "services/registry/rules/refusals.h"
 
 namespace darkforest::registry {
@@ -40,22 +43,47 @@ class NewInvites {
     stored.set_hash(AsString(hash));
     if (invite.name().empty()) return absl::OkStatus();
     DF_ASSIGN_OR_RETURN(*stored.mutable_name(), CleanName(invite.name()));
-    if (season_.roster().WithName(stored.name()) != kNobody) {
-      return Taken("name_taken", "\"", stored.name(), "\" has already registered; leave them out");
-    }
-    // An earlier call's invite may have the name too, since its code may be lost.
-    if (!name_keys_.insert(NameKey(stored.name())).second) {
-      return Taken("name_taken", "the name \"", stored.name(), "\" is given twice; list it once");
+    const absl::Status free = CheckIsFree(stored.name());
+    names_.Add(stored.name());
+    if (!absl::IsAlreadyExists(free)) return free;
+    if (clashes_.size() < kMostBytesOfClashes) {
+      absl::StrAppend(&clashes_, SentenceOf(free), "; ");
+    } else {
+      ++clashes_left_out_;
     }
     return absl::OkStatus();
+  }
+
+  // Names every clash that fits, so that the list can be mended in one go.
+  absl::Status CheckNoClashes() const {
+    if (clashes_.empty()) return absl::OkStatus();
+    return Taken("name_taken", clashes_,
+                 clashes_left_out_ > 0 ? absl::StrCat("and ", clashes_left_out_, " more; ") : "",
+                 "leave these out or rename them");
   }
 
   const v1::EventSecrets& secrets() const { return secrets_; }
 
  private:
+  // A refusal travels in gRPC's metadata, which holds 8 KB, at up to three bytes for each of ours.
+  static constexpr size_t kMostBytesOfClashes = 1500;
+
+  absl::Status CheckIsFree(const std::string& name) const {
+    DF_RETURN_IF_ERROR(CheckUnlikePlayers(season_, name));
+    if (const std::optional<std::string> twin = names_.FindLike(name)) {
+      return Taken("name_taken", "\"", name, "\" is given twice, once as \"", *twin, "\"");
+    }
+    // An earlier call's invite may have the very name, since its code may be lost.
+    const std::optional<std::string> reserved = season_.reserved_names().FindLike(name);
+    if (!reserved || NameKey(*reserved) == NameKey(name)) return absl::OkStatus();
+    return Taken("name_taken", "\"", name, "\" looks like the invited \"", *reserved, "\"");
+  }
+
   const Season& season_;
   absl::flat_hash_set<Bytes32> hashes_;
-  absl::flat_hash_set<std::string> name_keys_;
+  LookAlikeSet names_;
+  std::string clashes_;
+  int clashes_left_out_ = 0;
   v1::EventSecrets secrets_;
 };
 
@@ -120,6 +148,7 @@ absl::Status CreateInvites(SeasonTransaction& txn, const v1::CreateInvitesReques
   for (int i = 0; i < request.invites_size(); ++i) {
     DF_RETURN_IF_ERROR(At(absl::StrCat("invite ", i + 1), invites.Add(request.invites(i))));
   }
+  DF_RETURN_IF_ERROR(invites.CheckNoClashes());
   if (invites.secrets().invites().empty()) return absl::OkStatus();
   DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(txn.season(), now));
   v1::Event event;

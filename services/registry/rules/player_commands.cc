@@ -11,6 +11,7 @@
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/identities.h"
+#include "services/registry/rules/new_names.h"
 #include "services/registry/rules/refusals.h"
 #include "services/registry/rules/views.h"
 
@@ -42,10 +43,8 @@ std::string NameFromCtfd(const Season& season, absl::string_view name,
   const std::string printable = Printable(FirstCharacters(name, limits::kNameLength));
   std::string candidate = printable;
   for (uint64_t number = account.user_id();; ++number) {
-    if (CleanName(candidate).ok() && season.roster().WithName(candidate) == kNobody &&
-        !season.IsReserved(candidate)) {
-      return candidate;
-    }
+    const absl::StatusOr<std::string> clean = CleanName(candidate);
+    if (clean.ok() && CheckNewName(season, *clean).ok()) return candidate;
     // Unicode's composed form can be three times as long, so this leaves room.
     candidate = absl::StrCat(FirstCharacters(printable, limits::kNameLength / 4), " #", number);
   }
@@ -70,8 +69,9 @@ absl::StatusOr<std::string> Admit(const Season& season, const v1::RegisterReques
   } else if (season.settings().registration() == v1::REGISTRATION_INVITE) {
     return Invalid("invalid_invite", "this season is by invite; give the code that you were sent");
   }
-  if (season.IsReserved(request.name())) {
-    return Taken("name_taken", "that name is reserved by an invite; choose another");
+  // The decision refuses a name that is not clean.
+  if (const absl::StatusOr<std::string> name = CleanName(request.name()); name.ok()) {
+    DF_RETURN_IF_ERROR(CheckNewName(season, *name));
   }
   return request.name();
 }

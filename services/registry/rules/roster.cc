@@ -37,7 +37,8 @@ RankedList Rank(const std::vector<PlayerNumber>& players, const auto& key) {
 
 Roster::Roster(std::vector<Player> players, NameList names, Instant start)
     : start_(start), players_(std::move(players)), names_(std::move(names)) {
-  for (PlayerIndex* index : {&by_name_, &by_address_, &by_token_}) index->Reserve(size());
+  by_name_.Reserve(size());
+  for (PlayerIndex* index : {&by_address_, &by_token_}) index->Reserve(size());
   std::vector<int64_t> deadlines;
   std::vector<PlayerNumber> unbanned;
   std::vector<PlayerNumber> out;
@@ -58,7 +59,17 @@ Roster::Roster(std::vector<Player> players, NameList names, Instant start)
 
 PlayerNumber Roster::WithName(absl::string_view name) const {
   const std::string key = NameKey(name);
-  return by_name_.Find(key, [&](PlayerNumber player) { return name_keys_[player] == key; });
+  return by_name_.Find(LookOf(key), [&](PlayerNumber player) { return name_keys_[player] == key; });
+}
+
+PlayerNumber Roster::WithNameLike(absl::string_view name, PlayerNumber except) const {
+  const auto find = [&](const std::string& look, const NameList& list) {
+    return by_name_.Find(look, [&](PlayerNumber player) {
+      return player != except && LookOf(list[player]) == look;
+    });
+  };
+  const PlayerNumber in_any_case = find(LookOf(NameKey(name)), name_keys_);
+  return in_any_case != kNobody ? in_any_case : find(LookOf(name), names_);
 }
 
 PlayerNumber Roster::WithAddress(const Address& address) const {
@@ -113,7 +124,7 @@ void Roster::Add(const Player& player, absl::string_view name) {
 void Roster::IndexIdentity(PlayerNumber player) {
   const Player& record = (*this)[player];
   name_keys_.Add(NameKey(names_[player]));
-  by_name_.Add(name_keys_[player], player);
+  by_name_.Add(names_[player], name_keys_[player], player);
   by_address_.Add(AsView(record.address), player);
   // An audit knows no tokens, and its zeros would all collide.
   if (record.token_hash != Bytes32{}) by_token_.Add(AsView(record.token_hash), player);

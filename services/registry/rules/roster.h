@@ -12,6 +12,7 @@
 #include "absl/container/btree_set.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/string_view.h"
+#include "services/registry/rules/name_index.h"
 #include "services/registry/rules/name_list.h"
 #include "services/registry/rules/player.h"
 #include "services/registry/rules/player_index.h"
@@ -50,6 +51,8 @@ class Roster {
 
   // Each gives kNobody if there is no such player.
   PlayerNumber WithName(absl::string_view name) const;
+  // Not for decisions, since the answer can change with the version of ICU.
+  PlayerNumber WithNameLike(absl::string_view name, PlayerNumber except = kNobody) const;
   PlayerNumber WithAddress(const Address& address) const;
   PlayerNumber WithToken(const Bytes32& token_hash) const;
   PlayerNumber FirstActiveAfter(PlayerNumber player) const;
@@ -142,7 +145,7 @@ class Roster {
   std::vector<Player> players_;
   NameList names_;
   NameList name_keys_;
-  PlayerIndex by_name_;
+  NameIndex by_name_;
   PlayerIndex by_address_;
   PlayerIndex by_token_;
   absl::flat_hash_set<uint32_t> ctfd_users_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/base/status.h"
-#include "common/game/names.h"
 #include "common/game/settings.h"
 #include "services/registry/rules/winner.h"
 
@@ -124,10 +123,6 @@ const v1::StoredToken* Season::FindIssuedToken(absl::string_view label) const {
 const Invite* Season::FindInvite(const Bytes32& hash) const {
   const auto found = invites_.find(hash);
   return found == invites_.end() ? nullptr : &found->second;
-}
-
-bool Season::IsReserved(absl::string_view name) const {
-  return reserved_name_keys_.contains(NameKey(name));
 }
 
 const v1::CheckInQueued* Season::QueuedCheckInOf(PlayerNumber player) const {

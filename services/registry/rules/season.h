@@ -8,11 +8,11 @@
 #include "absl/container/btree_map.h"
 #include "absl/container/btree_set.h"
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "common/base/bytes.h"
 #include "common/base/status.h"
+#include "common/look_alikes/look_alikes.h"
 #include "darkforest/v1/events.pb.h"
 #include "darkforest/v1/registry_service.pb.h"
 #include "darkforest/v1/season_state.pb.h"
@@ -104,8 +104,8 @@ class Season {
 
   // Null if the season has no such invite.
   const Invite* FindInvite(const Bytes32& hash) const;
-  // Whether an unused invite fixes this name.
-  bool IsReserved(absl::string_view name) const;
+  // The names that unused invites fix.
+  const LookAlikeSet& reserved_names() const { return reserved_names_; }
 
   // The check-ins queued for the sequencer, in arrival order.
   const std::deque<v1::CheckInQueued>& check_in_queue() const { return check_in_queue_; }
@@ -181,7 +181,7 @@ class Season {
   absl::btree_set<std::string> requests_;
   absl::btree_set<Bytes32> withdrawn_;
   absl::btree_map<Bytes32, Invite> invites_;
-  absl::flat_hash_set<std::string> reserved_name_keys_;
+  LookAlikeSet reserved_names_;
   std::deque<v1::CheckInQueued> check_in_queue_;
   // Each player's place in the queue, counted from the first check-in that was ever queued.
   absl::flat_hash_map<PlayerNumber, uint64_t> places_in_queue_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "common/game/names.h"
 #include "common/game/settings.h"
 #include "services/registry/rules/season.h"
 
@@ -146,7 +145,7 @@ void Season::Register(const v1::Registered& registered, const v1::EventSecrets& 
   if (const auto hash = FromBytes(secrets.invite_hash())) {
     Invite& invite = invites_[*hash];
     invite.used = true;
-    reserved_name_keys_.erase(NameKey(invite.name));
+    reserved_names_.Remove(invite.name);
   }
 }
 
@@ -222,7 +221,7 @@ void Season::AddInvites(const google::protobuf::RepeatedPtrField<v1::StoredInvit
   for (const v1::StoredInvite& invite : invites) {
     invites_[BytesOrZeros(invite.hash())] = {invite.name(), invite.used()};
     if (!invite.name().empty() && !invite.used()) {
-      reserved_name_keys_.insert(NameKey(invite.name()));
+      reserved_names_.Add(invite.name());
     }
   }
 }

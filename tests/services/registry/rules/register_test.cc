@@ -120,7 +120,7 @@ TEST(Invites, AreAddedAllOrNone) {
   CheckedSeason game;
   EXPECT_THAT(MakeInvites(game, absl::StrCat("invites { code: '", kCode, "' name: 'Twin' }",
                                              "invites { code: '", kOtherCode, "' name: 'twin' }")),
-              IsRefusal("name_taken", "invite 2"));
+              IsRefusal("name_taken", "\"twin\" is given twice"));
   EXPECT_THAT(game.Join(2, "alice", kCode), IsRefusal("invalid_invite"));
 }
 

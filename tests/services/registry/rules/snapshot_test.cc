@@ -19,7 +19,7 @@ TEST(Snapshot, CarriesWhatIsNotPublic) {
   EXPECT_EQ(FindToken(loaded, *HashToken(TestSeason::TokenOf("bob"))).player, 2_p);
   EXPECT_EQ(loaded.roster()[2_p].secret, game.season().roster()[2_p].secret);
   EXPECT_EQ(loaded.roster().FirstDeadline()->time, Instant(1100));
-  EXPECT_TRUE(loaded.IsReserved("Carol"));
+  EXPECT_TRUE(loaded.reserved_names().FindLike("Carol").has_value());
   EXPECT_EQ(loaded.SeedOf(loaded.MatchOf(2_p)), game.season().SeedOf(1));
   EXPECT_NE(loaded.QueuedCheckInOf(2_p), nullptr);
 }

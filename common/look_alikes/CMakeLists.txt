@@ -1,0 +1,1 @@
+darkforest_library(look_alikes PURE game PkgConfig::icu)

@@ -1,0 +1,1 @@
+darkforest_test(look_alikes look_alikes)
