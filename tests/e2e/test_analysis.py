@@ -124,6 +124,7 @@ def test_report_counts_a_seasons_refused_chains(cli, registry, match_service):
 
 def test_report_lists_who_took_whose_pack(cli):
     files = [REPLAY, TESTS / "fixtures/format-1-shuffled.replay"]
-    flows = cli.json("report", *files)["pack_flows"]
+    flows = cli.json("report", "--all", *files)["pack_flows"]
     assert {(flow["taker"]["name"], flow["matches"]) for flow in flows} == {("judy", 2)}
-    assert "judy" in cli("report", *files).split("Chains:")[0]
+    assert "judy" in cli("report", "--all", *files).split("Chains:")[0]
+    assert "judy" not in cli("report", *files).split("Chains:")[0]

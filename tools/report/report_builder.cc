@@ -47,6 +47,14 @@ void AddMatch(const v1::ChainCounts& match, uint32_t ticks_alive, v1::ChainCount
   total.set_not_first(total.not_first() + match.not_first());
 }
 
+// The players in all the other seats.
+std::vector<uint32_t> RivalsOf(const v1::ReplayHeader& header, uint32_t seat) {
+  std::vector<uint32_t> rivals;
+  for (const v1::Seat& occupant : header.seats()) rivals.push_back(occupant.player());
+  rivals.erase(rivals.begin() + seat);
+  return rivals;
+}
+
 }  // namespace
 
 absl::Status ReportBuilder::Add(const Replay& replay) {
@@ -66,6 +74,9 @@ absl::Status ReportBuilder::Add(const Replay& replay) {
     if (seats[seat].player() == 0) continue;
     Player& player = players_[seats[seat].player()];
     player.replays.push_back(matches_.size());
+    for (const uint32_t rival : RivalsOf(replay.header, seat)) {
+      if (rival != 0) pairs_.emplace(seats[seat].player(), rival);
+    }
     *player.chains.mutable_player() = seats[seat];
     const v1::SeatResult& ending = result.seats(seat);
     AddMatch(counted.chains[SeatNumber(seat)],
@@ -75,6 +86,7 @@ absl::Status ReportBuilder::Add(const Replay& replay) {
   for (const PickUp& pack : counted.packs) {
     const v1::Seat& taker = seats[pack.seat.value()];
     const v1::Seat& giver = seats[pack.dropped_by.value()];
+    odds_.Add(giver.player(), taker.player(), RivalsOf(replay.header, pack.dropped_by.value()));
     if (taker.player() == 0 || giver.player() == 0) continue;
     v1::PackFlow& flow = flows_[{taker.player(), giver.player()}];
     *flow.mutable_taker() = taker;
@@ -89,23 +101,28 @@ absl::Status ReportBuilder::Add(const Replay& replay) {
   return absl::OkStatus();
 }
 
-v1::ConductReport ReportBuilder::Report(uint32_t fewest_matches) const {
+v1::ConductReport ReportBuilder::Report(uint32_t fewest_matches, Flows listed) const {
   v1::ConductReport report;
   report.set_matches(matches_.size());
+  report.set_pairs(pairs_.size());
   for (const auto& [players, flow] : flows_) {
     if (flow.matches() < fewest_matches) continue;
     const auto [taker, giver] = players;
-    v1::PackFlow& listed = *report.add_pack_flows() = flow;
-    listed.set_shared_matches(SharedMatches(taker, giver));
+    const PackOdds::Odds odds = odds_.Of(giver, taker);
+    if (listed == Flows::kUnlikely && odds.chance * pairs_.size() >= 1) continue;
+    v1::PackFlow& line = *report.add_pack_flows() = flow;
+    line.set_expected(odds.expected);
+    line.set_chance(odds.chance);
+    line.set_shared_matches(SharedMatches(taker, giver));
     const auto back = flows_.find({giver, taker});
-    if (back != flows_.end()) listed.set_returned(back->second.matches());
+    if (back != flows_.end()) line.set_returned(back->second.matches());
   }
   auto& flows = *report.mutable_pack_flows();
-  std::sort(
-      flows.pointer_begin(), flows.pointer_end(), [](const v1::PackFlow* a, const v1::PackFlow* b) {
-        return std::tuple(b->flags(), b->matches(), a->taker().player(), a->giver().player()) <
-               std::tuple(a->flags(), a->matches(), b->taker().player(), b->giver().player());
-      });
+  std::sort(flows.pointer_begin(), flows.pointer_end(),
+            [](const v1::PackFlow* a, const v1::PackFlow* b) {
+              return std::tuple(a->chance(), b->flags(), a->taker().player(), a->giver().player()) <
+                     std::tuple(b->chance(), a->flags(), b->taker().player(), b->giver().player());
+            });
   for (const auto& [number, player] : players_) *report.add_chains() = player.chains;
   return report;
 }

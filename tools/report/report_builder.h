@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "darkforest/v1/analysis.pb.h"
 #include "services/match/replay/replay.h"
+#include "tools/report/pack_odds.h"
 
 namespace darkforest {
 
@@ -20,8 +21,11 @@ class ReportBuilder {
   // or is of another season is refused, and counts for nothing.
   absl::Status Add(const Replay& replay);
 
+  // A flow is unlikely if, among all the pairs that met, chance would give fewer than one like it.
+  enum class Flows { kUnlikely, kAll };
+
   // Lists a flow of packs only if it happened in at least `fewest_matches` matches.
-  v1::ConductReport Report(uint32_t fewest_matches) const;
+  v1::ConductReport Report(uint32_t fewest_matches, Flows listed = Flows::kAll) const;
 
  private:
   struct Player {
@@ -38,6 +42,9 @@ class ReportBuilder {
   absl::btree_map<uint32_t, Player> players_;
   // By the taker's number and the giver's.
   absl::btree_map<std::pair<uint32_t, uint32_t>, v1::PackFlow> flows_;
+  // The players who have shared a match, each way round.
+  absl::flat_hash_set<std::pair<uint32_t, uint32_t>> pairs_;
+  PackOdds odds_;
 };
 
 }  // namespace darkforest

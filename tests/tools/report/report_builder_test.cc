@@ -37,7 +37,9 @@ TEST(ReportBuilderTest, ListsWhoKeepsTakingWhosePack) {
                                                   shared_matches: 3
                                                   flags: 2
                                                   kills: 2
-                                                  returned: 1)pb")
+                                                  returned: 1
+                                                  expected: 2
+                                                  chance: 1)pb")
                                                     .DebugString());
   EXPECT_EQ(builder.Report(1).pack_flows(1).taker().name(), "b");
 }

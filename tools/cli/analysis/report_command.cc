@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_format.h"
 #include "common/base/status.h"
 #include "common/wording/wording.h"
 #include "tools/cli/analysis/commands.h"
@@ -14,20 +15,26 @@
 namespace darkforest::cli {
 namespace {
 
-std::string PackFlowTable(const v1::ConductReport& report, uint32_t fewest_matches) {
-  const std::string often = Counted(fewest_matches, "match", "matches") + " or more";
+std::string OneIn(double chance) {
+  return chance < 1e-9 ? "under 1 in a billion" : absl::StrFormat("1 in %.0f", 1 / chance);
+}
+
+std::string PackFlowTable(const v1::ConductReport& report, uint32_t fewest_matches, bool all) {
+  const std::string often = absl::StrCat(Counted(fewest_matches, "match", "matches"), " or more",
+                                         all ? "" : ", and more often than chance explains");
   if (report.pack_flows().empty()) {
     return absl::StrCat("Nobody picked up the same player's pack in ", often, ".\n");
   }
-  Table table({"Taker", "Pack of", ">Flags", ">Matches", ">Of shared", ">Own kills", ">Returned"});
+  Table table({"Taker", "Pack of", ">By chance", ">Matches", ">Expected", ">Of shared", ">Flags",
+               ">Own kills", ">Returned"});
   for (const v1::PackFlow& flow : report.pack_flows()) {
-    table.AddRow(flow.taker().name(), flow.giver().name(), flow.flags(), flow.matches(),
-                 flow.shared_matches(), flow.kills(), flow.returned());
+    table.AddRow(flow.taker().name(), flow.giver().name(), OneIn(flow.chance()), flow.matches(),
+                 absl::StrFormat("%.1f", flow.expected()), flow.shared_matches(), flow.flags(),
+                 flow.kills(), flow.returned());
   }
-  return absl::StrCat(
-      "Who picked up whose pack in ", often, ":\n", table.ToText(),
-      "A strong bot takes from everyone. A fed one takes from the same few, in most "
-      "of their shared matches.\n");
+  return absl::StrCat("Who picked up whose pack in ", often, ":\n", table.ToText(), "Among ",
+                      Counted(report.pairs(), "pair"), ", one may reach 1 in ", report.pairs(),
+                      " by luck. Watch the replays before you judge.\n");
 }
 
 std::string ChainCountTable(const v1::ConductReport& report) {
@@ -45,6 +52,7 @@ class ReportCommand : public Command {
               "Replay files of one season, to read in place of the registry's");
     AddOption(app, "--min-matches N", &fewest_matches_,
               "List two players once it has happened in this many matches");
+    AddOption(app, "--all", &all_, "Also list the pairs that chance explains");
     return {.summary = "List who keeps picking up whose packs, and whose chains are refused",
             .details =
                 "An extra account feeds flags to a main one by dying beside it. This reads "
@@ -55,13 +63,15 @@ class ReportCommand : public Command {
 
   absl::Status Run(Context& context) override {
     DF_RETURN_IF_ERROR(paths_.empty() ? AddSeason(context) : AddFiles());
-    v1::ConductReport report = builder_.Report(fewest_matches_);
+    v1::ConductReport report = builder_.Report(
+        fewest_matches_, all_ ? ReportBuilder::Flows::kAll : ReportBuilder::Flows::kUnlikely);
     report.set_pruned_matches(pruned_);
     const std::string left_out =
         pruned_ > 0 ? absl::StrCat(", without ", pruned_, " whose replays were pruned") : "";
-    context.Print(report, absl::StrCat("From ", Counted(report.matches(), "match", "matches"),
-                                       left_out, ".\n\n", PackFlowTable(report, fewest_matches_),
-                                       "\n", ChainCountTable(report)));
+    context.Print(
+        report,
+        absl::StrCat("From ", Counted(report.matches(), "match", "matches"), left_out, ".\n\n",
+                     PackFlowTable(report, fewest_matches_, all_), "\n", ChainCountTable(report)));
     return absl::OkStatus();
   }
 
@@ -97,6 +107,7 @@ class ReportCommand : public Command {
 
   std::vector<std::string> paths_;
   uint32_t fewest_matches_ = 2;
+  bool all_ = false;
   ReportBuilder builder_;
   uint32_t pruned_ = 0;
 };
