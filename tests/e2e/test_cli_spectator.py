@@ -11,6 +11,7 @@ import grpc
 import pytest
 
 from darkforest.v1.registry_service_pb2 import ListStandingsRequest
+from harness.seasons import MEADOW
 from harness.waiting import wait_until
 
 pytestmark = pytest.mark.one_database
@@ -24,6 +25,12 @@ def test_standings_keep_names_as_text_in_every_format(user_cli, registry):
 
     rows = list(csv.DictReader(user_cli("standings", "--format", "csv").splitlines()))
     assert [row["name"] for row in rows] == ["'=1+1", "森林", 'a,"b"']
+    for_excel = user_cli("standings", "--format", "excel")
+    assert for_excel.startswith("\ufeffrank,")
+    assert [row["name"] for row in csv.DictReader(for_excel.splitlines())] == [
+        '="=1+1"',
+        *names[1:],
+    ]
     assert json.loads(user_cli("standings", "--format", "ctftime")) == {
         "standings": [{"pos": i + 1, "team": name, "score": 0} for i, name in enumerate(names)]
     }
@@ -139,3 +146,19 @@ def test_a_finished_match_is_listed_and_its_replay_fetched(user_cli, registry, t
     assert "Wrote match 1" in user_cli("replay", "get", "latest", "-o", "last.replay")
     digest = hashlib.sha256((tmp_path / "last.replay").read_bytes()).digest()
     assert digest == season.events("match_scored")[0].replay_hash
+
+
+def test_a_players_matches_show_their_fate_and_missed_ticks(user_cli, registry, match_service):
+    field = {"map": "GGG\nGGG", "max_seats": 2, "ticks": 3, "tick_ms": 50, "lockstep": False}
+    items = MEADOW["items"] | {"flag": {"count": 0}}
+    season = registry.create_season(mode="MODE_ARENA_ONLY", matches=field | {"items": items})
+    alice, bob, _ = (season.register(name) for name in ("alice", "bob", "carol"))
+    season.seat(alice, bob)
+    assert list(season.await_scored().missed_ticks) == [3, 3]
+
+    mine = user_cli.using(alice.env)("matches", "--mine")
+    assert " ".join(mine.splitlines()[1].split()) == "1 1 2 scored 0 3 alive at the end"
+    assert user_cli("matches", "--player", "ALICE") == mine
+    assert user_cli("matches", "--player", "carol") == "No matches yet.\n"
+    assert "unknown_player" in user_cli.fails("matches", "--player", "dave")
+    assert "2 of 3" in user_cli("status", "bob")

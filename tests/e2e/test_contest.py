@@ -40,7 +40,8 @@ def test_fifty_teams_go_from_a_spreadsheet_to_the_feed_and_a_clean_audit(
     sheet = "".join(f"{team};captain{n}@example.org\r\n" for n, team in enumerate(TEAMS))
     (tmp_path / "teams.csv").write_text(f"\ufeffEntries;\r\n;\r\nTeam Name;Contact\r\n{sheet}")
     season = Season(registry, admin_cli.json("season", "create", "season.toml")["season"]["id"])
-    invites = csv.DictReader(io.StringIO(admin_cli("invite", "create", "--from", "teams.csv")))
+    codes = admin_cli("invite", "create", "--from", "teams.csv")
+    invites = csv.DictReader(io.StringIO(codes), delimiter=";")
     players = [season.register("", invite=invite["code"]) for invite in invites]
     assert [player.name for player in players] == TEAMS
 

@@ -27,6 +27,20 @@ def test_a_template_opens_a_season(admin_cli, season_file, kind, mode):
     assert admin_cli.json("season", "show")["season"]["settings"]["mode"] == f"MODE_{mode}"
 
 
+def test_a_points_contest_speaks_of_no_treasury_or_survival(admin_cli, registry):
+    registry.create_season(mode="MODE_ARENA_ONLY").register("alice")
+    for command in ("season init ctf", "season show", "standings", "status alice"):
+        text = admin_cli(*command.split()).lower()
+        assert not [word for word in ("treasury", "reward", "surviv") if word in text], command
+
+
+@pytest.mark.one_database
+def test_a_fitted_season_says_how_many_rolls_put_a_player_out(cli):
+    init = cli.start("season", "init", "adrift", "--length", "7d", "--players", 200)
+    assert init.wait() == 0
+    assert "31.5% of rolls put a player out" in init.stderr
+
+
 def test_a_dry_treasury_is_not_said_to_pay(admin_cli, registry):
     registry.create_season(treasury=1, reward=2)
     assert "1 token, too few to pay 2" in admin_cli("season", "show")
@@ -161,7 +175,11 @@ def test_a_player_is_told_that_their_saved_token_was_reset(admin_cli, registry):
 def test_an_invite_works_once_and_can_fix_a_name(admin_cli, registry, tmp_path):
     season = registry.create_season(registration="REGISTRATION_INVITE")
     (tmp_path / "teams.csv").write_text("\ufeffSpring Cup;\r\n\r\nTEAM;Email\r\n=1+1;a@x\r\n")
-    [fixed] = csv.DictReader(io.StringIO(admin_cli("invite", "create", "--from", "teams.csv")))
+    invite = admin_cli.start("invite", "create", "--from", "teams.csv")
+    assert invite.wait() == 0
+    assert 'from the column "TEAM"' in invite.stderr
+    assert invite.stdout.startswith("\ufeffname;code;Email")
+    [fixed] = csv.DictReader(io.StringIO(invite.stdout[1:]), delimiter=";")
     [free] = csv.DictReader(io.StringIO(admin_cli("invite", "create", "--count", 1)))
 
     assert (fixed["name"], fixed["Email"]) == ("'=1+1", "a@x")

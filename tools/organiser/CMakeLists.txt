@@ -1,1 +1,2 @@
-darkforest_library(organiser client ctfd season_rules tomlplusplus::tomlplusplus tool_messages)
+darkforest_library(organiser client ctfd look_alikes season_rules tomlplusplus::tomlplusplus
+  tool_messages)

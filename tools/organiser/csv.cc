@@ -1,6 +1,7 @@
 #include "tools/organiser/csv.h"
 
 #include <algorithm>
+#include <regex>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
@@ -11,8 +12,13 @@
 namespace darkforest {
 namespace {
 
-void AppendCsvCell(std::string* row, const std::string& cell) {
-  const std::string text = cell.find_first_of("=+-@\t\r") == 0 ? "'" + cell : cell;
+bool CouldRunAsFormula(const std::string& cell) {
+  const bool is_negative_number =
+      cell.starts_with('-') && cell.find_first_not_of("0123456789.", 1) == std::string::npos;
+  return cell.find_first_of("=+-@\t\r") == 0 && !is_negative_number;
+}
+
+void AppendCsvCell(std::string* row, const std::string& text) {
   // A semicolon or a tab separates cells in some spreadsheets, and could start a formula there.
   if (text.find_first_of(",;\t\"\r\n") == std::string::npos) {
     *row += text;
@@ -41,8 +47,20 @@ std::optional<std::string> TakeCsvCell(absl::string_view& text, absl::string_vie
 
 }  // namespace
 
-std::string CsvRow(const std::vector<std::string>& cells) {
-  return absl::StrJoin(cells, ",", AppendCsvCell) + "\n";
+std::string CsvRow(const std::vector<std::string>& cells, const CsvStyle& style) {
+  const auto append = [&style](std::string* row, const std::string& cell) {
+    AppendCsvCell(row, style.guards_formulas && CouldRunAsFormula(cell) ? "'" + cell : cell);
+  };
+  return absl::StrJoin(cells, std::string(1, style.separator), append) +
+         (style.crlf ? "\r\n" : "\n");
+}
+
+std::string ExcelText(const std::string& text) {
+  static const std::regex converted(
+      "[-+=@'#$(.,0-9].*|true|false|(€|£|¥|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*[0-9]",
+      std::regex::icase);
+  if (!std::regex_match(text, converted)) return text;
+  return absl::StrCat("=\"", absl::StrReplaceAll(text, {{"\"", "\"\""}}), "\"");
 }
 
 absl::StatusOr<std::vector<CsvRecord>> SplitCsv(absl::string_view text,

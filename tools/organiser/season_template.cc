@@ -104,7 +104,13 @@ v1::SeasonSettings CtfTemplate(absl::Time now) {
 
 std::string FormatSeasonFile(const v1::SeasonSettings& settings, absl::Time now) {
   v1::SeasonSettings shown = settings;
-  if (shown.mode() == v1::MODE_ARENA_ONLY) shown.clear_check_in();
+  if (shown.mode() == v1::MODE_ARENA_ONLY) {
+    shown.clear_check_in();
+    if (shown.treasury() == 0) {
+      shown.clear_treasury();
+      shown.clear_reward();
+    }
+  }
   return "# Open this season with `darkforest season create FILE`. Only name, start and mode are "
          "required.\n" +
          FormatSettingsTable(shown, "", now);

@@ -1,23 +1,38 @@
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "common/base/status.h"
+#include "common/base/text.h"
 #include "common/game/limits.h"
 #include "common/game/token.h"
 #include "common/system/entropy.h"
 #include "common/system/files.h"
+#include "common/wording/wording.h"
 #include "tools/cli/frame/context.h"
+#include "tools/cli/frame/output.h"
 #include "tools/cli/organiser/commands.h"
 #include "tools/organiser/csv.h"
+#include "tools/organiser/team_headers.h"
 #include "tools/organiser/team_list.h"
 
 namespace darkforest::cli {
 namespace {
 
 std::string InviteRow(const std::string& name, const std::string& code,
-                      std::vector<std::string> details) {
+                      std::vector<std::string> details, const CsvStyle& style) {
   details.insert(details.begin(), {name, code});
-  return CsvRow(details);
+  return CsvRow(details, style);
+}
+
+// A mail merge needs distinct headers, and the list may have a "Name" or "Code" of its own.
+std::string InviteHeader(const TeamList& list) {
+  const auto has = [&list](absl::string_view key) {
+    return std::ranges::count(list.detail_headers, key, HeaderKey) > 0;
+  };
+  return CsvStart(list.style) + InviteRow(has("name") ? list.name_header : "name",
+                                          has("code") ? "invite code" : "code", list.detail_headers,
+                                          list.style);
 }
 
 class InviteCreateCommand : public Command {
@@ -38,16 +53,20 @@ class InviteCreateCommand : public Command {
     DF_ASSIGN_OR_RETURN(const TeamList list, Invitees());
     Random entropy(SystemSeed());
     v1::CreateInvitesRequest request;
-    std::string csv = InviteRow("name", "code", list.detail_headers);
+    std::string csv = InviteHeader(list);
     for (const Team& team : list.teams) {
       v1::Invite& invite = *request.add_invites();
       invite.set_name(team.name);
       invite.set_code(DrawInviteCode(entropy));
-      csv += InviteRow(team.name, invite.code(), team.details);
+      csv += InviteRow(team.name, invite.code(), team.details, list.style);
     }
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
     DF_ASSIGN_OR_RETURN(const v1::CreateInvitesResponse created, registry.CreateInvites(request));
     request.set_season(created.receipt().season());
+    if (!file_.empty()) {
+      PrintNote(absl::StrCat("Invited ", Counted(std::ssize(list.teams), "team"),
+                             ", named from the column \"", Printable(list.name_header), "\"."));
+    }
     context.Print(request, csv);
     return absl::OkStatus();
   }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "common/base/status.h"
@@ -57,7 +58,12 @@ class SeasonInitCommand : public Command {
     v1::SeasonSettings settings = AdriftTemplate(now);
     if (!length_) return settings;
     settings.set_treasury(std::max<int64_t>(settings.treasury(), *players_));
-    return FitToLength(settings, *players_, *length_);
+    DF_ASSIGN_OR_RETURN(settings, FitToLength(settings, *players_, *length_));
+    const v1::CheckInSettings& rules = settings.check_in();
+    PrintNote(absl::StrFormat(
+        "To end in that time, %.3g%% of rolls put a player out, however well they play.",
+        100.0 * rules.disqualification_chance() / rules.precision()));
+    return settings;
   }
 
   std::string kind_;

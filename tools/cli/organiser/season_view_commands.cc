@@ -64,7 +64,9 @@ std::string FormatSeason(const v1::Season& season) {
   fields.emplace_back("Matches", DescribeMatchRules(settings.matches()));
   fields.emplace_back("So far", absl::StrCat(Counted(season.matches(), "match", "matches"), " in ",
                                              Counted(season.rounds(), "round")));
-  fields.emplace_back("Treasury", DescribeTreasury(season));
+  if (settings.mode() != v1::MODE_ARENA_ONLY || season.treasury() > 0) {
+    fields.emplace_back("Treasury", DescribeTreasury(season));
+  }
   fields.emplace_back("Log", absl::StrCat(Counted(season.head().event(), "event"), ", head ",
                                           ToHex(season.head().head())));
   return FormatFields(fields);

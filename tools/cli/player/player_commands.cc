@@ -24,7 +24,8 @@ std::string DescribeStanding(const v1::Player& player, int64_t now) {
          (player.active() ? "" : " at " + DescribeTime(player.out_at(), now));
 }
 
-std::string FormatPlayer(const v1::Player& player, const v1::Season& season) {
+std::string FormatPlayer(const v1::Player& player, const v1::Season& season,
+                         const std::string& rank = "") {
   std::vector<std::pair<std::string, std::string>> fields = {
       {"Player", absl::StrCat(player.name(), " (", player.address(), ")")},
       {"Season",
@@ -39,6 +40,7 @@ std::string FormatPlayer(const v1::Player& player, const v1::Season& season) {
   }
   if (player.reward() > 0) fields.emplace_back("Reward", Counted(player.reward(), "token"));
   fields.emplace_back("Points", absl::StrCat(player.points()));
+  if (!rank.empty()) fields.emplace_back("Rank", rank);
   for (const v1::Event& event : season.announcements()) {
     fields.emplace_back("Announced", absl::StrCat(RoughSpan(season.now() - event.time()),
                                                   " ago: ", event.announced().text()));
@@ -173,7 +175,7 @@ class CheckInCommand : public Command {
 class StatusCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "NAME", &name_, "Another player's name or address");
-    return {.summary = "Show your deadline, when grace opens, your reward and your points",
+    return {.summary = "Show your points and rank, and any deadline and reward",
             .examples = {"darkforest status", "darkforest status bob"},
             .reach = Reach::kPlayer};
   }
@@ -185,7 +187,9 @@ class StatusCommand : public Command {
     request.set_player(Printable(name_));
     DF_ASSIGN_OR_RETURN(const v1::GetPlayerResponse found, registry.GetPlayer(request));
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse theirs, registry.GetSeason());
-    context.Print(found, FormatPlayer(found.player(), theirs.season()));
+    const std::string rank =
+        found.rank() == 0 ? "" : absl::StrCat(found.rank(), " of ", found.ranked_players());
+    context.Print(found, FormatPlayer(found.player(), theirs.season(), rank));
     return absl::OkStatus();
   }
 

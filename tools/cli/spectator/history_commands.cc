@@ -1,9 +1,13 @@
+#include <algorithm>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/strings/str_format.h"
 #include "common/base/enum_word.h"
 #include "common/base/json.h"
 #include "common/base/status.h"
+#include "common/base/text.h"
 #include "common/base/time_text.h"
 #include "common/wording/wording.h"
 #include "tools/cli/frame/context.h"
@@ -50,15 +54,39 @@ class EventsCommand : public Command {
   uint64_t after_ = 0;
 };
 
+// The cells "Points", "Missed ticks" and "Fate" for the player with this number.
+std::vector<std::string> OutcomeCells(const v1::Match& match, uint32_t player) {
+  const auto& seats = match.seats();
+  const int seat = std::ranges::find(seats, player, &v1::Seat::player) - seats.begin();
+  if (match.state() != v1::MATCH_STATE_SCORED || seat >= match.result().seats_size()) {
+    return {"", "", match.void_reason()};
+  }
+  const auto award = std::ranges::find(match.awards(), player, &v1::Award::player);
+  const v1::SeatResult& ending = match.result().seats(seat);
+  const v1::Death& death = ending.death();
+  const bool has_killer =
+      death.has_killer_seat() && std::cmp_less(death.killer_seat(), seats.size());
+  return {absl::StrCat(award == match.awards().end() ? 0 : award->points()),
+          seat < match.missed_ticks_size() ? absl::StrCat(match.missed_ticks(seat)) : "-",
+          ending.has_death()
+              ? absl::StrCat(DescribeDeath(death.cause(),
+                                           has_killer ? seats[death.killer_seat()].name() : ""),
+                             " in tick ", death.tick())
+              : "alive at the end"};
+}
+
 class MatchesCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "--limit N", &limit_, "Only the newest N");
+    AddOption(app, "--player NAME", &player_, "Only this player's, with how each went for them");
+    AddOption(app, "--mine", &mine_, "The same for your own");
     return {.summary = "List a season's matches, newest first",
-            .examples = {"darkforest matches --limit 10"},
+            .examples = {"darkforest matches --limit 10", "darkforest matches --mine"},
             .reach = Reach::kRegistry};
   }
 
   absl::Status Run(Context& context) override {
+    if (mine_ || !player_.empty()) return ListOfPlayer(context);
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Viewer());
     DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse list, registry.AllMatches({}, limit_));
     Table table({">Match", ">Round", "Opened", ">Seats", "State", "Result"});
@@ -73,7 +101,31 @@ class MatchesCommand : public Command {
     return absl::OkStatus();
   }
 
+  absl::Status ListOfPlayer(const Context& context) const {
+    if (mine_ && !player_.empty()) {
+      return absl::InvalidArgumentError("--mine and --player both say whose matches; give one");
+    }
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, mine_ ? context.Player() : context.Viewer());
+    v1::GetPlayerRequest who;
+    who.set_player(Printable(player_));
+    DF_ASSIGN_OR_RETURN(const v1::GetPlayerResponse found, registry.GetPlayer(who));
+    v1::ListMatchesRequest request;
+    request.set_player(found.player().address());
+    DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse list, registry.AllMatches(request, limit_));
+    Table table({">Match", ">Round", ">Seats", "State", ">Points", ">Missed ticks", "Fate"});
+    for (const v1::Match& match : list.matches()) {
+      std::vector<std::string> cells = OutcomeCells(match, found.player().number());
+      cells.insert(cells.begin(), {absl::StrCat(match.number()), absl::StrCat(match.round()),
+                                   absl::StrCat(match.seats_size()), EnumWord(match.state())});
+      table.AddCells(std::move(cells));
+    }
+    context.Print(list, list.matches().empty() ? "No matches yet." : table.ToText());
+    return absl::OkStatus();
+  }
+
   uint32_t limit_ = 0;
+  std::string player_;
+  bool mine_ = false;
 };
 
 }  // namespace

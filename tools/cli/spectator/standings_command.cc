@@ -15,13 +15,17 @@
 namespace darkforest::cli {
 namespace {
 
-std::string StandingsCsv(const v1::ListStandingsResponse& standings) {
-  std::string csv = CsvRow({"rank", "name", "points", "survived_seconds", "status", "address"});
+std::string StandingsCsv(const v1::ListStandingsResponse& standings, bool for_excel) {
+  const CsvStyle style = for_excel ? kExcelCsv : CsvStyle();
+  std::string csv =
+      CsvStart(style) +
+      CsvRow({"rank", "name", "points", "survived_seconds", "status", "address"}, style);
   for (const v1::Standing& line : standings.standings()) {
     const v1::Player& player = line.player();
-    csv += CsvRow({absl::StrCat(line.rank()), player.name(), absl::StrCat(player.points()),
-                   absl::StrCat(player.survived_seconds()),
-                   player.active() ? "active" : EnumWord(player.out_cause()), player.address()});
+    csv += CsvRow({absl::StrCat(line.rank()), for_excel ? ExcelText(player.name()) : player.name(),
+                   absl::StrCat(player.points()), absl::StrCat(player.survived_seconds()),
+                   player.active() ? "active" : EnumWord(player.out_cause()), player.address()},
+                  style);
   }
   return csv;
 }
@@ -29,7 +33,7 @@ std::string StandingsCsv(const v1::ListStandingsResponse& standings) {
 class StandingsCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "--format FORMAT", &format_, "How to print them",
-              {"table", "csv", "json", "ctftime"});
+              {"table", "csv", "excel", "json", "ctftime"});
     AddOption(app, "--by RANKING", &by_, "What to rank by", {"points", "survival"});
     AddOption(app, "--search TEXT", &search_, "Only names that contain this");
     AddOption(app, "--limit N", &limit_, "Only the best N");
@@ -52,8 +56,10 @@ class StandingsCommand : public Command {
       PrintLines(CtftimeFeed(standings));
     } else if (format_ == "json" || context.json()) {
       PrintLines(ToJson(standings, JsonLayout::kIndented));
+    } else if (format_ == "table") {
+      PrintLines(StandingsTable(standings));
     } else {
-      PrintLines(format_ == "csv" ? StandingsCsv(standings) : StandingsTable(standings));
+      PrintLines(StandingsCsv(standings, format_ == "excel"));
     }
     if (IsProvisional(before.season())) {
       // What a program reads stays as it is.
