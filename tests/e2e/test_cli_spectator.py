@@ -156,9 +156,9 @@ def test_a_players_matches_show_their_fate_and_missed_ticks(user_cli, registry, 
     season.seat(alice, bob)
     assert list(season.await_scored().missed_ticks) == [3, 3]
 
-    mine = user_cli.using(alice.env)("matches", "--mine")
-    assert " ".join(mine.splitlines()[1].split()) == "1 1 2 scored 0 3 alive at the end"
-    assert user_cli("matches", "--player", "ALICE") == mine
+    mine = user_cli.using(alice.env)("matches", "--mine").splitlines()[-1].split()
+    assert " ".join(mine) == "1 1 2 scored 0 3 alive at the end"
+    assert user_cli("matches", "--player", "ALICE").splitlines()[-1].split() == mine
     assert user_cli("matches", "--player", "carol") == "No matches yet.\n"
     assert "unknown_player" in user_cli.fails("matches", "--player", "dave")
     assert "2 of 3" in user_cli("status", "bob")

@@ -4,6 +4,7 @@
 #include "common/game/names.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/identities.h"
+#include "services/registry/rules/new_names.h"
 #include "services/registry/rules/referee.h"
 #include "services/registry/rules/refusals.h"
 
@@ -62,10 +63,10 @@ absl::StatusOr<PlayerNumber> AdjustPoints(SeasonTransaction& txn,
 absl::StatusOr<PlayerNumber> RenamePlayer(SeasonTransaction& txn,
                                           const v1::RenamePlayerRequest& request) {
   return ConcludeOnPlayer(txn, request, [&](PlayerNumber player) -> Decision {
-    if (txn.season().IsReserved(request.name())) {
-      return Taken("name_taken", "an unused invite fixes that name; choose another name");
-    }
-    return DecideRenaming(txn.season(), player, request.name(), request.reason());
+    DF_ASSIGN_OR_RETURN(v1::Event event,
+                        DecideRenaming(txn.season(), player, request.name(), request.reason()));
+    DF_RETURN_IF_ERROR(CheckNewName(txn.season(), event.renamed().name(), player));
+    return event;
   });
 }
 

@@ -257,10 +257,10 @@ void Roster::AdjustPoints(PlayerNumber player, int64_t points) {
 
 void Roster::Rename(PlayerNumber player, absl::string_view name) {
   frozen_.original_names.try_emplace(player, NameOf(player));
-  by_name_.Remove(name_keys_[player], player);
+  by_name_.Remove(names_[player], name_keys_[player], player);
   names_.Replace(player, name);
   name_keys_.Replace(player, NameKey(name));
-  by_name_.Add(name_keys_[player], player);
+  by_name_.Add(names_[player], name_keys_[player], player);
 }
 
 }  // namespace darkforest::registry

@@ -48,6 +48,24 @@ TEST(NewNames, OneRefusalNamesEveryClashOfInvites) {
   }
 }
 
+TEST(NewNames, ARenameIsCheckedAgainstEveryoneElseAndFreesTheOldLook) {
+  CheckedSeason game;
+  game.Enter({"Night Owls", "Larks"});
+  const auto rename = [&game](const std::string& player, const std::string& name) {
+    v1::RenamePlayerRequest request;
+    request.set_player(player);
+    request.set_name(name);
+    request.set_reason("asked for");
+    return RenamePlayer(game.At(2), request).status();
+  };
+  EXPECT_THAT(rename("Larks", "NightOwls"), IsRefusal("name_taken"));
+  EXPECT_THAT(rename("Larks", "\u2800"), IsRefusal("invalid_name"));
+  EXPECT_THAT(rename("Night Owls", "NightOwls"), IsOk());
+  EXPECT_THAT(rename("Larks", "Ibis"), IsOk());
+  EXPECT_THAT(game.Join(2, "lbis"), IsRefusal("name_taken"));
+  EXPECT_THAT(game.Join(2, "La rks"), IsOk());
+}
+
 // As an earlier release, or a registry with another version of ICU, may have logged them.
 TEST(NewNames, StoredOnesStayAndPassTheAudit) {
   for (const uint32_t version : {1, 2}) {
