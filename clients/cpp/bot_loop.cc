@@ -6,6 +6,7 @@
 
 #include "clients/cpp/check_in.h"
 #include "clients/cpp/match_client.h"
+#include "clients/cpp/read_ahead.h"
 #include "clients/cpp/seat_player.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -83,7 +84,8 @@ absl::Status KeepPlaying(const RegistryClient& registry, Bot& bot, const BotOpti
       continue;
     }
     DF_ASSIGN_OR_RETURN(const auto host, MatchClient::Connect(seat->address(), registry.options()));
-    const absl::Status status = player.Play(*seat, *host.Play());
+    const absl::Status status =
+        player.Play(*seat, *(options.read_ahead ? ReadAhead(host.Play()) : host.Play()));
     if (player.done()) {
       request.set_after_match(seat->match());
       backoff.Reset();

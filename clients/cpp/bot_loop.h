@@ -23,11 +23,18 @@ class Bot {
 
   // The chain for `view`, as text; empty does nothing.
   virtual std::string Answer(const v1::View& view) = 0;
+
+  // The player has died of `cause`, or survived if that is unspecified. A match that is voided, or
+  // that ends while the bot is away, has no such call.
+  virtual void EndMatch(uint32_t /*points*/, v1::DeathCause /*cause*/) {}
 };
 
 struct BotOptions {
   // Whether to check in for the player each time that grace opens.
   bool check_in = true;
+  // Whether to read views on another thread as they come, so that a slow bot gets the time that is
+  // really left in `answer_within_ms`, and catches up on the ticks that it has missed.
+  bool read_ahead = false;
   // Told of each seat, verdict, death, finish and roll, and of each reason to wait, both as the
   // message and in words. It may be called from two threads at once.
   std::function<void(const google::protobuf::Message& message, absl::string_view words)> on_news =

@@ -26,6 +26,7 @@ class GrpcStream : public TwoWayStream<Request, Response> {
   bool Write(const Request& request) override { return stream_->Write(request); }
   bool Read(Response& response) override { return stream_->Read(&response); }
   absl::Status Finish() override { return connection_->Explain(stream_->Finish()); }
+  void Cancel() override { context_.get()->TryCancel(); }
 
  private:
   std::shared_ptr<const Connection> connection_;

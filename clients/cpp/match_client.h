@@ -24,6 +24,9 @@ class TwoWayStream {
 
   // How the call ended. Call it once, after Read has returned false.
   virtual absl::Status Finish() = 0;
+
+  // Ends the call, and so any wait in Read or Write. Any thread may call.
+  virtual void Cancel() = 0;
 };
 
 using PlayStream = TwoWayStream<v1::PlayRequest, v1::PlayResponse>;

@@ -75,11 +75,13 @@ absl::Status SeatPlayer::Handle(const v1::PlayResponse& message, PlayStream& str
       break;
     case v1::PlayResponse::kDied:
       done_ = true;
+      bot_.EndMatch(0, message.died().cause());
       tell(DescribeDeath(message.died().cause(), message.died().killer()), " in tick ",
            message.died().tick());
       break;
     case v1::PlayResponse::kFinished:
       done_ = true;
+      bot_.EndMatch(message.finished().score(), v1::DEATH_CAUSE_UNSPECIFIED);
       tell("survived with ", Counted(message.finished().score(), "point"), " and ",
            Counted(message.finished().kills(), "kill"));
       break;

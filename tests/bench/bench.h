@@ -40,6 +40,9 @@ Rows MeasureSim(const Options& options);
 Rows MeasureHouseBots(const Options& options);
 Rows MeasureReplay(const Options& options);
 
+// Of programs on pipes.
+Rows MeasurePipes(const Options& options);
+
 // Of the match service.
 Rows MeasurePractice(const Options& options);
 Rows MeasureLive(const Options& options);

@@ -27,6 +27,7 @@ struct Group {
 const std::vector<Group> kGroups = {{"engine", MeasureEngine},
                                     {"sim", MeasureSim},
                                     {"bots", MeasureHouseBots},
+                                    {"pipes", MeasurePipes},
                                     {"replay", MeasureReplay},
                                     {"audit", MeasureAudit},
                                     {"practice", MeasurePractice},

@@ -41,7 +41,7 @@ def test_every_command_has_json_and_an_example_of_its_own_options(cli):
         (["standings", "--limit", "-1"], '--limit: "-1" is not a whole number'),
         (["up", "--for", "30"], "write a number and its unit"),
         (["up", "--port", "1", "--port", "2"], "--port is given more than once"),
-        (["bot"], "NAME is required"),
+        (["bot"], "BOT is required"),
         (["status", "alice", "bob"], "bob"),
         (["--registry", "127.0.0.1:1", "map", "generate"], "--registry"),
     ],

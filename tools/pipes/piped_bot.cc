@@ -23,7 +23,7 @@ absl::StatusOr<PipedAnswer> PipedBot::Await(absl::Time deadline) {
   for (bool may_come = true;; may_come = process_->Pump(deadline)) {
     while (const std::optional<absl::string_view> line = process_->TakeLine()) {
       if (const std::optional<PipedAnswer> answer = ParseAnswer(*line, tick_)) return *answer;
-      process_->Log(*line);
+      if (!line->empty()) process_->Log(*line);
     }
     if (!may_come) return process_->ended() ? process_->Exited() : absl::DeadlineExceededError("");
   }

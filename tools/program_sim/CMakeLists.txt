@@ -1,1 +1,1 @@
-darkforest_library(program_sim up sim)
+darkforest_library(program_sim client host registry_server sim)

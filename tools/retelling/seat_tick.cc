@@ -150,6 +150,9 @@ absl::StatusOr<v1::SeatTick> SeatTickOf(const Replay& replay, SeatNumber seat, T
   const std::vector<RefusalCounts>& refusals = playback.last_tick().refusals;
   const auto counts = std::ranges::find(refusals, seat, &RefusalCounts::seat);
   *shown.mutable_refusals() = ToProto(counts != refusals.end() ? *counts : RefusalCounts{seat});
+  for (const Note& note : replay.notes.Between(tick, tick)) {
+    if (note.seat == seat) shown.set_note(std::string(note.text));
+  }
   for (const std::string& sentence : Narrator(replay.header, match, seat, before).Tell()) {
     shown.add_outcome(sentence);
   }

@@ -49,8 +49,10 @@ class MatchInPlay {
     played_.result = ResultOf(match_);
     if (CutShort()) return std::move(played_);
     for (const SeatNumber seat : match_.all_seats()) {
+      if (match_.alive(seat)) EndMatchOf(seat);
+    }
+    for (const SeatNumber seat : match_.all_seats()) {
       if (!programs_[seat]) continue;
-      if (match_.alive(seat)) programs_[seat]->program().EndMatch(match_, seat);
       DF_RETURN_IF_ERROR(programs_[seat]->LogStatus());
       shelf_.PutBack(std::move(programs_[seat]));
     }
@@ -68,7 +70,7 @@ class MatchInPlay {
       const std::string& bot = played_.plan.lineup[seat.value()];
       if (IsProgram(bot)) {
         DF_ASSIGN_OR_RETURN(programs_[seat], shelf_.Take(bot));
-        programs_[seat]->Sit(setup_, played_.plan.number, seat);
+        programs_[seat]->Sit(setup_, match_, played_.plan, seat);
       } else {
         DF_ASSIGN_OR_RETURN(house_bots_[seat], MakeHouseBot(bot, setup_.rules(), seed_, seat));
       }
@@ -92,15 +94,20 @@ class MatchInPlay {
     }
     match_.Step({}, tick_.moves);
     if (recorded()) replay_.ticks.Append(tick_);
-    for (const Death& death : match_.events().deaths) {
-      if (programs_[death.seat]) programs_[death.seat]->program().EndMatch(match_, death.seat);
-    }
+    for (const Death& death : match_.events().deaths) EndMatchOf(death.seat);
+  }
+
+  void EndMatchOf(SeatNumber seat) {
+    if (!programs_[seat]) return;
+    const absl::Status status = programs_[seat]->program().EndMatch(match_, seat);
+    if (!status.ok()) Fail(seat, status);
   }
 
   void Ask(SeatNumber seat) {
     absl::StatusOr<Turn> turn = programs_[seat]->program().Play(match_, seat);
     if (!turn.ok()) return Fail(seat, turn.status());
     if (!turn->chain.empty()) tick_.moves.push_back({seat, turn->chain});
+    if (recorded() && !turn->note.empty()) replay_.notes.Append(match_.tick(), seat, turn->note);
 
     Conduct& conduct = played_.conduct[seat.value()];
     if (!turn->refusal.empty()) {
@@ -122,10 +129,12 @@ class MatchInPlay {
 
   void Fail(SeatNumber seat, const absl::Status& status) {
     const std::unique_ptr<ProgramCopy> copy = std::move(programs_[seat]);
-    copy->program().Dismiss();
-    copy->program().process().End();
-    played_.failures.push_back({seat, match_.tick(), std::string(SentenceOf(status)),
-                                copy->program().process().LastOutput(), copy->previous_match()});
+    SimProgram& program = copy->program();
+    program.Dismiss();
+    program.process().End();
+    played_.failures.push_back({seat, program.silent_since().value_or(match_.tick()),
+                                std::string(SentenceOf(status)), program.process().LastOutput(),
+                                copy->previous_match()});
   }
 
   absl::Status KeepReplay() {

@@ -44,12 +44,13 @@ absl::Status ProgramCopy::Start(const BotFolder& folder) {
   return absl::OkStatus();
 }
 
-void ProgramCopy::Sit(const MatchSetup& setup, uint32_t match, SeatNumber seat) {
+void ProgramCopy::Sit(const MatchSetup& setup, const Match& match, const MatchPlan& plan,
+                      SeatNumber seat) {
   if (match_) program_->process().LogPending();
-  previous_match_ = std::exchange(match_, match);
+  previous_match_ = std::exchange(match_, plan.number);
   seat_ = seat;
   has_heading_ = false;
-  program_->BeginMatch(setup, match);
+  program_->BeginMatch(setup, match, plan);
 }
 
 void ProgramCopy::Log(absl::string_view line) {

@@ -25,7 +25,7 @@ class ProgramCopy {
   absl::Status Start(const BotFolder& folder);
 
   // Begins a match, under which its log goes from now on.
-  void Sit(const MatchSetup& setup, uint32_t match, SeatNumber seat);
+  void Sit(const MatchSetup& setup, const Match& match, const MatchPlan& plan, SeatNumber seat);
 
   const std::string& bot() const { return bot_; }
   SimProgram& program() { return *program_; }

@@ -15,7 +15,8 @@ class PipedProgram : public SimProgram {
  public:
   PipedProgram(PipedBot bot, absl::Duration patience) : bot_(std::move(bot)), patience_(patience) {}
 
-  void BeginMatch(const MatchSetup& setup, uint32_t /*number*/) override {
+  void BeginMatch(const MatchSetup& setup, const Match& /*match*/,
+                  const MatchPlan& /*plan*/) override {
     if (std::exchange(setup_, &setup) != &setup) {
       match_lines_ = MatchLines(setup.settings(), setup.seats());
     }
@@ -31,8 +32,11 @@ class PipedProgram : public SimProgram {
       return absl::IsDeadlineExceeded(answer.status()) ? NoAnswer(patience_) : answer.status();
     }
     Turn turn = {.note = answer->note, .thought = absl::Now() - shown};
-    if (answer->chain.empty()) return turn;
-    if (const auto chain = Chain::Parse(answer->chain, match.rules().max_steps); chain.ok()) {
+    if (answer->chain.empty()) {
+      // As in a contest, doing nothing is a turn to the present facing.
+      turn.chain.Turn(match.fighter(seat).facing);
+    } else if (const auto chain = Chain::Parse(answer->chain, match.rules().max_steps);
+               chain.ok()) {
       turn.chain = *chain;
     } else {
       turn.refusals.invalid = 1;
@@ -41,8 +45,9 @@ class PipedProgram : public SimProgram {
     return turn;
   }
 
-  void EndMatch(const Match& match, SeatNumber seat) override {
+  absl::Status EndMatch(const Match& match, SeatNumber seat) override {
     process().Write(EndLine(match.score(seat), match.fighter(seat).death.value_or(Death()).cause));
+    return absl::OkStatus();
   }
 
   BotProcess& process() override { return bot_.process(); }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -13,12 +12,13 @@
 #include "services/match/engine/match_setup.h"
 #include "services/match/replay/tick_input.h"
 #include "tools/pipes/bot_process.h"
+#include "tools/sim/simulated_match.h"
 
 namespace darkforest {
 
 // What a program did about one view.
 struct Turn {
-  // Empty to do nothing.
+  // Empty if none was accepted.
   Chain chain;
   // It lasts until the next call to the program.
   absl::string_view note;
@@ -36,14 +36,17 @@ class SimProgram {
   virtual ~SimProgram() = default;
 
   // `setup` outlives the program.
-  virtual void BeginMatch(const MatchSetup& setup, uint32_t number) = 0;
+  virtual void BeginMatch(const MatchSetup& setup, const Match& match, const MatchPlan& plan) = 0;
 
   // Shows a living seat its view, and waits for the answer. Fails with `bot_failed` if the program
   // has ended or hangs, after which it is of no further use.
   virtual absl::StatusOr<Turn> Play(const Match& match, SeatNumber seat) = 0;
 
-  // The seat has died, or the match is over.
-  virtual void EndMatch(const Match& match, SeatNumber seat) = 0;
+  // The seat has died, or the match is over. It may fail as Play does.
+  virtual absl::Status EndMatch(const Match& match, SeatNumber seat) = 0;
+
+  // After a failure, the tick from which it had said nothing, if ticks can close without it.
+  virtual std::optional<TickNumber> silent_since() const { return std::nullopt; }
 
   // Tells it that there is no more to play, without waiting for it to exit.
   virtual void Dismiss() { process().Dismiss(); }

@@ -39,11 +39,17 @@ absl::StatusOr<v1::FramePage> OpenReplay::Frames(uint32_t from, uint32_t count) 
     playback_->FillFrame(frame);
     bytes += frame.ByteSizeLong();
   }
+  for (const Note& note : replay_.notes.Between(TickNumber(from), playback_->match().tick())) {
+    v1::FramePage::Note& shown = *page.add_notes();
+    shown.set_tick(note.tick.value());
+    shown.set_seat(note.seat.value());
+    shown.set_text(std::string(note.text));
+  }
   return page;
 }
 
 size_t OpenReplay::Bytes() const {
-  size_t bytes = kPlaybackBytes;
+  size_t bytes = kPlaybackBytes + replay_.notes.section().size();
   for (const std::string& column : replay_.ticks.columns()) bytes += column.size();
   const std::string& chains = replay_.ticks.columns()[TickLog::kChains];
   return bytes + std::count(chains.begin(), chains.end(), '\n') * sizeof(Chain);

@@ -12,6 +12,24 @@
 
 namespace darkforest::host {
 
+v1::PlayResponse EndingOf(const Match& match, SeatNumber seat, const std::string& killer) {
+  const Fighter& fighter = match.fighter(seat);
+  v1::PlayResponse message;
+  if (const std::optional<Death>& death = fighter.death) {
+    v1::Died& died = *message.mutable_died();
+    died.set_tick(death->tick.value());
+    died.set_cause(death->cause);
+    died.set_killer(killer);
+    died.set_last_chain(fighter.last_chain.ToText());
+  } else {
+    v1::Finished& finished = *message.mutable_finished();
+    finished.set_score(match.score(seat));
+    finished.set_kills(fighter.kills);
+    finished.set_last_chain(fighter.last_chain.ToText());
+  }
+  return message;
+}
+
 Players::Players(const Environment& environment, const Recording& live,
                  std::function<void()> on_change)
     : environment_(environment),
@@ -185,21 +203,9 @@ void Players::SendView(SeatNumber seat, absl::Duration answer_within) {
 }
 
 void Players::SendEnding(SeatNumber seat) {
-  const Fighter& fighter = match().fighter(seat);
-  v1::PlayResponse message;
-  if (const std::optional<Death>& death = fighter.death) {
-    v1::Died& died = *message.mutable_died();
-    died.set_tick(death->tick.value());
-    died.set_cause(death->cause);
-    if (death->killer) died.set_killer(live_.replay().header.seats(death->killer->value()).name());
-    died.set_last_chain(fighter.last_chain.ToText());
-  } else {
-    v1::Finished& finished = *message.mutable_finished();
-    finished.set_score(match().score(seat));
-    finished.set_kills(fighter.kills);
-    finished.set_last_chain(fighter.last_chain.ToText());
-  }
-  seats_[seat].stream->Write(message);
+  const std::optional<SeatNumber> killer = match().fighter(seat).death.value_or(Death()).killer;
+  seats_[seat].stream->Write(
+      EndingOf(match(), seat, killer ? live_.replay().header.seats(killer->value()).name() : ""));
   Disconnect(seat, absl::OkStatus());
 }
 

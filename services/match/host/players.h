@@ -17,6 +17,9 @@
 
 namespace darkforest::host {
 
+// The last message of a seat's Play: that it died, by the hand of `killer` if any, or finished.
+v1::PlayResponse EndingOf(const Match& match, SeatNumber seat, const std::string& killer);
+
 // The Play streams of one match, one for each seat. Between CloseTick and Announce the live match
 // is a tick ahead of what is stored, and players are told nothing of that tick.
 class Players {

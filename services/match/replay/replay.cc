@@ -19,7 +19,10 @@ namespace darkforest {
 namespace {
 
 constexpr absl::string_view kMagic = "DFREPLAY";
-constexpr uint32_t kVersion = 1;
+// A replay with no notes keeps the first format, so a contest's files and their hashes never
+// change.
+constexpr uint32_t kPlainVersion = 1;
+constexpr uint32_t kVersionWithNotes = 2;
 
 // What comes before the body. Numbers are little-endian, as Random requires the machine to be.
 struct Preamble {
@@ -64,8 +67,13 @@ absl::StatusOr<std::string> TakeSection(absl::string_view& body, size_t most_byt
   return section;
 }
 
+struct Body {
+  absl::string_view sections;
+  bool has_notes = false;
+};
+
 // The body, once the preamble has shown it to be whole.
-absl::StatusOr<absl::string_view> CheckedBody(absl::string_view file) {
+absl::StatusOr<Body> CheckedBody(absl::string_view file) {
   if (file.empty() || !absl::StartsWith(kMagic, file.substr(0, kMagic.size()))) {
     return Unreadable("not_a_replay", "this is not a replay; `darkforest replay get` fetches one");
   }
@@ -74,21 +82,27 @@ absl::StatusOr<absl::string_view> CheckedBody(absl::string_view file) {
   }
   Preamble preamble{};
   std::memcpy(&preamble, file.data(), std::min(file.size(), sizeof preamble));
-  if (preamble.version > kVersion) {
+  if (preamble.version > kVersionWithNotes) {
     return Unreadable("replay_too_new", "this replay has format ", preamble.version,
-                      " and this build reads up to ", kVersion, "; upgrade darkforest");
+                      " and this build reads up to ", kVersionWithNotes, "; upgrade darkforest");
   }
   if (file.size() < sizeof preamble + preamble.body_bytes) {
     return Unreadable("replay_cut", "this replay is cut short after ", file.size(),
                       " bytes; fetch it again");
   }
   const absl::string_view body = file.substr(sizeof preamble);
-  if (preamble.version != kVersion || body.size() != preamble.body_bytes ||
+  if (preamble.version < kPlainVersion || body.size() != preamble.body_bytes ||
       Sha256({body}) != preamble.body_hash) {
     return Unreadable("replay_altered",
                       "this replay was altered, and no longer fits its checksum; fetch it again");
   }
-  return body;
+  return Body{body, preamble.version == kVersionWithNotes};
+}
+
+absl::StatusOr<Notes> TakeNotes(absl::string_view& body, const v1::ReplayHeader& header) {
+  if (header.season() != 0) return InvalidReplay("a contest's replay has no notes");
+  DF_ASSIGN_OR_RETURN(std::string section, TakeSection(body, Notes::kMostBytes));
+  return Notes::FromSection(std::move(section), header.result().ticks(), header.seats_size());
 }
 
 absl::StatusOr<v1::ReplayHeader> TakeHeader(absl::string_view& body) {
@@ -109,14 +123,18 @@ std::string EncodeReplay(const Replay& replay) {
   std::string body;
   AppendSection(body, replay.header.SerializeAsString());
   for (const std::string& column : replay.ticks.columns()) AppendSection(body, column);
-  const Preamble preamble = {*FromBytes<std::array<uint8_t, 8>>(kMagic), kVersion,
+  const bool has_notes = !replay.notes.section().empty();
+  if (has_notes) AppendSection(body, replay.notes.section());
+  const Preamble preamble = {*FromBytes<std::array<uint8_t, 8>>(kMagic),
+                             has_notes ? kVersionWithNotes : kPlainVersion,
                              static_cast<uint32_t>(body.size()), Sha256({body})};
   return absl::StrCat(absl::string_view(reinterpret_cast<const char*>(&preamble), sizeof preamble),
                       body);
 }
 
 absl::StatusOr<Replay> DecodeReplay(absl::string_view file) {
-  DF_ASSIGN_OR_RETURN(absl::string_view body, CheckedBody(file));
+  DF_ASSIGN_OR_RETURN(const Body checked, CheckedBody(file));
+  absl::string_view body = checked.sections;
   DF_ASSIGN_OR_RETURN(v1::ReplayHeader header, TakeHeader(body));
   const size_t seat_ticks = size_t{header.result().ticks()} * header.seats_size();
   TickLog::Columns columns;
@@ -125,10 +143,11 @@ absl::StatusOr<Replay> DecodeReplay(absl::string_view file) {
         seat_ticks * TickLog::MostBytesPerSeatTick(static_cast<TickLog::Column>(i));
     DF_ASSIGN_OR_RETURN(columns[i], TakeSection(body, most_bytes));
   }
+  DF_ASSIGN_OR_RETURN(Notes notes, checked.has_notes ? TakeNotes(body, header) : Notes());
   if (!body.empty()) return InvalidReplay("it goes on after its last section");
   DF_ASSIGN_OR_RETURN(TickLog ticks, TickLog::FromColumns(std::move(columns), seat_ticks,
                                                           header.settings().max_steps()));
-  return Replay{std::move(header), std::move(ticks)};
+  return Replay{std::move(header), std::move(ticks), std::move(notes)};
 }
 
 }  // namespace darkforest

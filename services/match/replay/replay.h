@@ -5,6 +5,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "darkforest/v1/replay.pb.h"
+#include "services/match/replay/notes.h"
 #include "services/match/replay/tick_log.h"
 
 // The replay file. docs/replays.md gives the format.
@@ -17,6 +18,8 @@ inline constexpr size_t kMostReplayBytes = size_t{128} << 20;
 struct Replay {
   v1::ReplayHeader header;
   TickLog ticks;
+  // Only a simulated match has any.
+  Notes notes;
 };
 
 std::string EncodeReplay(const Replay& replay);

@@ -16,11 +16,13 @@ namespace {
 class RunningRegistry : public RegistryServer {
  public:
   RunningRegistry(std::unique_ptr<RpcServer> server, std::unique_ptr<registry::Database> database,
-                  const registry::DispatcherOptions& options)
+                  const registry::DispatcherOptions& options,
+                  const std::function<void(RpcServer&)>& serve_seats)
       : server_(std::move(server)),
         database_(std::move(database)),
         replica_(*server_, *database_, options) {
-    registry::AddRpcs(*server_, replica_);
+    registry::AddRpcs(*server_, replica_, /*with_await_seat=*/!serve_seats);
+    if (serve_seats) serve_seats(*server_);
   }
   ~RunningRegistry() override { server_->Stop(); }
 
@@ -44,7 +46,7 @@ class RunningRegistry : public RegistryServer {
 
 absl::StatusOr<std::unique_ptr<RegistryServer>> RegistryServer::Start(
     const RegistryServerOptions& options) {
-  registry::DispatcherOptions dispatching = {.seed = options.seed.value_or(SystemSeed())};
+  registry::DispatcherOptions dispatching = {.seed = SystemSeed()};
   DF_ASSIGN_OR_RETURN(dispatching.admin_token_hash, HashToken(options.admin_token));
   DF_ASSIGN_OR_RETURN(dispatching.host_token_hash, HashToken(options.host_token));
   if (dispatching.admin_token_hash == dispatching.host_token_hash) {
@@ -62,8 +64,8 @@ absl::StatusOr<std::unique_ptr<RegistryServer>> RegistryServer::Start(
                                          .local_port = options.local_port}));
   DF_ASSIGN_OR_RETURN(std::unique_ptr<registry::Database> database,
                       registry::Database::Open(options.database));
-  auto running =
-      std::make_unique<RunningRegistry>(std::move(server), std::move(database), dispatching);
+  auto running = std::make_unique<RunningRegistry>(std::move(server), std::move(database),
+                                                   dispatching, options.serve_seats);
   DF_RETURN_IF_ERROR(running->Listen());
   return running;
 }

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "common/base/bytes.h"
 #include "common/rpc/listen_options.h"
 
 namespace darkforest {
+
+class RpcServer;
 
 struct RegistryServerOptions {
   ListenOptions listen = {.listen = "127.0.0.1:7410"};
@@ -19,9 +20,9 @@ struct RegistryServerOptions {
   std::string admin_token;
   // What match services prove themselves with.
   std::string host_token;
-  // Fixes every secret, seating and match seed, for a private season that can be repeated: the same
-  // players, registered in the same order, get the same matches. Whoever knows it can predict them.
-  std::optional<Bytes32> seed;
+  // For a simulation, which does its own seating: adds AwaitSeat to the server, in place of the
+  // registry's own, and any other method.
+  std::function<void(RpcServer&)> serve_seats;
 };
 
 // A running registry, on threads of its own.

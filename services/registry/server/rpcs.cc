@@ -165,7 +165,7 @@ void RpcTable::WatchEvents(v1::Role role) {
 
 }  // namespace
 
-void AddRpcs(RpcServer& server, Replica& replica) {
+void AddRpcs(RpcServer& server, Replica& replica, bool with_await_seat) {
   RpcTable rpcs(server, replica);
   rpcs.Register(kAnyone, {.rate_per_peer = kRegistrations});
   rpcs.OnSeason<v1::CheckInRequest, v1::CheckInResponse>(v1::ROLE_PLAYER);
@@ -177,7 +177,7 @@ void AddRpcs(RpcServer& server, Replica& replica) {
   rpcs.OnSeason<v1::GetReplayRequest, v1::GetReplayResponse>(kAnyone);
   rpcs.Heartbeat(kAnyone);
   rpcs.OnSeason<v1::DisqualifyInactivePlayerRequest, v1::DisqualifyInactivePlayerResponse>(kAnyone);
-  rpcs.AwaitSeat(v1::ROLE_PLAYER);
+  if (with_await_seat) rpcs.AwaitSeat(v1::ROLE_PLAYER);
   rpcs.WatchEvents(kAnyone);
 
   rpcs.AcrossSeasons<v1::CreateSeasonRequest, v1::CreateSeasonResponse>(v1::ROLE_ADMIN);

@@ -36,6 +36,7 @@ class ScriptedStream : public PlayStream {
     return true;
   }
 
+  void Cancel() override {}
   absl::Status Finish() override { return absl::UnavailableError("broken: the line went dead"); }
 
   v1::Join join;

@@ -37,6 +37,15 @@ TEST(OpenReplay, GivesTheSameFramesInAnyOrder) {
   }
 }
 
+TEST(OpenReplay, APageCarriesTheNotesOfItsFrames) {
+  Replay noted = *DecodeReplay(ShortReplayFile());
+  for (const uint32_t tick : {4, 5, 6, 7})
+    noted.notes.Append(TickNumber(tick), SeatNumber(1), "hi");
+  const v1::FramePage page = *(*OpenReplay::Open(EncodeReplay(noted)))->Frames(5, 2);
+  ASSERT_EQ(page.notes_size(), 2);
+  EXPECT_EQ(ToJson(page.notes(1)), R"({"tick":6,"seat":1,"text":"hi"})");
+}
+
 TEST(OpenReplay, APageEndsAtTheLastFrameOrAtItsBounds) {
   const auto replay = *OpenReplay::Open(ShortReplayFile());
   EXPECT_EQ(replay->Frames(149, 10)->frames_size(), 2);

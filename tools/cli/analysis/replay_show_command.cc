@@ -1,5 +1,6 @@
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/numbers.h"
@@ -40,7 +41,7 @@ absl::StatusOr<uint32_t> FindSeat(const v1::ReplayHeader& header, absl::string_v
 std::string DescribeSeatTick(const v1::SeatTick& shown) {
   const v1::View& view = shown.view();
   const v1::Refusals& refusals = shown.refusals();
-  std::string text = FormatFields({
+  std::vector<std::pair<std::string, std::string>> fields = {
       {"Seat", absl::StrCat(shown.seat(), " (", shown.name(), ")")},
       {"Tick", absl::StrCat(view.tick())},
       {"Cell", absl::StrCat("row ", shown.position().row(), ", column ", shown.position().col(),
@@ -55,7 +56,9 @@ std::string DescribeSeatTick(const v1::SeatTick& shown) {
       {"Chain", shown.chain().empty() ? "none" : shown.chain()},
       {"Refused", absl::StrCat(refusals.late(), " late, ", refusals.invalid(), " invalid, ",
                                refusals.not_first(), " not first")},
-  });
+  };
+  if (!shown.note().empty()) fields.emplace_back("Note", shown.note());
+  std::string text = FormatFields(fields);
   for (const std::string& sentence : shown.outcome()) absl::StrAppend(&text, "\n", sentence);
   return text;
 }

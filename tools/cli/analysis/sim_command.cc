@@ -13,7 +13,7 @@
 #include "tools/cli/frame/progress_bar.h"
 #include "tools/organiser/season_file.h"
 #include "tools/pipes/bot_process.h"
-#include "tools/program_sim/simulate_programs.h"
+#include "tools/program_sim/exec_programs.h"
 #include "tools/sim/lineup.h"
 #include "tools/sim/simulation.h"
 #include "tools/sim/tally.h"
@@ -39,7 +39,8 @@ class SimCommand : public Command {
     AddOption(app, "--verbose", &verbose_, "Show what each program prints");
     AddOption(app, "--bot-timeout SPAN", &simulation_.programs.patience,
               "How long a program may go without playing");
-    AddOption(app, "--threads N", &simulation_.threads, "How many threads; 0 is one for each core");
+    AddOption(app, "--threads N", &simulation_.threads,
+              "How many matches at once; 0 is one for each core, or just one with exec:");
     return {
         .summary = "Play many matches offline, and compare the bots",
         .details =
@@ -81,6 +82,7 @@ class SimCommand : public Command {
     simulation_.replays = replays_;
     simulation_.command = CommandToRepeat();
     simulation_.programs.logs = logs_;
+    simulation_.programs.start_exec = ExecProgramStarter(simulation_.settings);
     if (verbose_) simulation_.programs.on_log = ShowLogLine;
     return absl::OkStatus();
   }
@@ -102,10 +104,6 @@ class SimCommand : public Command {
     // A bar would be torn by the lines that are printed meanwhile.
     std::optional<ProgressBar> progress;
     if (!per_match_ && !verbose_) progress.emplace("matches", simulation_.matches);
-    if (HasPrograms(simulation_)) {
-      return SimulatePrograms(simulation_, simulation_.programs.patience,
-                              [&](const v1::MatchResult& result) { tally.Add(result); });
-    }
     return Simulate(simulation_, [&](const SimulatedMatch& match) {
       tally.Add(match);
       if (progress) progress->Advance();

@@ -91,8 +91,8 @@ TEST(ReplayTest, RefusesAFileAlteredAnywhere) {
 
 TEST(ReplayTest, RefusesANewerFormat) {
   std::string file = SmallFile();
-  file[8] = 2;
-  EXPECT_THAT(DecodeReplay(file), IsRefusal("replay_too_new", "format 2"));
+  file[8] = 3;
+  EXPECT_THAT(DecodeReplay(file), IsRefusal("replay_too_new", "format 3"));
 }
 
 TEST(ReplayTest, RefusesASectionThatUnpacksToMoreThanItsMatchNeeds) {
@@ -160,6 +160,35 @@ TEST(ReplayTest, ThirtyPlayersAliveForAThousandTicksTakeUnder49KB) {
     recording.Play(tick);
   }
   EXPECT_LT(ReplayFileOf(recording).size(), 49'000);
+}
+
+TEST(ReplayTest, KeepsNotesOnlyInASimulatedMatch) {
+  Replay replay = DecodeReplay(SmallFile()).value();
+  EXPECT_EQ(EncodeReplay(replay)[8], 1);
+  replay.notes.Append(TickNumber(0), SeatNumber(1), "two\nlines");
+  replay.notes.Append(TickNumber(1), SeatNumber(0), std::string(9000, 'x'));
+  EXPECT_THAT(DecodeReplay(EncodeReplay(replay)), IsRefusal("invalid_replay", "no notes"));
+  replay.header.set_season(0);
+  EXPECT_EQ(DecodeReplay(EncodeReplay(replay)).value().notes.section(),
+            "0 1 two\uFFFDlines\n1 0 " + std::string(Notes::kLongestNote, 'x') + "\n");
+}
+
+TEST(ReplayTest, RefusesNotesThatNoMatchCouldHave) {
+  for (const char* section : {"0 0", "x 0 a", "2 0 a", "0 2 a", "1 0 a\n0 0 b", "0 0 a\n0 0 b",
+                              "0 0 \x1b[2J", "0 0 \xff"}) {
+    EXPECT_THAT(Notes::FromSection(section, 2, 2), IsRefusal("invalid_replay")) << section;
+  }
+}
+
+// This file pins the format. Never write it again.
+TEST(ReplayTest, OpensTheFileOfFormatTwo) {
+  const Replay replay =
+      DecodeReplay(ReadFile("tests/fixtures/format-2-notes.replay").value()).value();
+  EXPECT_THAT(VerifyReplay(replay), IsOk());
+  const std::vector<Note> notes = replay.notes.Between(TickNumber(2), TickNumber(2));
+  ASSERT_EQ(notes.size(), 1);
+  EXPECT_EQ(notes[0].seat, SeatNumber(1));
+  EXPECT_EQ(notes[0].text, "heading for @3,2");
 }
 
 // These files pin the format, the placement and the shuffle. Never write them again.

@@ -1,0 +1,1 @@
+darkforest_test(piped_player piped_player)

@@ -1,0 +1,1 @@
+darkforest_library(piped_player client pipes)
