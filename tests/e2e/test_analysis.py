@@ -79,7 +79,7 @@ def test_a_damaged_replay_is_refused_by_name(cli, tmp_path):
     for words, damaged in {
         "cut short": whole[:-1],
         "altered": whole[:100] + bytes([whole[100] ^ 1]) + whole[101:],
-        "upgrade": whole[:8] + b"\x02" + whole[9:],
+        "upgrade": whole[:8] + b"\x03" + whole[9:],
         "not a replay": b"hello",
     }.items():
         (tmp_path / "bad.replay").write_bytes(damaged)
