@@ -1,8 +1,10 @@
 #include "clients/cpp/account.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "absl/strings/ascii.h"
@@ -17,12 +19,28 @@
 namespace darkforest {
 namespace {
 
-// The saved players that the registry knows, by name.
+// The folders that may hold a season's tokens, newest first. A finalist's is in an earlier
+// season's.
+std::vector<std::filesystem::path> FoldersUpTo(const RegistryClient& registry, uint32_t season) {
+  std::vector<uint32_t> seasons = SavedSeasons(registry.options().home, registry.address());
+  std::ranges::sort(seasons, std::greater());
+  std::vector<std::filesystem::path> folders;
+  for (const uint32_t saved : seasons) {
+    if (saved > season) continue;
+    folders.push_back(SeasonFolder(registry.options().home, registry.address(), saved));
+  }
+  return folders;
+}
+
+// The saved players that the season knows, by name.
 absl::StatusOr<std::map<std::string, RegistryClient>> SavedPlayers(const RegistryClient& registry,
                                                                    uint32_t season) {
   std::map<std::string, RegistryClient> players;
-  const auto folder = SeasonFolder(registry.options().home, registry.address(), season);
-  for (const std::filesystem::path& file : TokenFiles(folder)) {
+  std::vector<std::filesystem::path> files;
+  for (const std::filesystem::path& folder : FoldersUpTo(registry, season)) {
+    std::ranges::move(TokenFiles(folder), std::back_inserter(files));
+  }
+  for (const std::filesystem::path& file : files) {
     DF_ASSIGN_OR_RETURN(std::string token, ReadTokenFile(file));
     RegistryClient player = WithToken(registry, season, std::move(token));
     const absl::StatusOr<v1::GetPlayerResponse> known = player.GetPlayer();
@@ -35,8 +53,30 @@ absl::StatusOr<std::map<std::string, RegistryClient>> SavedPlayers(const Registr
   return players;
 }
 
+// The entry that the same request made in an earlier season, if its player qualified for this one.
+absl::StatusOr<std::optional<Enrolment>> FindFinalist(uint32_t season,
+                                                      const RegistryClient& registry,
+                                                      const v1::RegisterRequest& request) {
+  for (const std::filesystem::path& folder : FoldersUpTo(registry, season - 1)) {
+    Enrolment entry = {.token_file = folder / TokenFileName(request)};
+    const absl::StatusOr<std::string> token = ReadTokenFile(entry.token_file);
+    if (!token.ok()) continue;
+    const auto known = WithToken(registry, season, *token).GetPlayer();
+    if (!known.ok() && IsFinalRefusal(known.status())) continue;
+    DF_RETURN_IF_ERROR(known.status());
+    entry.response.set_season(season);
+    *entry.response.mutable_player() = known->player();
+    entry.response.set_token(*token);
+    entry.response.set_repeat(true);
+    return entry;
+  }
+  return std::nullopt;
+}
+
 absl::StatusOr<Enrolment> RegisterIn(uint32_t season, const RegistryClient& registry,
                                      v1::RegisterRequest request) {
+  DF_ASSIGN_OR_RETURN(std::optional<Enrolment> finalist, FindFinalist(season, registry, request));
+  if (finalist) return *std::move(finalist);
   request.set_season(season);
   const auto folder = SeasonFolder(registry.options().home, registry.address(), season);
   const std::filesystem::path file = folder / TokenFileName(request);
@@ -119,8 +159,11 @@ absl::StatusOr<RegistryClient> InSavedSeason(const RegistryClient& registry,
   for (const uint32_t season : seasons) {
     DF_ASSIGN_OR_RETURN(const auto players, SavedPlayers(registry, season));
     for (const auto& [saved_name, player] : players) {
-      DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse theirs, player.GetSeason());
-      saved.push_back({saved_name, season, theirs.season().state() == v1::SEASON_STATE_ENDED});
+      // With no season named, a finalist's token leads to the final.
+      DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse theirs,
+                          WithToken(player, 0, player.options().token).GetSeason());
+      saved.push_back(
+          {saved_name, theirs.season().id(), theirs.season().state() == v1::SEASON_STATE_ENDED});
     }
   }
   return WithToken(registry, SeasonOfSaved(std::move(saved), name), registry.options().token);

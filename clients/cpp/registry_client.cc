@@ -188,6 +188,21 @@ absl::StatusOr<v1::CreateInvitesResponse> RegistryClient::CreateInvites(
   return Call(&AdminStub::CreateInvites, std::move(request));
 }
 
+absl::StatusOr<v1::ListInvitesResponse> RegistryClient::ListInvites(
+    v1::ListInvitesRequest request) const {
+  return Call(&AdminStub::ListInvites, std::move(request));
+}
+
+absl::StatusOr<v1::RevokeInvitesResponse> RegistryClient::RevokeInvites(
+    v1::RevokeInvitesRequest request) const {
+  return Call(&AdminStub::RevokeInvites, std::move(request));
+}
+
+absl::StatusOr<v1::ListPlayersResponse> RegistryClient::ListPlayers(
+    v1::ListPlayersRequest request) const {
+  return Call(&AdminStub::ListPlayers, std::move(request));
+}
+
 absl::StatusOr<v1::ResetTokenResponse> RegistryClient::ResetToken(
     v1::ResetTokenRequest request) const {
   return Call(&AdminStub::ResetToken, std::move(request));

@@ -66,6 +66,9 @@ class RegistryClient {
   Reply<v1::AnnounceResponse> Announce(v1::AnnounceRequest request) const;
   Reply<v1::FinaliseSeasonResponse> FinaliseSeason(v1::FinaliseSeasonRequest request) const;
   Reply<v1::CreateInvitesResponse> CreateInvites(v1::CreateInvitesRequest request) const;
+  Reply<v1::ListInvitesResponse> ListInvites(v1::ListInvitesRequest request) const;
+  Reply<v1::RevokeInvitesResponse> RevokeInvites(v1::RevokeInvitesRequest request) const;
+  Reply<v1::ListPlayersResponse> ListPlayers(v1::ListPlayersRequest request) const;
   Reply<v1::ResetTokenResponse> ResetToken(v1::ResetTokenRequest request) const;
   Reply<v1::IssueTokenResponse> IssueToken(v1::IssueTokenRequest request) const;
   Reply<v1::RevokeTokenResponse> RevokeToken(v1::RevokeTokenRequest request) const;
@@ -92,6 +95,8 @@ class RegistryClient {
                                                 uint32_t most = 0) const;
   Reply<v1::ListMatchesResponse> AllMatches(v1::ListMatchesRequest request = {},
                                             uint32_t most = 0) const;
+  Reply<v1::ListPlayersResponse> AllPlayers() const;
+  Reply<v1::ListInvitesResponse> AllInvites() const;
 
   // The whole replay of a match, or with 0 of the last one scored.
   Reply<ReplayFile> WholeReplay(uint32_t match) const;

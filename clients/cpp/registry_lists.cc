@@ -60,6 +60,16 @@ absl::StatusOr<v1::ListMatchesResponse> RegistryClient::AllMatches(v1::ListMatch
                     std::move(request), most);
 }
 
+absl::StatusOr<v1::ListPlayersResponse> RegistryClient::AllPlayers() const {
+  return MergePages(*this, &RegistryClient::ListPlayers, &v1::ListPlayersResponse::players_size,
+                    v1::ListPlayersRequest(), 0);
+}
+
+absl::StatusOr<v1::ListInvitesResponse> RegistryClient::AllInvites() const {
+  return MergePages(*this, &RegistryClient::ListInvites, &v1::ListInvitesResponse::invites_size,
+                    v1::ListInvitesRequest(), 0);
+}
+
 absl::StatusOr<ReplayFile> RegistryClient::WholeReplay(uint32_t match) const {
   ReplayFile file{.match = match};
   while (true) {

@@ -29,6 +29,7 @@ constexpr SettingRange kSettingRanges[] = {
     {"start", 1, kYear2200},
     {"end", 1, kYear2200},
     {"mode", 1, 3},
+    {"freeze_seconds", 0, kYearSeconds, 2},
     {"registration", 1, 3},
     {"ranking", 1, 2, /*since=*/2},
     {"treasury", 0, limits::kTreasury},

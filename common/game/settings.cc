@@ -153,6 +153,10 @@ absl::Status CheckAgreement(const v1::SeasonSettings& settings, uint32_t version
   if (settings.has_end() && settings.end() <= settings.start()) {
     return InvalidSetting("end must be after start");
   }
+  if (settings.freeze_seconds() > 0 && !settings.has_end()) {
+    return InvalidSetting(
+        "freeze counts back from the end of an arena_only season; set an end, or remove freeze");
+  }
   if (arena_only && !matches.enabled()) {
     return InvalidSetting(
         "an arena_only season is won by matches, so matches.enabled must be true");

@@ -46,6 +46,12 @@ std::string DescribeOutage(const v1::Outage& outage) {
                       " later for an outage (", EnumWord(outage.cause()), ")");
 }
 
+std::string DescribeEntry(const v1::Registered& entry) {
+  if (!entry.has_qualified()) return entry.name() + " joined";
+  return absl::StrCat(entry.name(), " qualified, from place ", entry.qualified().rank(),
+                      " of season ", entry.qualified().season());
+}
+
 std::string DescribeDrop(const v1::CheckInDropped& drop) {
   return drop.name() + "'s check-in ended without a roll" +
          Because(drop.reason() == "no_random" ? "the sequencer was silent" : drop.reason());
@@ -111,6 +117,11 @@ std::string DescribeUpkeep(const v1::Event& event) {
       return event.rounds_held().paused() ? "rounds were paused" : "rounds were resumed";
     case v1::Event::kInvitesCreated:
       return "the organiser made " + Counted(event.invites_created().count(), "invite");
+    case v1::Event::kInvitesRevoked:
+      return "the organiser revoked " + Counted(event.invites_revoked().count(), "invite") +
+             Because(event.invites_revoked().reason());
+    case v1::Event::kResultsFrozen:
+      return "the public results were frozen, until they are finalised";
     case v1::Event::kTokenReset:
       return event.token_reset().name() + " was given a new token";
     case v1::Event::kTokenIssued:
@@ -137,7 +148,7 @@ std::string DescribeUpkeep(const v1::Event& event) {
 std::string DescribePlay(const v1::Event& event) {
   switch (event.kind_case()) {
     case v1::Event::kRegistered:
-      return event.registered().name() + " joined";
+      return DescribeEntry(event.registered());
     case v1::Event::kCheckedIn:
       return event.checked_in().name() + " " + DescribeCheckIn(event.checked_in(), event.time());
     case v1::Event::kDisqualified:

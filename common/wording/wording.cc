@@ -77,6 +77,12 @@ std::string DescribeStatus(const v1::Player& player) {
                       " out: ", DescribeOut(player.out_cause()));
 }
 
+std::string DescribeField(const v1::Season& season) {
+  const std::string players = Counted(season.players(), "player");
+  if (season.settings().mode() == v1::MODE_ARENA_ONLY) return players + " registered";
+  return absl::StrCat(season.active_players(), " of ", players, " still in");
+}
+
 std::string DescribeState(const v1::Season& season) {
   switch (season.state()) {
     case v1::SEASON_STATE_UPCOMING:
@@ -84,9 +90,9 @@ std::string DescribeState(const v1::Season& season) {
                           ", with ", Counted(season.players(), "player"), " so far");
     case v1::SEASON_STATE_RUNNING:
       return absl::StrCat(season.paused() ? "running with rounds paused" : "running", ", ",
-                          season.active_players(), " of ", Counted(season.players(), "player"),
-                          " active");
+                          DescribeField(season), season.frozen_at() != 0 ? ", results frozen" : "");
     default:
+      if (season.frozen_at() != 0 && season.winner().empty()) return "ended, results frozen";
       return absl::StrCat(season.winner().empty() ? "ended with no winner"
                                                   : "ended, won by " + Printable(season.winner()),
                           IsProvisional(season) ? " (provisional)" : "");

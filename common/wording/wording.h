@@ -29,7 +29,10 @@ bool IsProvisional(const v1::Season& season);
 // How a player stands, such as "active" or "out: rolled a 0".
 std::string DescribeStatus(const v1::Player& player);
 
-// How a season stands, such as "running, with 3 of 5 players active".
+// Who is in a season, such as "3 of 5 players still in". It says nothing of who is online.
+std::string DescribeField(const v1::Season& season);
+
+// How a season stands, such as "running, 3 of 5 players still in".
 std::string DescribeState(const v1::Season& season);
 
 // Who gained what, best first, such as "alice +3, bob +1".

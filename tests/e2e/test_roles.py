@@ -33,7 +33,8 @@ WHO_MAY = {
         (
             {"admin"},
             "CreateSeason UpdateSeason FundTreasury EndSeason GrantOutage HoldRounds VoidMatch"
-            " BanPlayer CreateInvites ResetToken IssueToken RevokeToken ListTokens PruneReplays",
+            " BanPlayer CreateInvites ResetToken IssueToken RevokeToken ListTokens PruneReplays"
+            " ListPlayers ListInvites RevokeInvites",
         ),
         ({"admin"}, "UnbanPlayer AdjustPoints RenamePlayer Announce FinaliseSeason"),
         ({"host"}, "ClaimMatches ListTicks StoreTicks ReleaseMatches IdentifyTokens"),

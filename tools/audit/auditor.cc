@@ -127,7 +127,7 @@ void Auditor::Count(const v1::Event& event, bool has_replay) {
   } else if (event.has_secret_replaced()) {
     report_.set_secrets_replaced(report_.secrets_replaced() + 1);
   } else if (event.has_outage() || event.has_restored() || event.has_match_voided() ||
-             event.has_replays_pruned()) {
+             event.has_replays_pruned() || event.registered().has_qualified()) {
     *report_.add_unproved() = event;
   } else if (event.has_banned() || event.has_unbanned() || event.has_points_adjusted() ||
              event.has_score_voided() || event.has_renamed() || event.has_announced() ||

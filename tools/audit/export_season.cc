@@ -8,6 +8,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "common/base/status.h"
+#include "common/game/frozen.h"
 #include "common/game/limits.h"
 #include "tools/audit/export_file.h"
 
@@ -18,15 +19,17 @@ class Exporter {
  public:
   Exporter(const RegistryClient& registry, std::ostream& out) : registry_(registry), writer_(out) {}
 
-  absl::StatusOr<v1::ExportSummary> Run(const v1::Season& season) {
+  absl::StatusOr<v1::ExportSummary> Run(const v1::GetSeasonResponse& shown) {
     DF_RETURN_IF_ERROR(CatchUp());
     // Until the end, standings change between one call and the next. After it only a ruling can
-    // change them, and then they are written again.
-    for (bool settled = season.state() != v1::SEASON_STATE_ENDED; !settled;) {
+    // change them, and then they are written again. Frozen ones are not the end's.
+    const bool has_standings =
+        shown.season().state() == v1::SEASON_STATE_ENDED && !IsFrozenFor(shown);
+    for (bool settled = !has_standings; !settled;) {
       const uint64_t last_event = summary_.head().event();
       DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_SURVIVAL, last_event));
       DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_POINTS, last_event));
-      if (season.settings().ranking() == v1::RANK_BY_RATING) {
+      if (shown.season().settings().ranking() == v1::RANK_BY_RATING) {
         DF_RETURN_IF_ERROR(AddStandings(v1::RANKING_RATING, last_event));
       }
       settled = summary_.head().event() == last_event;
@@ -110,8 +113,7 @@ absl::StatusOr<v1::ExportSummary> ExportTo(const RegistryClient& registry,
   options.season = shown.season().id();
   std::ofstream out(path, std::ios::binary);
   if (!out) return CannotWrite(path);
-  DF_ASSIGN_OR_RETURN(v1::ExportSummary summary,
-                      Exporter(registry.With(options), out).Run(shown.season()));
+  DF_ASSIGN_OR_RETURN(v1::ExportSummary summary, Exporter(registry.With(options), out).Run(shown));
   out.close();
   if (!out) return CannotWrite(path);
   return summary;

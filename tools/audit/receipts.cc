@@ -69,6 +69,7 @@ ReceiptCheck::ReceiptCheck(std::vector<KeptReceipts> kept) : kept_(std::move(kep
 
 void ReceiptCheck::Observe(const v1::Event& event, const Bytes32& head) {
   last_event_ = event.number();
+  stops_at_freeze_ = event.has_results_frozen();
   if (event.has_restored()) restores_.push_back(event.number());
   if (const auto wanted = heads_.find(event.number()); wanted != heads_.end()) {
     wanted->second = AsString(head);
@@ -94,6 +95,8 @@ absl::Status ReceiptCheck::Finish(const v1::SeasonFacts& season, v1::AuditReport
         latest_matched = std::max(latest_matched, receipt.event());
       } else if (IsOfAnotherLog(receipt, season)) {
         report.set_receipts_of_other_logs(report.receipts_of_other_logs() + 1);
+      } else if (stops_at_freeze_ && receipt.event() > last_event_) {
+        report.set_receipts_after_freeze(report.receipts_after_freeze() + 1);
       } else if (CanBeLost(receipt.event(), latest_matched)) {
         *report.add_receipts_lost() = receipt;
       } else if (broken.ok() || receipt.event() < earliest_broken) {
@@ -103,7 +106,8 @@ absl::Status ReceiptCheck::Finish(const v1::SeasonFacts& season, v1::AuditReport
     }
   }
   DF_RETURN_IF_ERROR(broken);
-  if (!kept_.empty() && report.receipts_matched() == 0 && report.receipts_lost().empty()) {
+  if (!kept_.empty() && report.receipts_matched() == 0 && report.receipts_lost().empty() &&
+      report.receipts_after_freeze() == 0) {
     return Refusal(absl::StatusCode::kNotFound, "no_receipts",
                    "none of the receipts is for the season ", season.id(), " that was created at ",
                    FormatInstant(absl::FromUnixSeconds(season.created_at())),

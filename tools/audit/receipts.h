@@ -45,6 +45,7 @@ class ReceiptCheck {
   absl::flat_hash_map<uint64_t, std::string> heads_;
   std::vector<uint64_t> restores_;
   uint64_t last_event_ = 0;
+  bool stops_at_freeze_ = false;
 };
 
 }  // namespace darkforest::audit

@@ -8,6 +8,8 @@
 #include "common/base/status.h"
 #include "common/game/roll.h"
 #include "services/registry/rules/due.h"
+#include "services/registry/rules/freeze.h"
+#include "services/registry/rules/invites.h"
 #include "services/registry/rules/referee.h"
 
 namespace darkforest::audit {
@@ -54,6 +56,7 @@ Decision RedecideRegistration(const Season& season, Instant now, const v1::Regis
   registry::Entrant entrant{claimed.name(), ParseAddress(claimed.address()).value_or(Address{}),
                             BytesOrZeros(claimed.commitment())};
   if (claimed.has_ctfd()) entrant.ctfd = claimed.ctfd();
+  if (claimed.has_qualified()) entrant.qualified = claimed.qualified();
   return DecideRegistration(season, now, entrant);
 }
 
@@ -163,8 +166,13 @@ Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
       return DecideTokenRevocation(season, claimed.token_revoked().label());
     case v1::Event::kRoundsHeld:
       return DecideHold(season, claimed.rounds_held().paused());
-    case v1::Event::kInvitesCreated:
+    case v1::Event::kInvitesRevoked:
+      return DecideInviteRevocation(season, claimed.invites_revoked().count(),
+                                    claimed.invites_revoked().reason());
     case v1::Event::kReplaysPruned:
+      DF_RETURN_IF_ERROR(CheckMayPrune(season));
+      [[fallthrough]];
+    case v1::Event::kInvitesCreated:
       // The admin's free choice, which decides nothing.
       return claimed;
     default:

@@ -42,6 +42,7 @@ CommandList AllCommands() {
   AddSeasonControlCommands(commands);
   commands.AddGroup("invite", "Invite players");
   AddInviteCommand(commands);
+  AddInviteUpkeepCommands(commands);
   commands.AddGroup("token", "Issue, revoke and reset tokens");
   AddTokenCommands(commands);
   AddRefereeCommands(commands);

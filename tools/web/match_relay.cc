@@ -1,12 +1,15 @@
 #include "tools/web/match_relay.h"
 
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
 
 #include "absl/time/clock.h"
+#include "clients/cpp/account.h"
 #include "clients/cpp/match_client.h"
 #include "common/base/status.h"
+#include "common/game/frozen.h"
 #include "tools/web/messages.h"
 
 namespace darkforest::web {
@@ -24,12 +27,14 @@ class MatchRelay {
 
   void Run() {
     do {
-      const absl::StatusOr<v1::Match> match = FindMatch(registry_, topic_.match);
+      const std::optional<RegistryClient> viewer = Viewer();
+      if (!viewer) continue;
+      const absl::StatusOr<v1::Match> match = FindMatch(*viewer, topic_.match);
       if (absl::IsNotFound(match.status())) return;
       if (match.ok() && match->state() != v1::MATCH_STATE_RUNNING) {
         return broadcast_.Publish("ended", *match);
       }
-      const absl::Status status = match.ok() ? Watch(match->address()) : match.status();
+      const absl::Status status = match.ok() ? Watch(*viewer, match->address()) : match.status();
       if (!status.ok() && absl::Now() - last_heard_ > kQuietFailures) {
         broadcast_.Publish("trouble", ForViewer(status));
       }
@@ -37,19 +42,23 @@ class MatchRelay {
   }
 
  private:
-  absl::Status Watch(const std::string& address) {
+  // A client that sees what the topic's viewers may, unless that takes a token and none is left.
+  std::optional<RegistryClient> Viewer() {
+    if (!topic_.restricted()) return registry_;
+    ExpelRevoked();
+    const std::set<std::string> tokens = broadcast_.Tokens();
+    if (tokens.empty()) return std::nullopt;
+    return WithToken(registry_, topic_.season, *tokens.begin());
+  }
+
+  absl::Status Watch(const RegistryClient& viewer, const std::string& address) {
     if (address.empty()) {
+      DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse shown, viewer.GetSeason());
+      if (IsFrozenFor(shown)) return ResultsAreFrozen();
       return Refusal(absl::StatusCode::kUnavailable, "no_host",
                      "the match is paused until a match service takes it");
     }
-    ClientOptions options = registry_.options();
-    if (topic_.restricted) {
-      ExpelRevoked();
-      const std::set<std::string> tokens = broadcast_.Tokens();
-      if (tokens.empty()) return absl::OkStatus();
-      options.token = *tokens.begin();
-    }
-    DF_ASSIGN_OR_RETURN(const MatchClient host, MatchClient::Connect(address, std::move(options)));
+    DF_ASSIGN_OR_RETURN(const MatchClient host, MatchClient::Connect(address, viewer.options()));
     v1::WatchRequest request;
     request.set_season(topic_.season);
     request.set_match(topic_.match);
@@ -57,12 +66,12 @@ class MatchRelay {
   }
 
   absl::Status Forward(const v1::WatchResponse& message) {
-    if (topic_.restricted && message.has_opened() && !message.opened().board_visible()) {
+    if (topic_.restricted() && message.has_opened() && !message.opened().board_visible()) {
       return Refusal(absl::StatusCode::kUnavailable, "new_token",
                      "the match service has yet to hear of this token");
     }
     last_heard_ = absl::Now();
-    if (topic_.restricted && last_heard_ - tokens_checked_ > kTokensStayGood) ExpelRevoked();
+    if (topic_.restricted() && last_heard_ - tokens_checked_ > kTokensStayGood) ExpelRevoked();
     if (message.has_opened()) broadcast_.Publish("opened", message.opened());
     if (message.has_frame()) broadcast_.Publish("frame", message.frame());
     if (message.has_progress()) broadcast_.Publish("progress", message.progress());
@@ -75,7 +84,7 @@ class MatchRelay {
     for (const std::string& token : broadcast_.Tokens()) {
       options.token = token;
       const auto reply = registry_.With(options).GetSeason();
-      if (!reply.ok() || !SeesHiddenBoards(reply->caller_role())) broadcast_.Expel(token);
+      if (!reply.ok() || reply->caller_role() != topic_.role) broadcast_.Expel(token);
     }
     tokens_checked_ = absl::Now();
   }
@@ -96,10 +105,6 @@ absl::StatusOr<v1::Match> FindMatch(const RegistryClient& registry, uint32_t num
   DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse found, registry.ListMatches(request));
   if (number != 0 && !found.matches().empty()) return found.matches(0);
   return Refusal(absl::StatusCode::kNotFound, "unknown_match", "this season has no match ", number);
-}
-
-bool SeesHiddenBoards(v1::Role role) {
-  return role == v1::ROLE_SPECTATOR || role == v1::ROLE_ADMIN;
 }
 
 void RelayMatch(const RegistryClient& registry, const Topic& topic, Broadcast& broadcast) {

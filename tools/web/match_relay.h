@@ -13,9 +13,6 @@ namespace darkforest::web {
 // Refuses with `unknown_match` if there is none of that number.
 absl::StatusOr<v1::Match> FindMatch(const RegistryClient& registry, uint32_t number);
 
-// Whether a caller in this role sees the boards that the public does not.
-bool SeesHiddenBoards(v1::Role role);
-
 // Relays one Watch stream, also across a change of host, until the match is over or `registry` is
 // stopped. The events are "opened", then "frame" or "progress", and at last "ended" with the Match.
 // "trouble" says why nothing is coming.

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "common/rpc/metrics.h"
+#include "darkforest/v1/events.pb.h"
 #include "tools/web/broadcast.h"
 
 namespace darkforest::web {
@@ -18,12 +19,14 @@ namespace darkforest::web {
 // What a viewer follows, and as whom.
 struct Topic {
   auto operator<=>(const Topic&) const = default;
+  bool restricted() const { return role != v1::ROLE_UNSPECIFIED; }
 
   uint32_t season = 0;
   // 0 for the season itself.
   uint32_t match = 0;
-  // Whether it is for spectators, and holds what the public may not see.
-  bool restricted = false;
+  // Spectator or admin if it holds what the public may not see. They are kept apart, since a freeze
+  // can begin at any tick, and hides the board from spectators too.
+  v1::Role role = v1::ROLE_UNSPECIFIED;
 };
 
 // One broadcast for each topic that has viewers, with one thread that feeds it from upstream. Any

@@ -51,11 +51,10 @@ class SeasonFollower {
     v1::Season& season = *reply.mutable_season();
     if (season.head().event() < shown_.head().event()) return Rewound();
     const bool changed = season.head().head() != shown_.head().head();
-    if (!changed && season.state() == shown_.state() &&
-        season.now() < shown_.now() + kOverviewStaysGoodSeconds) {
+    season.mutable_settings()->mutable_matches()->clear_map();
+    if (IsAsShown(season) && season.now() < shown_.now() + kOverviewStaysGoodSeconds) {
       return absl::OkStatus();
     }
-    season.mutable_settings()->mutable_matches()->clear_map();
     DF_RETURN_IF_ERROR(ReadEvents(season.head().event()));
     DF_ASSIGN_OR_RETURN(const v1::SeasonOverview overview, OverviewOf(season));
     broadcast_.Publish("overview", overview);
@@ -64,6 +63,13 @@ class SeasonFollower {
   }
 
  private:
+  // The head does not tell, since it stands still in a freeze while announcements and the end do
+  // not.
+  bool IsAsShown(v1::Season season) const {
+    season.set_now(shown_.now());
+    return season.SerializeAsString() == shown_.SerializeAsString();
+  }
+
   static absl::Status Rewound() {
     return Refusal(absl::StatusCode::kAborted, "restored", "the season was restored from a backup");
   }

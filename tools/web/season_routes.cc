@@ -130,10 +130,13 @@ Answer FollowMatch(Relays& relays, const RegistryClient& registry, const Call& c
   DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse reply, registry.GetSeason());
   DF_ASSIGN_OR_RETURN(const v1::Match match, FindMatch(registry, call.match));
   if (match.state() != v1::MATCH_STATE_RUNNING) return EventResponse(EventText("ended", match));
-  const bool restricted = SeesHiddenBoards(reply.caller_role()) &&
-                          reply.season().settings().matches().live_board() != v1::LIVE_BOARD_PUBLIC;
-  relays.Join({reply.season().id(), call.match, restricted}, call.exchange,
-              restricted ? registry.options().token : "");
+  Topic topic = {reply.season().id(), call.match};
+  const bool is_public = reply.season().settings().matches().live_board() == v1::LIVE_BOARD_PUBLIC;
+  if (const v1::Role role = reply.caller_role();
+      role == v1::ROLE_ADMIN || (role == v1::ROLE_SPECTATOR && !is_public)) {
+    topic.role = role;
+  }
+  relays.Join(topic, call.exchange, topic.restricted() ? registry.options().token : "");
   return std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 
 #include "absl/algorithm/container.h"
 #include "common/base/status.h"
+#include "common/game/frozen.h"
 #include "common/game/limits.h"
 #include "darkforest/v1/match_service.pb.h"
 #include "services/match/engine/messages.h"
@@ -36,6 +37,7 @@ bool IsSpectator(const Stream& stream, const v1::MatchAccess& access) {
 void Audience::Admit(std::shared_ptr<Stream> stream, const v1::MatchAccess& access) {
   std::erase_if(watchers_, [](const Watcher& watcher) { return !watcher.stream->open(); });
   const bool spectator = IsSpectator(*stream, access);
+  if (access.frozen() && !spectator) return stream->Finish(ResultsAreFrozen());
   if (!spectator &&
       std::ranges::count(watchers_, false, &Watcher::spectator) >= limits::kPublicWatchers) {
     stream->Finish(Refusal(absl::StatusCode::kResourceExhausted, "too_many_watchers",
@@ -55,11 +57,14 @@ void Audience::Admit(std::shared_ptr<Stream> stream, const v1::MatchAccess& acce
 }
 
 void Audience::Revoke(const v1::MatchAccess& access) {
-  if (BoardIsPublic()) return;
   for (const Watcher& watcher : watchers_) {
-    if (!watcher.spectator || IsSpectator(*watcher.stream, access)) continue;
-    watcher.stream->Finish(Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
-                                   "this token was revoked; ask the organiser for a new one"));
+    if (IsSpectator(*watcher.stream, access)) continue;
+    if (access.frozen()) {
+      watcher.stream->Finish(ResultsAreFrozen());
+    } else if (watcher.spectator && !BoardIsPublic()) {
+      watcher.stream->Finish(Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
+                                     "this token was revoked; ask the organiser for a new one"));
+    }
   }
 }
 

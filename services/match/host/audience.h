@@ -18,9 +18,11 @@ class Audience {
   Audience(Scheduler& scheduler, const Recording& live) : scheduler_(scheduler), live_(live) {}
 
   // Shows the board if it is public or `access` lists the caller, and otherwise only progress.
+  // During a freeze it refuses those whom `access` does not list.
   void Admit(std::shared_ptr<Stream> stream, const v1::MatchAccess& access);
 
-  // Ends the streams that were shown a hidden board for a token that `access` no longer lists.
+  // Ends the streams that were shown a hidden board for a token that `access` no longer lists,
+  // and during a freeze all that it does not list.
   void Revoke(const v1::MatchAccess& access);
 
   // Shows the start of `tick`, the ticks before which are stored.

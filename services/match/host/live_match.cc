@@ -5,6 +5,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/status.h"
+#include "common/game/frozen.h"
 #include "services/match/engine/messages.h"
 
 namespace darkforest::host {
@@ -82,6 +83,8 @@ void LiveMatch::Acknowledge(const v1::TickAck& ack, uint64_t call) {
     return End(MatchMoved());
   }
   renewed_at_ = environment_.scheduler.Now();
+  // The freeze began with the last tick, so no access tells the admin from the spectators.
+  if (ack.frozen() && !access_.frozen()) audience_.Dismiss(ResultsAreFrozen());
   // Answers can come out of order, and an older one must not bring back a token that was reset.
   if (call < access_call_) return;
   access_call_ = call;

@@ -140,10 +140,14 @@ absl::StatusOr<v1::SetRandomResponse> Handle(BatchContext& batch,
 }
 
 std::unique_ptr<Call> MakeFinishCall(std::shared_ptr<const v1::TickWrite> write,
-                                     Done<v1::WriteOutcome> done) {
+                                     Done<v1::TickAck> done) {
   Route route = {write->lease().season()};
-  auto decide = [write = std::move(write)](BatchContext& batch) {
-    return batch.matches.Finish(batch.txn, *write);
+  auto decide = [write = std::move(write)](BatchContext& batch) -> absl::StatusOr<v1::TickAck> {
+    DF_ASSIGN_OR_RETURN(const v1::WriteOutcome outcome, batch.matches.Finish(batch.txn, *write));
+    v1::TickAck ack;
+    ack.set_outcome(outcome);
+    ack.set_frozen(batch.season.frozen());
+    return ack;
   };
   return MakeSimpleCall(std::move(route), std::move(decide), std::move(done));
 }

@@ -49,21 +49,22 @@ inline absl::Status Overloaded() {
 
 // What a call may read: its season, with all that is due recorded, and who is calling.
 struct ReadContext {
-  v1::Receipt Receipt() const {
-    v1::Receipt receipt = ReceiptFor(season.id(), tip);
-    receipt.set_season_created_at(season.facts().created_at());
-    return receipt;
-  }
-  v1::Season Describe() const {
-    v1::Season described = DescribeSeason(season, now);
-    *described.mutable_head() = Receipt();
-    return described;
-  }
+  // This context as its caller may see it. During a freeze, anyone but the admin gets the season
+  // and its log as they were then. A call that only reads is never given more.
+  ReadContext Shown() const;
+
+  // These two are as Shown, even in a batch.
+  v1::Receipt Receipt() const;
+  v1::Season Describe() const;
 
   const Season& season;
   const absl::Time now;
   const LogTip& tip;
+  // Only while the season is frozen.
+  const LogTip& freeze_tip;
   TokenHolder caller;
+  // Set if `season` is a frozen copy: the season as it is now, for the caller's own results alone.
+  const Season* behind_freeze = nullptr;
 };
 
 // The same under the season's lock, with the means to change it.

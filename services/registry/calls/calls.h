@@ -51,6 +51,12 @@ absl::StatusOr<v1::ListTokensResponse> Handle(const ReadContext&, const v1::List
 absl::StatusOr<v1::PruneReplaysResponse> Handle(BatchContext&, const v1::PruneReplaysRequest&);
 absl::StatusOr<v1::SetRandomResponse> Handle(BatchContext&, const v1::SetRandomRequest&);
 
+// In entry_calls.cc.
+absl::StatusOr<Draft<v1::ListPlayersResponse>> Handle(const ReadContext&,
+                                                      const v1::ListPlayersRequest&);
+absl::StatusOr<v1::ListInvitesResponse> Handle(const ReadContext&, const v1::ListInvitesRequest&);
+absl::StatusOr<v1::RevokeInvitesResponse> Handle(BatchContext&, const v1::RevokeInvitesRequest&);
+
 // The call for any request that has a Handle.
 template <typename Request, typename Response>
 std::unique_ptr<Call> MakeCall(const Caller& caller, Request request, Done<Response> done) {
@@ -66,7 +72,7 @@ std::unique_ptr<Call> MakeCall(const Caller& caller, Request request, Done<Respo
 
 // The call that stores a match's last write, for Hosting::Finish. In admin_calls.cc.
 std::unique_ptr<Call> MakeFinishCall(std::shared_ptr<const v1::TickWrite> write,
-                                     Done<v1::WriteOutcome> done);
+                                     Done<v1::TickAck> done);
 
 // In player_calls.cc.
 

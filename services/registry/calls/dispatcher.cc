@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/status.h"
@@ -10,6 +11,7 @@
 #include "services/registry/calls/routing.h"
 #include "services/registry/calls/simple_call.h"
 #include "services/registry/rules/commands.h"
+#include "services/registry/rules/finals.h"
 #include "services/registry/rules/page.h"
 
 namespace darkforest::registry {
@@ -22,6 +24,15 @@ v1::CreateSeasonResponse Created(const ReadContext& context) {
   *response.mutable_season() = context.Describe();
   *response.mutable_receipt() = context.Receipt();
   return response;
+}
+
+// Empty unless the request is for a final.
+absl::StatusOr<std::vector<Finalist>> FinalistsFor(const v1::CreateSeasonRequest& request,
+                                                   SeasonDirectory& seasons) {
+  if (request.from_season() == 0 && request.top() == 0) return std::vector<Finalist>();
+  DF_ASSIGN_OR_RETURN(SeasonRunner* const source, seasons.Use(request.from_season()));
+  DF_RETURN_IF_ERROR(source->Settle().status());
+  return FinalistsOf(source->context().season, request.top(), source->context().now);
 }
 
 }  // namespace
@@ -89,10 +100,13 @@ absl::StatusOr<v1::CreateSeasonResponse> Dispatcher::Answer(
       DF_RETURN_IF_ERROR(runner->Settle().status());
       return Created(runner->context());
     }
+    DF_ASSIGN_OR_RETURN(const std::vector<Finalist> finalists, FinalistsFor(request, seasons_));
     SeasonRunner& runner = seasons_.Add();
     const auto decide = [&](BatchContext& batch) -> absl::StatusOr<v1::CreateSeasonResponse> {
       if (batch.season.last_event() != 0) return absl::AbortedError("another replica took the id");
-      DF_RETURN_IF_ERROR(CreateSeason(batch.txn, seasons_.count(), request));
+      DF_RETURN_IF_ERROR(finalists.empty()
+                             ? CreateSeason(batch.txn, seasons_.count(), request)
+                             : CreateFinal(batch.txn, seasons_.count(), request, finalists));
       return Created(batch);
     };
     absl::StatusOr<v1::CreateSeasonResponse> created;

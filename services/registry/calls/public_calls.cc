@@ -4,12 +4,14 @@
 #include <vector>
 
 #include "common/base/status.h"
+#include "common/game/frozen.h"
 #include "common/game/limits.h"
 #include "services/registry/calls/calls.h"
 #include "services/registry/leases/lease.h"
 #include "services/registry/log/event_reader.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/fingerprint.h"
+#include "services/registry/rules/freeze.h"
 #include "services/registry/rules/page.h"
 #include "services/registry/rules/refusals.h"
 
@@ -19,8 +21,18 @@ namespace {
 // A page of matches ends early at this size, well within what any client accepts.
 constexpr size_t kMatchPageBytes = 1 << 20;
 
+// The season from which to answer about the player with this name, or without one about the caller.
+// A freeze does not hide a player's results from themselves.
+const Season& SeasonAbout(const ReadContext& context, const std::string& name) {
+  const PlayerNumber caller = context.caller.player;
+  if (context.behind_freeze == nullptr || caller == kNobody) return context.season;
+  const bool is_own =
+      name.empty() || FindPlayer(*context.behind_freeze, name).value_or(kNobody) == caller;
+  return is_own ? *context.behind_freeze : context.season;
+}
+
 absl::StatusOr<PlayerNumber> PlayerMeant(const ReadContext& context, const std::string& name) {
-  if (!name.empty()) return FindPlayer(context.season, name);
+  if (!name.empty()) return FindPlayer(SeasonAbout(context, name), name);
   if (context.caller.player != kNobody) return context.caller.player;
   return Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
                  "name a player, or send the token of a player of season ", context.season.id());
@@ -41,6 +53,14 @@ struct MatchPage {
   std::vector<ListedMatch> matches;
   // The match that follows them, or 0.
   uint32_t next = 0;
+  // Whether the caller is behind a freeze, and so has no match to watch.
+  bool frozen = false;
+  // Set if these are such a caller's own matches, as they are now.
+  struct Own {
+    PlayerNumber player;
+    uint64_t freeze_event;
+  };
+  std::optional<Own> own;
 };
 
 absl::Status DescribeMatches(Store& store, const MatchPage& listed, v1::ListMatchesResponse& page) {
@@ -68,7 +88,10 @@ absl::Status DescribeMatches(Store& store, const MatchPage& listed, v1::ListMatc
     }
     v1::Match& match = *page.add_matches();
     match = DescribeMatch(record, opened, closed ? &*closed : nullptr);
-    if (!closed) match.set_address(hosts.Of(number));
+    if (!closed && !listed.frozen) match.set_address(hosts.Of(number));
+    if (listed.own && (!closed || record.closed_event > listed.own->freeze_event)) {
+      match = OwnPartOf(match, listed.own->player);
+    }
     bytes += match.ByteSizeLong();
   }
   return absl::OkStatus();
@@ -103,15 +126,19 @@ absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const ReadContext& context,
     return Invalid("page_too_large", "check_ins is at most ", limits::kPageSize);
   }
   DF_ASSIGN_OR_RETURN(const PlayerNumber player, PlayerMeant(context, request.player()));
+  const Season& season = SeasonAbout(context, request.player());
   Draft<v1::GetPlayerResponse> draft;
   draft.response.set_season(context.season.id());
-  *draft.response.mutable_player() = DescribePlayer(context.season, player, context.now);
+  *draft.response.mutable_player() = DescribePlayer(season, player, context.now);
   draft.response.set_now_ms(absl::ToUnixMillis(context.now));
-  const Place place = PlaceOf(context.season, player, context.now);
-  draft.response.set_rank(place.rank);
-  draft.response.set_ranked_players(place.ranked_players);
+  // A rank depends on the others' results, so even the caller's own is as at any freeze.
+  if (context.season.roster().Has(player)) {
+    const Place place = PlaceOf(context.season, player, context.now);
+    draft.response.set_rank(place.rank);
+    draft.response.set_ranked_players(place.ranked_players);
+  }
 
-  const uint64_t latest = context.season.roster()[player].last_check_in;
+  const uint64_t latest = season.roster()[player].last_check_in;
   if (latest == 0 || request.check_ins() == 0) return draft;
   draft.complete = [latest, wanted = static_cast<int>(request.check_ins())](
                        Store& store, v1::GetPlayerResponse& response) -> absl::Status {
@@ -142,20 +169,24 @@ absl::StatusOr<v1::ListStandingsResponse> Handle(const ReadContext& context,
 absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const ReadContext& context,
                                                       const v1::ListMatchesRequest& request) {
   DF_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
-  const std::vector<MatchRecord>& records = context.season.matches();
+  const Season& season =
+      request.player().empty() ? context.season : SeasonAbout(context, request.player());
+  const std::vector<MatchRecord>& records = season.matches();
   uint32_t newest = records.size();
   if (page.position != 0) newest = std::min(newest, page.position);
   if (request.match() != 0) newest = std::min(newest, request.match());
   PlayerNumber player;
   if (!request.player().empty()) {
-    DF_ASSIGN_OR_RETURN(player, FindPlayer(context.season, request.player()));
+    DF_ASSIGN_OR_RETURN(player, FindPlayer(season, request.player()));
   }
   const auto latest = [&](uint32_t at_most) {
-    return player == kNobody ? at_most : context.season.LatestMatchOf(player, at_most);
+    return player == kNobody ? at_most : season.LatestMatchOf(player, at_most);
   };
 
   Draft<v1::ListMatchesResponse> draft;
   MatchPage listed = {.season = context.season.id(), .walk = page.walk};
+  listed.frozen = context.behind_freeze != nullptr;
+  if (&season != &context.season) listed.own = {player, context.season.last_event()};
   for (uint32_t number = latest(newest); number >= std::max(request.match(), 1U);
        number = latest(number - 1)) {
     const MatchRecord& record = records[number - 1];
@@ -183,6 +214,10 @@ absl::StatusOr<Draft<v1::GetReplayResponse>> Handle(const ReadContext& context,
   if (id.match == 0) {
     DF_ASSIGN_OR_RETURN(id.match, LastScored(season));
   }
+  if (context.behind_freeze != nullptr &&
+      (id.match > season.matches().size() || season.running().contains(id.match))) {
+    return ResultsAreFrozen();
+  }
   if (id.match > season.matches().size()) {
     return Unknown("unknown_match", "there is no match ", id.match, "; the season has had ",
                    season.matches().size());
@@ -209,6 +244,7 @@ absl::StatusOr<Draft<v1::GetReplayResponse>> Handle(const ReadContext& context,
 absl::StatusOr<v1::Receipt> Handle(const ReadContext& context,
                                    const v1::WatchEventsRequest& request) {
   if (request.after_event() <= context.tip.event) return context.Receipt();
+  if (context.behind_freeze != nullptr) return ResultsAreFrozen();
   return Refusal(absl::StatusCode::kOutOfRange, "unknown_event", "the log of season ",
                  context.season.id(), " ends at event ", context.tip.event, ", before ",
                  request.after_event(), "; if you saw that event, a restore has lost it");
@@ -216,6 +252,8 @@ absl::StatusOr<v1::Receipt> Handle(const ReadContext& context,
 
 absl::StatusOr<v1::DisqualifyInactivePlayerResponse> Handle(
     BatchContext& batch, const v1::DisqualifyInactivePlayerRequest& request) {
+  // Only a ban can put a player out of a season that freezes, and bans are results.
+  if (batch.Shown().behind_freeze != nullptr) return ResultsAreFrozen();
   DF_ASSIGN_OR_RETURN(const PlayerNumber player,
                       DisqualifyInactivePlayer(batch.txn, request.player()));
   v1::DisqualifyInactivePlayerResponse response;

@@ -10,11 +10,14 @@ namespace darkforest::registry {
 namespace {
 
 // The season in which someone holds the token, or 0. A token that this replica has met before costs
-// a look at that season alone.
+// a look at that season alone, unless that has ended: it may have had a final since.
 absl::StatusOr<uint32_t> SeasonOfToken(SeasonDirectory& seasons, const Bytes32& token_hash) {
-  if (const uint32_t season = seasons.WithToken(token_hash).value_or(0); season != 0) {
+  if (const uint32_t season = seasons.WithToken(token_hash).value_or(0);
+      seasons.IfLoaded(season) != nullptr) {
     const absl::StatusOr<SeasonRunner*> runner = seasons.Use(season);
-    if (runner.ok() && (*runner)->KnowsToken(token_hash)) return season;
+    if (runner.ok() && (*runner)->KnowsToken(token_hash) && !(*runner)->context().season.ended()) {
+      return season;
+    }
   }
   DF_RETURN_IF_ERROR(seasons.Refresh());
   return seasons.WithToken(token_hash);
@@ -84,6 +87,11 @@ absl::StatusOr<uint32_t> FindSeason(SeasonDirectory& seasons, const Route& route
   DF_ASSIGN_OR_RETURN(const uint32_t season, SeasonOf(seasons, route));
   if (route.new_token.empty()) return season;
   DF_ASSIGN_OR_RETURN(const Bytes32 hash, HashToken(route.new_token));
+  // A finalist's token is in two seasons, and a retry may come to either.
+  if (const SeasonRunner* const runner = seasons.IfLoaded(season);
+      runner != nullptr && runner->KnowsToken(hash)) {
+    return season;
+  }
   const uint32_t holder = seasons.WithToken(hash).value_or(0);
   if ((holder != 0 && holder != season) || hash == options.admin_token_hash ||
       hash == options.host_token_hash) {

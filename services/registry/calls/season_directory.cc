@@ -140,12 +140,11 @@ void SeasonDirectory::UnloadIfUnused(uint32_t season) {
   const ReadContext context = runner->context();
   entry.unloaded = {WithoutMap(context.Describe()), context.season.requests()};
   const Roster& roster = context.season.roster();
-  unloaded_tokens_.reserve(unloaded_tokens_.size() + roster.size());
   for (const PlayerNumber player : roster.numbers()) {
-    unloaded_tokens_[PrefixOf(AsView(roster[player].token_hash))] = season;
+    unloaded_tokens_.emplace(PrefixOf(AsView(roster[player].token_hash)), season);
   }
   for (const v1::StoredToken& token : context.season.facts().tokens()) {
-    unloaded_tokens_[PrefixOf(token.hash())] = season;
+    unloaded_tokens_.emplace(PrefixOf(token.hash()), season);
   }
   runner->Unload();
   loaded_.erase(season);
@@ -165,16 +164,22 @@ v1::Season SeasonDirectory::Describe(uint32_t season) const {
 
 absl::StatusOr<uint32_t> SeasonDirectory::WithToken(const Bytes32& token_hash) const {
   absl::Status unreadable;
-  for (const uint32_t season : loaded_) {
-    const SeasonRunner& runner = *seasons_[season - 1].runner;
-    if (runner.KnowsToken(token_hash)) return season;
+  uint32_t newest = 0;
+  for (auto season = loaded_.rbegin(); season != loaded_.rend(); ++season) {
+    const SeasonRunner& runner = *seasons_[*season - 1].runner;
     unreadable.Update(runner.status());
+    if (!runner.KnowsToken(token_hash)) continue;
+    if (!runner.context().season.ended()) return *season;
+    newest = std::max(newest, *season);
   }
-  const auto found = unloaded_tokens_.find(PrefixOf(AsView(token_hash)));
-  if (found != unloaded_tokens_.end() && found->second <= count() &&
-      !loaded_.contains(found->second)) {
-    return found->second;
+  const uint64_t prefix = PrefixOf(AsView(token_hash));
+  for (auto found = unloaded_tokens_.lower_bound(std::pair(prefix, 0U));
+       found != unloaded_tokens_.end() && found->first == prefix; ++found) {
+    const uint32_t season = found->second;
+    if (season <= count() && !loaded_.contains(season)) newest = std::max(newest, season);
   }
+  // A season that is being read again may be a final, whose players must not be told "ended".
+  if (newest != 0 && (unreadable.ok() || IsDamage(unreadable))) return newest;
   DF_RETURN_IF_ERROR(unreadable);
   return 0;
 }

@@ -5,10 +5,10 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/btree_set.h"
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "common/base/random.h"
 #include "services/registry/calls/season_runner.h"
@@ -51,7 +51,8 @@ class SeasonDirectory {
   v1::Season Describe(uint32_t season) const;
 
   // As far as this replica has read, each gives the season that has the token or request, or 0.
-  // They fail if it might be one that cannot be read just now.
+  // They fail if it might be one that cannot be read just now. Of several seasons that have a
+  // token, it is the newest that has not ended, or else the newest.
   absl::StatusOr<uint32_t> WithToken(const Bytes32& token_hash) const;
   absl::StatusOr<uint32_t> WithRequest(const std::string& request_id) const;
 
@@ -80,8 +81,8 @@ class SeasonDirectory {
   // Season N is at index N - 1.
   std::vector<Entry> seasons_;
   std::set<uint32_t> loaded_;
-  // The seasons of unloaded tokens, by the first 8 bytes of their hashes.
-  absl::flat_hash_map<uint64_t, uint32_t> unloaded_tokens_;
+  // The first 8 bytes of each unloaded token's hash, with each season that has it.
+  absl::btree_set<std::pair<uint64_t, uint32_t>> unloaded_tokens_;
   uint64_t pass_ = 1;
   uint64_t refreshed_in_ = 0;
   absl::Status refreshed_;

@@ -194,7 +194,11 @@ absl::StatusOr<Ending> SeasonRunner::RunBatch(BatchState& state) {
   LogWriter writer = log_.StartWriting();
   LeaseUpdater matches(store_, row_.id, season, clock);
   SeasonTransaction txn(season, now_, secret_entropy_, writer);
-  BatchContext batch = {{season, now_, writer.tip()}, txn, matches, seat_waits_, queued_check_ins_};
+  BatchContext batch = {{season, now_, writer.tip(), log_.freeze_tip()},
+                        txn,
+                        matches,
+                        seat_waits_,
+                        queued_check_ins_};
   const bool all_recorded = season.last_event() == 0 || RecordWhatIsDue(txn, state);
   if (all_recorded && state.settles) DecideCalls(batch, state);
   state.finished = all_recorded && calls_.empty();

@@ -51,7 +51,7 @@ class SeasonRunner {
   // Why the season cannot be used just now, if it cannot.
   const absl::Status& status() const { return status_; }
   // Only while status() is OK.
-  ReadContext context() const { return {log_.season(), now_, log_.tip()}; }
+  ReadContext context() const { return {log_.season(), now_, log_.tip(), log_.freeze_tip()}; }
 
   // False too while the season cannot be used.
   bool KnowsToken(const Bytes32& token_hash) const {

@@ -39,10 +39,16 @@ class SimpleCall : public Call {
   bool Writes(const Season& /*season*/) const override { return kWrites; }
 
   absl::Status Read([[maybe_unused]] const ReadContext& context) override {
-    if constexpr (!kWrites) return Keep(decide_(context));
+    if constexpr (!kWrites) {
+      const ReadContext shown = context.Shown();
+      return Keep(decide_(shown));
+    }
     return absl::OkStatus();
   }
-  absl::Status Decide(BatchContext& batch) override { return Keep(decide_(batch)); }
+  absl::Status Decide(BatchContext& batch) override {
+    if constexpr (kWrites) return Keep(decide_(batch));
+    return Read(batch);
+  }
 
   void Answer(const BackgroundReader& background_reader) override {
     Send(std::move(draft_), done_, background_reader);

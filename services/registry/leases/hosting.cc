@@ -121,10 +121,12 @@ void Hosting::FinishMatches(const std::shared_ptr<StoreCall>& call) {
 
   for (int i = 0; i < writes.size(); ++i) {
     if (!writes[i].has_result()) continue;
-    Done<v1::WriteOutcome> done = [call, i](absl::StatusOr<v1::WriteOutcome> outcome) {
-      if (ReasonOf(outcome.status()) == "unknown_season") outcome = v1::WRITE_OUTCOME_VOIDED;
-      call->status.Update(outcome.status());
-      if (outcome.ok()) call->response.mutable_acks(i)->set_outcome(*outcome);
+    Done<v1::TickAck> done = [call, i](absl::StatusOr<v1::TickAck> ack) {
+      if (ReasonOf(ack.status()) == "unknown_season") {
+        ack.emplace().set_outcome(v1::WRITE_OUTCOME_VOIDED);
+      }
+      call->status.Update(ack.status());
+      if (ack.ok()) *call->response.mutable_acks(i) = *std::move(ack);
       if (--call->unfinished > 0) return;
       call->status.ok() ? call->done(std::move(call->response)) : call->done(call->status);
     };

@@ -24,7 +24,7 @@ namespace darkforest::registry {
 class Hosting {
  public:
   // Has a match's last write stored in a batch of its season, so that it commits with the score.
-  using Finish = std::function<void(std::shared_ptr<const v1::TickWrite>, Done<v1::WriteOutcome>)>;
+  using Finish = std::function<void(std::shared_ptr<const v1::TickWrite>, Done<v1::TickAck>)>;
 
   Hosting(Store& store, Observer& observer, const Bytes32& admin_token_hash, Finish finish);
 

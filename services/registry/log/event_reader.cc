@@ -1,5 +1,6 @@
 #include "services/registry/log/event_reader.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -22,13 +23,14 @@ absl::StatusOr<v1::Event> EventReader::Event(uint64_t number) {
   return event;
 }
 
-absl::StatusOr<v1::WatchEventsResponse> EventReader::EventsAfter(uint64_t after_event,
-                                                                 bool as_stored) {
+absl::StatusOr<v1::WatchEventsResponse> EventReader::EventsAfter(
+    uint64_t after_event, bool as_stored, const std::optional<LogTip>& until) {
   DF_ASSIGN_OR_RETURN(std::vector<LogRow> rows,
                       ReadRows(store_, season_, after_event + 1, kRowsPerWatchRead));
+  const LogTip last = until && until->event < rows.back().tip.event ? *until : rows.back().tip;
   v1::WatchEventsResponse response;
   for (LogRow& row : rows) {
-    for (; after_event < row.tip.event; ++after_event) {
+    for (; after_event < std::min(row.tip.event, last.event); ++after_event) {
       if (as_stored) {
         const int index = static_cast<int>(after_event + 1 - row.first_event);
         response.add_stored(std::move(*row.stored.mutable_events(index)));
@@ -37,7 +39,7 @@ absl::StatusOr<v1::WatchEventsResponse> EventReader::EventsAfter(uint64_t after_
       }
     }
   }
-  *response.mutable_receipt() = ReceiptFor(season_, rows.back().tip);
+  *response.mutable_receipt() = ReceiptFor(season_, last);
   return response;
 }
 

@@ -18,8 +18,10 @@ class EventReader {
   // Neighbours cost one read between them.
   absl::StatusOr<v1::Event> Event(uint64_t number);
 
-  // The events that follow `after_event`, of which there must be one, up to a few rows' worth.
-  absl::StatusOr<v1::WatchEventsResponse> EventsAfter(uint64_t after_event, bool as_stored);
+  // The events that follow `after_event`, of which there must be one, up to a few rows' worth and
+  // no further than `until`.
+  absl::StatusOr<v1::WatchEventsResponse> EventsAfter(uint64_t after_event, bool as_stored,
+                                                      const std::optional<LogTip>& until = {});
 
  private:
   Store& store_;

@@ -49,7 +49,7 @@ void LogWriter::Append(const v1::Event& event, const v1::EventSecrets& secrets) 
   tip_ = {event.number(), NextHead(tip_.head, event_bytes)};
   row_bytes_ += event_bytes.size() + secret_bytes.size();
   if (row_bytes_ >= kRowBytes) Flush();
-  on_event_(event);
+  on_event_(event, tip_);
 }
 
 void LogWriter::Flush() {

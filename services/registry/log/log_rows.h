@@ -22,6 +22,12 @@ struct LogTip {
   friend bool operator==(const LogTip&, const LogTip&) = default;
 };
 
+// How far a log reaches for the admin, and for everyone else, who see nothing past a freeze.
+struct LogReach {
+  LogTip whole;
+  LogTip shown;
+};
+
 v1::Receipt ReceiptFor(uint32_t season, const LogTip& tip);
 
 // A batch is cut into rows of about this size, so that reading one event is always cheap.
@@ -30,7 +36,8 @@ inline constexpr size_t kRowBytes = 64 << 10;
 // Chains events on to `tip` and appends them in the store's open transaction.
 class LogWriter : public EventSink {
  public:
-  using OnEvent = std::function<void(const v1::Event&)>;
+  // Gets an event, and the log's tip after it.
+  using OnEvent = std::function<void(const v1::Event&, const LogTip&)>;
 
   LogWriter(Store& store, uint32_t season, const LogTip& tip, const OnEvent& on_event)
       : store_(store), season_(season), tip_(tip), on_event_(on_event) {}

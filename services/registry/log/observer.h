@@ -4,6 +4,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "services/registry/log/log_rows.h"
 #include "services/registry/log/store.h"
 
 namespace darkforest::registry {
@@ -23,8 +24,8 @@ class Observer {
   // Something that an operator should know of, as a sentence.
   virtual void Warn(absl::string_view /*sentence*/) {}
 
-  // The season's log now reaches `last_event`, by this replica's write or another's.
-  virtual void LogGrew(uint32_t /*season*/, uint64_t /*last_event*/) {}
+  // The season's log now reaches this far, by this replica's write or another's.
+  virtual void LogGrew(uint32_t /*season*/, const LogReach& /*reach*/) {}
 
   // Events that this replica had seen are gone from the season's log.
   virtual void LogRewound(uint32_t /*season*/) {}

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -18,9 +19,10 @@ absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, LogTip& ti
                       const LogWriter::OnEvent& on_event) {
   v1::Event event;
   v1::EventSecrets secrets;
-  Bytes32 head = tip.head;
-  for (const std::string& bytes : row.stored.events()) head = NextHead(head, bytes);
-  if (head != row.tip.head) {
+  std::vector<Bytes32> heads = {tip.head};
+  for (const std::string& bytes : row.stored.events())
+    heads.push_back(NextHead(heads.back(), bytes));
+  if (heads.back() != row.tip.head) {
     return DamagedLog(id, row.first_event, "is in a row that does not lead to its head");
   }
   for (int i = 0; i < row.stored.events_size(); ++i) {
@@ -30,7 +32,7 @@ absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, LogTip& ti
                                      : absl::DataLossError("");
     if (IsTooOld(applied)) return At(absl::StrCat("season ", id), applied);
     if (!applied.ok()) return DamagedLog(id, event.number(), "cannot follow the events before it");
-    on_event(event);
+    on_event(event, {event.number(), heads[i + 1]});
   }
   tip = row.tip;
   return absl::OkStatus();
@@ -38,12 +40,22 @@ absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, LogTip& ti
 
 }  // namespace
 
+SeasonLog::SeasonLog(Store& store, Observer& observer, uint32_t id,
+                     std::function<void(const v1::Event&)> on_event)
+    : store_(store),
+      observer_(observer),
+      id_(id),
+      on_event_([this, on_event = std::move(on_event)](const v1::Event& event, const LogTip& tip) {
+        NoteFreeze(event, tip);
+        on_event(event);
+      }) {}
+
 absl::Status SeasonLog::Load(SeasonRow row) {
   Season season;
   LogTip tip;
   DF_RETURN_IF_ERROR(LoadSnapshot(row, season, tip));
   loaded_from_ = tip.event;
-  DF_RETURN_IF_ERROR(Replay(row, season, tip, [](const v1::Event&) {}));
+  DF_RETURN_IF_ERROR(Replay(row, season, tip, std::bind_front(&SeasonLog::NoteFreeze, this)));
 
   bool intact = tip_.event <= tip.event;
   if (intact) {
@@ -57,14 +69,14 @@ absl::Status SeasonLog::Load(SeasonRow row) {
   }
   season_ = std::move(season);
   tip_ = tip;
-  observer_.LogGrew(id_, tip_.event);
+  ReportGrowth();
   return absl::OkStatus();
 }
 
 absl::Status SeasonLog::CatchUp(const SeasonRow& row) {
   if (tip_ == LogTip{row.last_event, row.head}) return absl::OkStatus();
   absl::Status status = Replay(row, *season_, tip_, on_event_);
-  if (status.ok()) observer_.LogGrew(id_, tip_.event);
+  if (status.ok()) ReportGrowth();
   if (!IsDamage(status) && !IsTooOld(status)) return status;
   Drop();
   return Refusal(absl::StatusCode::kUnavailable, "reloading", "season ", id_,
@@ -75,7 +87,7 @@ void SeasonLog::Confirm(const LogTip& tip) {
   if (tip == tip_) return;
   tip_ = tip;
   rewound_ = false;
-  observer_.LogGrew(id_, tip_.event);
+  ReportGrowth();
 }
 
 void SeasonLog::Drop() {
@@ -84,7 +96,7 @@ void SeasonLog::Drop() {
 }
 
 bool SeasonLog::IsSnapshotDue(uint64_t event, uint64_t least_events) const {
-  if (snapshot_) return false;
+  if (snapshot_ || season_->frozen()) return false;
   // The larger a snapshot is, the more events share its cost.
   const uint64_t for_size = season_->roster().size() / 3 + season_->results().seats().size() / 32;
   return season_->last_event() >= event + std::max(least_events, for_size);
@@ -142,6 +154,14 @@ absl::Status SeasonLog::Replay(const SeasonRow& row, Season& season, LogTip& tip
   }
   if (tip == LogTip{row.last_event, row.head}) return absl::OkStatus();
   return DamagedLog(id_, row.last_event, "does not lead to the head that is on record");
+}
+
+void SeasonLog::NoteFreeze(const v1::Event& event, const LogTip& tip) {
+  if (event.has_results_frozen()) freeze_tip_ = tip;
+}
+
+void SeasonLog::ReportGrowth() {
+  observer_.LogGrew(id_, {.whole = tip_, .shown = season_->frozen() ? freeze_tip_ : tip_});
 }
 
 absl::StatusOr<bool> SeasonLog::PassesThrough(const LogTip& tip) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
-#include <utility>
 
 #include "absl/status/statusor.h"
 #include "services/registry/log/log_rows.h"
@@ -17,13 +17,17 @@ namespace darkforest::registry {
 class SeasonLog {
  public:
   // `on_event` gets each event that a loaded season takes in, whichever replica decided it.
-  SeasonLog(Store& store, Observer& observer, uint32_t id, LogWriter::OnEvent on_event)
-      : store_(store), observer_(observer), id_(id), on_event_(std::move(on_event)) {}
+  SeasonLog(Store& store, Observer& observer, uint32_t id,
+            std::function<void(const v1::Event&)> on_event);
+  SeasonLog(const SeasonLog&) = delete;
+  SeasonLog& operator=(const SeasonLog&) = delete;
 
   bool loaded() const { return season_.has_value(); }
   Season& season() { return *season_; }
   const Season& season() const { return *season_; }
   const LogTip& tip() const { return tip_; }
+  // The tip after the ResultsFrozen event, while the season is frozen.
+  const LogTip& freeze_tip() const { return freeze_tip_; }
 
   // Whether the log lacks events that it once had, and that is still to be recorded.
   bool rewound() const { return rewound_; }
@@ -43,7 +47,8 @@ class SeasonLog {
   void Drop();
 
   // Whether at least `least_events` have passed since `event`, and more in a large season, so that
-  // snapshots cost each event the same.
+  // snapshots cost each event the same. None is due during a freeze, so that a load passes through
+  // the event that began it.
   bool IsSnapshotDue(uint64_t event, uint64_t least_events) const;
   // The event of the snapshot that the season was loaded from, or 0.
   uint64_t loaded_from() const { return loaded_from_; }
@@ -61,6 +66,8 @@ class SeasonLog {
   absl::Status Replay(const SeasonRow& row, Season& season, LogTip& tip,
                       const LogWriter::OnEvent& on_event);
   absl::StatusOr<bool> PassesThrough(const LogTip& tip);
+  void NoteFreeze(const v1::Event& event, const LogTip& tip);
+  void ReportGrowth();
 
   Store& store_;
   Observer& observer_;
@@ -69,6 +76,7 @@ class SeasonLog {
   std::optional<Season> season_;
   // Known to have been committed. It outlives a dropped season, which is how a rewind is noticed.
   LogTip tip_;
+  LogTip freeze_tip_;
   bool rewound_ = false;
   uint64_t loaded_from_ = 0;
   std::optional<Snapshot> snapshot_;

@@ -53,6 +53,12 @@ struct StoredBatch {
   std::string body;
 };
 
+// When a player was last seen waiting for a seat.
+struct Sighting {
+  uint32_t player = 0;
+  absl::Time seen_at;
+};
+
 // A match service that has asked for matches.
 struct HostRow {
   std::string id;
@@ -150,6 +156,9 @@ class Store {
   virtual void MarkWaiting(uint32_t season, absl::Span<const uint32_t> players, absl::Time at) = 0;
   // The players last seen after `since`, by ascending number.
   virtual absl::StatusOr<std::vector<uint32_t>> ListWaiting(uint32_t season, absl::Time since) = 0;
+  // Of the `count` players from number `first` on, those who were ever seen, by ascending number.
+  virtual absl::StatusOr<std::vector<Sighting>> ListSightings(uint32_t season, uint32_t first,
+                                                              uint32_t count) = 0;
 
   // Adds or replaces the row, but a host that is leaving stays so.
   virtual void PutHost(const HostRow& row) = 0;

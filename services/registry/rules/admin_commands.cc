@@ -13,6 +13,7 @@
 #include "common/look_alikes/look_alikes.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/decisions.h"
+#include "services/registry/rules/freeze.h"
 #include "services/registry/rules/identities.h"
 #include "services/registry/rules/new_names.h"
 #include "services/registry/rules/refusals.h"
@@ -36,7 +37,7 @@ class NewInvites {
 
   absl::Status Add(const v1::Invite& invite) {
     DF_ASSIGN_OR_RETURN(const Bytes32 hash, HashInviteCode(invite.code()));
-    if (season_.FindInvite(hash) != nullptr) return absl::OkStatus();
+    if (season_.FindInvite(hash) != nullptr || season_.IsWithdrawn(hash)) return absl::OkStatus();
     if (!hashes_.insert(hash).second)
       return Invalid("invalid_invite", "its code is given twice; draw one for each invite");
     v1::StoredInvite& stored = *secrets_.add_invites();
@@ -191,6 +192,7 @@ absl::StatusOr<std::vector<uint32_t>> PruneReplays(SeasonTransaction& txn,
   const Instant now = txn.Begin();
   std::vector<uint32_t> pruned;
   if (txn.season().HasRequest(request.request_id())) return pruned;
+  DF_RETURN_IF_ERROR(CheckMayPrune(txn.season()));
   const std::vector<MatchRecord>& matches = txn.season().matches();
   for (uint32_t i = 0; i < matches.size(); ++i) {
     if (matches[i].has_replay && matches[i].ended_at < Instant(request.before()))

@@ -160,6 +160,12 @@ Decision DecideSettings(const Season& season, Instant now, const v1::SeasonSetti
     return InvalidSetting("rounds cannot be fewer than the ", season.facts().rounds(),
                           " that have opened");
   }
+  if (season.frozen() && changes.has_freeze_seconds()) {
+    return InvalidSetting("freeze is fixed once it has begun, and lasts until `season finalise`");
+  }
+  if (season.facts().from_season() != 0 && changes.has_registration()) {
+    return InvalidSetting("a final's registration is always \"invite\"; set that, or leave it out");
+  }
   v1::Event event;
   v1::SettingsChanged& changed = *event.mutable_settings_changed();
   if (changes.ByteSizeLong() > 0) *changed.mutable_changes() = std::move(changes);

@@ -44,6 +44,19 @@ absl::Status NoSequencer() {
   return NotNow("no_sequencer", "this season takes no values; set check_in.sequencer first");
 }
 
+absl::Status CheckMayQualify(const Season& season, Instant now, const v1::Qualification& place) {
+  const v1::SeasonFacts& facts = season.facts();
+  const bool is_next = (season.roster().size() == 0 || facts.from_season() == place.season()) &&
+                       place.rank() > season.roster().size();
+  if (season.rules_version() >= 2 && now == Instant(facts.created_at()) && is_next &&
+      place.season() >= 1 && place.season() < season.id() &&
+      season.settings().registration() == v1::REGISTRATION_INVITE) {
+    return absl::OkStatus();
+  }
+  return NotNow("not_a_final",
+                "players qualify only as a final is created, in order, from one earlier season");
+}
+
 }  // namespace
 
 absl::Status CheckRegistrationIsOpen(const Season& season, Instant now) {
@@ -62,7 +75,9 @@ Decision DecideRegistration(const Season& season, Instant now, const Entrant& en
   const Roster& roster = season.roster();
   const v1::SeasonSettings& settings = season.settings();
   DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(season, now));
-  if (entrant.ctfd.has_value() != (settings.registration() == v1::REGISTRATION_CTFD)) {
+  if (entrant.qualified) {
+    DF_RETURN_IF_ERROR(CheckMayQualify(season, now, *entrant.qualified));
+  } else if (entrant.ctfd.has_value() != (settings.registration() == v1::REGISTRATION_CTFD)) {
     return NotNow("invalid_ctfd_token",
                   entrant.ctfd ? "this season does not register by CTFd; send no CTFd token"
                                : "register with your CTFd access token");
@@ -94,6 +109,7 @@ Decision DecideRegistration(const Season& season, Instant now, const Entrant& en
   if (season.facts().treasury() >= settings.reward()) registered.set_reward(settings.reward());
   registered.set_commitment(AsString(entrant.commitment));
   if (entrant.ctfd) *registered.mutable_ctfd() = *entrant.ctfd;
+  if (entrant.qualified) *registered.mutable_qualified() = *entrant.qualified;
   return event;
 }
 

@@ -28,6 +28,8 @@ struct Entrant {
   Address address{};
   Bytes32 commitment{};
   std::optional<v1::CtfdAccount> ctfd;
+  // Set for a final's first players, who bring their name, address and CTFd account with them.
+  std::optional<v1::Qualification> qualified;
 };
 absl::Status CheckRegistrationIsOpen(const Season& season, Instant now);
 Decision DecideRegistration(const Season& season, Instant now, const Entrant& entrant);

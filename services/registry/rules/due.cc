@@ -36,6 +36,18 @@ std::optional<Instant> TimeOfEnd(const Season& season) {
   return std::nullopt;
 }
 
+std::optional<Instant> TimeOfFreeze(const Season& season) {
+  const v1::SeasonSettings& settings = season.settings();
+  if (settings.freeze_seconds() == 0 || season.frozen()) return std::nullopt;
+  return std::max(Instant(settings.end()) - settings.freeze_seconds(), season.start());
+}
+
+v1::Event FreezeEvent() {
+  v1::Event event;
+  event.mutable_results_frozen();
+  return event;
+}
+
 v1::Event DisqualificationOf(const Season& season, PlayerNumber player, v1::OutCause cause) {
   v1::Event event;
   v1::Disqualified& disqualified = *event.mutable_disqualified();
@@ -87,6 +99,7 @@ std::optional<Due> NextDue(const Season& season, Instant until, Instant now) {
     if (const auto deadline = season.roster().FirstDeadline()) {
       consider(Due::kLapse, deadline->time, deadline->player);
     }
+    if (const auto freeze = TimeOfFreeze(season)) consider(Due::kFreeze, *freeze, kNobody);
     if (const auto end = TimeOfEnd(season)) consider(Due::kEnd, *end, kNobody);
   }
   if (!season.check_in_queue().empty()) {
@@ -110,6 +123,8 @@ v1::Event DecideDue(const Season& season, const Due& due, const SecretReveal& re
       return DisqualificationOf(season, due.player, season.facts().owed_disqualification().cause());
     case Due::kLapse:
       return DisqualificationOf(season, due.player, v1::OUT_CAUSE_MISSED);
+    case Due::kFreeze:
+      return FreezeEvent();
     case Due::kEnd:
       return EndOf(season, /*by_admin=*/false);
     case Due::kRelease:

@@ -24,6 +24,7 @@ struct Due {
     kVoiding,    // after a restore, or a restart that follows a long gap
     kPutOut,     // after the check-in or ban that caused it
     kLapse,
+    kFreeze,
     kEnd,
     kRelease,  // the first queued check-in has its value
     kDrop,     // it has been queued too long, or the season has ended

@@ -39,6 +39,7 @@ v1::MatchAccess AccessTo(const Season& season, const v1::RunningMatch& match) {
   v1::MatchAccess access;
   access.set_revision(season.facts().access_revision());
   bool has_new_name = false;
+  access.set_frozen(season.frozen());
   for (int seat = 0; seat < match.opened().seats_size(); ++seat) {
     std::string& token_hash = *access.add_seat_token_hashes();
     const PlayerNumber player = PlayerOf(match.opened().seats(seat));
@@ -53,6 +54,7 @@ v1::MatchAccess AccessTo(const Season& season, const v1::RunningMatch& match) {
       if (PlayerOf(seat) != kNobody) season.roster().SetPlayerAndName(seat, PlayerOf(seat));
     }
   }
+  if (season.frozen()) return access;
   for (const v1::StoredToken& token : season.facts().tokens()) {
     if (token.issued().role() == v1::ROLE_SPECTATOR) access.add_watcher_token_hashes(token.hash());
   }

@@ -12,12 +12,6 @@ namespace {
 
 constexpr int64_t kLargestAdjustment = 1'000'000'000;
 
-absl::Status CheckRulesAllow(const Season& season, absl::string_view ruling) {
-  if (season.rules_version() >= 2) return absl::OkStatus();
-  return NotNow("old_rules", "this season is played under rules 1, which have no ", ruling,
-                "; a new season has");
-}
-
 // Fills in what every ruling on a player has.
 absl::Status RuleOn(const Season& season, PlayerNumber player, absl::string_view reason,
                     auto& ruling) {
@@ -29,6 +23,12 @@ absl::Status RuleOn(const Season& season, PlayerNumber player, absl::string_view
 }
 
 }  // namespace
+
+absl::Status CheckRulesAllow(const Season& season, absl::string_view ruling) {
+  if (season.rules_version() >= 2) return absl::OkStatus();
+  return NotNow("old_rules", "this season is played under rules 1, which have no ", ruling,
+                "; a new season has");
+}
 
 absl::Status CheckResultsMayChange(const Season& season) {
   if (!season.finalised()) return absl::OkStatus();

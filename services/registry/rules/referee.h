@@ -9,6 +9,9 @@
 // The rules of what the admin decides as a referee. They are decisions as in decisions.h.
 namespace darkforest::registry {
 
+// Refuses with `old_rules` a season under rules 1, which have no such `ruling`.
+absl::Status CheckRulesAllow(const Season& season, absl::string_view ruling);
+
 // Refuses with `finalised`, or with `ended` for a season under rules 1.
 absl::Status CheckResultsMayChange(const Season& season);
 

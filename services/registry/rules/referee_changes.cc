@@ -1,5 +1,8 @@
 // What the referee's decisions do to a season.
 
+#include <memory>
+#include <utility>
+
 #include "services/registry/rules/season.h"
 
 namespace darkforest::registry {
@@ -37,6 +40,12 @@ void Season::ApplyRuling(const v1::Event& event) {
   } else if (event.has_renamed()) {
     roster_.Rename(PlayerOf(event.renamed()), event.renamed().name());
     *facts_.add_renames() = event;
+    if (frozen() && at_freeze().roster().Has(PlayerOf(event.renamed()))) {
+      // A name is no result, and one that had to go must not stay on the public's table.
+      auto renamed = std::make_shared<Season>(at_freeze());
+      renamed->ApplyRuling(event);
+      at_freeze_ = std::move(renamed);
+    }
     if (MatchOf(PlayerOf(event.renamed())) != 0) facts_.set_access_revision(last_event());
   } else if (event.has_announced()) {
     auto& shown = *facts_.mutable_announcements();
@@ -44,6 +53,9 @@ void Season::ApplyRuling(const v1::Event& event) {
     *shown.Add() = event;
   } else {
     facts_.set_finalised_at(event.time());
+    at_freeze_.reset();
+    // A match that was running at the end may still be, and gets its spectators back.
+    facts_.set_access_revision(last_event());
   }
 }
 

@@ -66,6 +66,8 @@ bool Season::CanApply(const v1::Event& event) const {
       return CanApplyRuling(event);
     case v1::Event::kSeasonEnded:
       return event.season_ended().winner() <= roster_.size();
+    case v1::Event::kResultsFrozen:
+      return !frozen();
     case v1::Event::kCheckInQueued:
       return roster_.Has(PlayerOf(event.check_in_queued())) &&
              QueuedCheckInOf(PlayerOf(event.check_in_queued())) == nullptr;

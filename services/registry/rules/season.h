@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -80,6 +81,13 @@ class Season {
   bool has_check_ins() const { return settings().mode() != v1::MODE_ARENA_ONLY; }
   const Roster& roster() const { return roster_; }
 
+  // Whether the public's results are frozen. If so, at_freeze() is the season as the public sees
+  // it: a copy from the ResultsFrozen event. A snapshot cannot hold that, so take none meanwhile.
+  bool frozen() const { return at_freeze_ != nullptr; }
+  const Season& at_freeze() const { return *at_freeze_; }
+  // Whether this is such a copy, in which time stands still.
+  bool is_frozen_copy() const { return is_frozen_copy_; }
+
   // Whether the player's secret dates from before a restart, and so must not decide a roll.
   bool HasStaleSecret(PlayerNumber player) const;
 
@@ -97,13 +105,16 @@ class Season {
   bool HasRequest(const std::string& request_id) const { return requests_.contains(request_id); }
   const absl::btree_set<std::string>& requests() const { return requests_; }
 
-  // Whether this token was replaced or revoked, so that a late retry must not bring it back.
+  // Whether this token or invite was replaced or revoked, so that a late retry must not bring it
+  // back.
   bool IsWithdrawn(const Bytes32& token_hash) const { return withdrawn_.contains(token_hash); }
   // Null if no live token has this label.
   const v1::StoredToken* FindIssuedToken(absl::string_view label) const;
 
   // Null if the season has no such invite.
   const Invite* FindInvite(const Bytes32& hash) const;
+  // By the hash of their codes.
+  const absl::btree_map<Bytes32, Invite>& invites() const { return invites_; }
   // The names that unused invites fix.
   const LookAlikeSet& reserved_names() const { return reserved_names_; }
 
@@ -141,6 +152,7 @@ class Season {
   void Restore();
   void Restart(const v1::Restarted& restarted);
   void AbandonMatches(const std::string& reason);
+  void FreezeResults();
 
   void Register(const v1::Registered& registered, const v1::EventSecrets& secrets, Instant now);
   void CheckIn(const v1::CheckedIn& check_in, const v1::EventSecrets& secrets);
@@ -159,6 +171,7 @@ class Season {
   void Dequeue();
 
   void AddInvites(const google::protobuf::RepeatedPtrField<v1::StoredInvite>& invites);
+  void RevokeInvites(const google::protobuf::RepeatedPtrField<v1::StoredInvite>& invites);
   void ResetToken(PlayerNumber player, const v1::EventSecrets& secrets);
   void IssueToken(const v1::TokenIssued& issued, const v1::EventSecrets& secrets);
   void RevokeToken(absl::string_view label);
@@ -190,6 +203,8 @@ class Season {
   absl::btree_map<uint32_t, v1::RunningMatch> running_;
   absl::flat_hash_map<PlayerNumber, uint32_t> seated_;
   Results results_;
+  std::shared_ptr<const Season> at_freeze_;
+  bool is_frozen_copy_ = false;
 };
 
 }  // namespace darkforest::registry

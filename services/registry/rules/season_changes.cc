@@ -1,6 +1,8 @@
 // What each kind of event does to a season.
 
 #include <algorithm>
+#include <memory>
+#include <utility>
 
 #include "common/game/settings.h"
 #include "services/registry/rules/season.h"
@@ -24,6 +26,8 @@ void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
       return Restore();
     case v1::Event::kRestarted:
       return Restart(event.restarted());
+    case v1::Event::kResultsFrozen:
+      return FreezeResults();
     case v1::Event::kRegistered:
       return Register(event.registered(), secrets, now);
     case v1::Event::kCheckedIn:
@@ -48,6 +52,8 @@ void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
       return Dequeue();
     case v1::Event::kInvitesCreated:
       return AddInvites(secrets.invites());
+    case v1::Event::kInvitesRevoked:
+      return RevokeInvites(secrets.invites());
     case v1::Event::kTokenReset:
       return ResetToken(PlayerOf(event.token_reset()), secrets);
     case v1::Event::kTokenIssued:
@@ -128,6 +134,14 @@ void Season::AbandonMatches(const std::string& reason) {
   facts_.set_abandoned_because(reason);
 }
 
+void Season::FreezeResults() {
+  // Running matches lose their spectators.
+  facts_.set_access_revision(last_event());
+  auto copy = std::make_shared<Season>(*this);
+  copy->is_frozen_copy_ = true;
+  at_freeze_ = std::move(copy);
+}
+
 void Season::Register(const v1::Registered& registered, const v1::EventSecrets& secrets,
                       Instant now) {
   roster_.Add({.registered_at = now,
@@ -142,6 +156,7 @@ void Season::Register(const v1::Registered& registered, const v1::EventSecrets& 
                .ctfd_team = registered.ctfd().team_id()},
               registered.name());
   facts_.set_treasury(facts_.treasury() - registered.reward());
+  if (registered.has_qualified()) facts_.set_from_season(registered.qualified().season());
   if (const auto hash = FromBytes(secrets.invite_hash())) {
     Invite& invite = invites_[*hash];
     invite.used = true;
@@ -223,6 +238,15 @@ void Season::AddInvites(const google::protobuf::RepeatedPtrField<v1::StoredInvit
     if (!invite.name().empty() && !invite.used()) {
       reserved_names_.Add(invite.name());
     }
+  }
+}
+
+void Season::RevokeInvites(const google::protobuf::RepeatedPtrField<v1::StoredInvite>& invites) {
+  for (const v1::StoredInvite& invite : invites) {
+    const Bytes32 hash = BytesOrZeros(invite.hash());
+    reserved_names_.Remove(invites_[hash].name);
+    invites_.erase(hash);
+    withdrawn_.insert(hash);
   }
 }
 

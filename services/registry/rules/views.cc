@@ -12,6 +12,7 @@ bool IsAnythingDue(const Season& season, absl::Time now) {
 }
 
 Instant SurvivalTime(const Season& season, absl::Time now) {
+  if (season.is_frozen_copy()) return season.last_time();
   return season.ended() ? Instant(season.facts().ended_at()) : SeasonTime(season, InstantOf(now));
 }
 
@@ -36,6 +37,7 @@ v1::Season DescribeSeason(const Season& season, absl::Time now) {
   view.set_finalised_at(facts.finalised_at());
   *view.mutable_announcements() = facts.announcements();
   if (season.winner() != kNobody) view.set_winner(std::string(roster.NameOf(season.winner())));
+  if (season.frozen()) view.set_frozen_at(season.at_freeze().last_time().value());
   view.set_rules_version(season.rules_version());
   view.set_paused(facts.paused());
   view.set_rounds(facts.rounds());

@@ -26,9 +26,9 @@ void EventFeeds::Add(const v1::WatchEventsRequest& request, const v1::Receipt& h
   Advance(watcher);
 }
 
-void EventFeeds::LogGrew(uint32_t season, uint64_t last_event) {
+void EventFeeds::LogGrew(uint32_t season, const LogReach& reach) {
   Feed& feed = feeds_[season];
-  feed.last_event = last_event;
+  feed.reach = reach;
   // Advancing can end a watcher, and so change the set.
   for (const WatcherPtr& watcher : std::vector(feed.watchers.begin(), feed.watchers.end())) {
     Advance(watcher);
@@ -43,10 +43,11 @@ void EventFeeds::LogRewound(uint32_t season) {
   }
 }
 
-absl::StatusOr<EventFeeds::Chunk> EventFeeds::ReadChunk(Store& store, const Place& place) {
-  const auto [season, after_event, as_stored] = place;
+absl::StatusOr<EventFeeds::Chunk> EventFeeds::ReadChunk(Store& store, const Place& place,
+                                                        const LogTip& until) {
+  const auto [season, after_event, as_stored, for_admin] = place;
   DF_ASSIGN_OR_RETURN(const v1::WatchEventsResponse response,
-                      EventReader(store, season).EventsAfter(after_event, as_stored));
+                      EventReader(store, season).EventsAfter(after_event, as_stored, until));
   return Chunk{std::make_shared<const std::string>(response.SerializeAsString()),
                response.receipt().event()};
 }
@@ -55,17 +56,20 @@ void EventFeeds::Advance(const WatcherPtr& watcher) {
   if (watcher->until_event && watcher->after_event >= *watcher->until_event) {
     return End(watcher, absl::OkStatus());
   }
-  if (watcher->reading || watcher->stream->unsent() > 0 ||
-      watcher->after_event >= feeds_[watcher->season].last_event) {
+  const bool for_admin = watcher->stream->caller().role == v1::ROLE_ADMIN;
+  const LogReach& reach = feeds_[watcher->season].reach;
+  // The store may be ahead of this replica, and hold a freeze that it has yet to hear of.
+  const LogTip until = for_admin ? reach.whole : reach.shown;
+  if (watcher->reading || watcher->stream->unsent() > 0 || watcher->after_event >= until.event) {
     return;
   }
   watcher->reading = true;
-  const Place place = {watcher->season, watcher->after_event, watcher->as_stored};
+  const Place place = {watcher->season, watcher->after_event, watcher->as_stored, for_admin};
   std::vector<WatcherPtr>& readers = reads_[place];
   readers.push_back(watcher);
   if (readers.size() > 1) return;
-  const absl::Status queued = background_reader_([this, place](Store& store) {
-    loop_.Post([this, place, chunk = ReadChunk(store, place)] { Deliver(place, chunk); });
+  const absl::Status queued = background_reader_([this, place, until](Store& store) {
+    loop_.Post([this, place, chunk = ReadChunk(store, place, until)] { Deliver(place, chunk); });
   });
   if (!queued.ok()) Deliver(place, queued);
 }

@@ -21,7 +21,7 @@ namespace darkforest::registry {
 //
 // A watcher's next events are read only when gRPC has taken the last, so one that is slow or far
 // behind holds one message and delays nobody. Watchers at the same place share a read and its
-// bytes.
+// bytes. During a freeze only the admin's watchers pass it, and the others wait there.
 class EventFeeds {
  public:
   EventFeeds(EventLoop& loop, BackgroundReader background_reader)
@@ -31,7 +31,7 @@ class EventFeeds {
   void Add(const v1::WatchEventsRequest& request, const v1::Receipt& head,
            std::shared_ptr<Stream> stream);
 
-  void LogGrew(uint32_t season, uint64_t last_event);
+  void LogGrew(uint32_t season, const LogReach& reach);
   void LogRewound(uint32_t season);
 
  private:
@@ -47,18 +47,18 @@ class EventFeeds {
   using WatcherPtr = std::shared_ptr<Watcher>;
 
   struct Feed {
-    uint64_t last_event = 0;
+    LogReach reach;
     absl::flat_hash_set<WatcherPtr> watchers;
   };
 
-  // A season, the event to read after, and whether as stored.
-  using Place = std::tuple<uint32_t, uint64_t, bool>;
+  // A season, the event to read after, whether as stored, and whether for the admin.
+  using Place = std::tuple<uint32_t, uint64_t, bool, bool>;
   struct Chunk {
     SharedBytes message;
     uint64_t last_event = 0;
   };
 
-  static absl::StatusOr<Chunk> ReadChunk(Store& store, const Place& place);
+  static absl::StatusOr<Chunk> ReadChunk(Store& store, const Place& place, const LogTip& until);
 
   void Advance(const WatcherPtr& watcher);
   void Deliver(const Place& place, const absl::StatusOr<Chunk>& chunk);

@@ -47,8 +47,8 @@ void Monitor::Warn(absl::string_view sentence) {
   LogError(sentence);
 }
 
-void Monitor::LogGrew(uint32_t season, uint64_t last_event) {
-  server_.loop().Post([&feeds = feeds_, season, last_event] { feeds.LogGrew(season, last_event); });
+void Monitor::LogGrew(uint32_t season, const LogReach& reach) {
+  server_.loop().Post([&feeds = feeds_, season, reach] { feeds.LogGrew(season, reach); });
 }
 
 void Monitor::LogRewound(uint32_t season) {

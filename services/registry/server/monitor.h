@@ -22,7 +22,7 @@ class Monitor : public Observer {
   void CommitEnded(const absl::Status& status) override;
   void Polled(const absl::Status& status) override;
   void Warn(absl::string_view sentence) override;
-  void LogGrew(uint32_t season, uint64_t last_event) override;
+  void LogGrew(uint32_t season, const LogReach& reach) override;
   void LogRewound(uint32_t season) override;
   void LeasesChanged() override { other_.PollNow(); }
   void TookOver(MatchId match) override;

@@ -194,6 +194,9 @@ void AddRpcs(RpcServer& server, Replica& replica, bool with_await_seat) {
   rpcs.OnSeason<v1::AnnounceRequest, v1::AnnounceResponse>(v1::ROLE_ADMIN);
   rpcs.OnSeason<v1::FinaliseSeasonRequest, v1::FinaliseSeasonResponse>(v1::ROLE_ADMIN);
   rpcs.OnSeason<v1::CreateInvitesRequest, v1::CreateInvitesResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::ListInvitesRequest, v1::ListInvitesResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::RevokeInvitesRequest, v1::RevokeInvitesResponse>(v1::ROLE_ADMIN);
+  rpcs.OnSeason<v1::ListPlayersRequest, v1::ListPlayersResponse>(v1::ROLE_ADMIN);
   rpcs.OnSeason<v1::ResetTokenRequest, v1::ResetTokenResponse>(v1::ROLE_ADMIN);
   rpcs.OnSeason<v1::IssueTokenRequest, v1::IssueTokenResponse>(v1::ROLE_ADMIN);
   rpcs.OnSeason<v1::RevokeTokenRequest, v1::RevokeTokenResponse>(v1::ROLE_ADMIN);

@@ -149,6 +149,15 @@ class SqlStore final : public Store {
                 {season, Micros(since)}, [](SqlRow row) { return Uint32Of(row[0]); });
   }
 
+  absl::StatusOr<std::vector<Sighting>> ListSightings(uint32_t season, uint32_t first,
+                                                      uint32_t count) override {
+    return List(
+        "SELECT player, seen_at FROM waiting"
+        " WHERE season = $1 AND player >= $2 AND player < $3 ORDER BY player",
+        {season, first, first + count},
+        [](SqlRow row) { return Sighting{Uint32Of(row[0]), TimeOf(row[1])}; });
+  }
+
   void PutHost(const HostRow& row) override {
     sql_->Write(
         "INSERT INTO hosts VALUES ($1, $2, $3)"

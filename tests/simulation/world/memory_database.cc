@@ -114,6 +114,11 @@ class MemoryStore : public registry::Store {
     }
     return players;
   }
+  absl::StatusOr<std::vector<registry::Sighting>> ListSightings(uint32_t /*season*/,
+                                                                uint32_t /*first*/,
+                                                                uint32_t /*count*/) override {
+    return absl::UnimplementedError("the simulated organiser lists no players");
+  }
 
   void PutHost(const HostRow& row) override {
     const bool leaving = row.leaving || Find(database_.hosts, row.id).value_or(row).leaving;

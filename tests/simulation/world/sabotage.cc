@@ -22,7 +22,7 @@ void ScoreAgain(registry::Store& store, registry::MatchId match) {
   event.set_number(row.last_event + 1);
   event.set_time(reader.Event(row.last_event)->time());
 
-  const registry::LogWriter::OnEvent ignore = [](const v1::Event&) {};
+  const registry::LogWriter::OnEvent ignore = [](const auto&...) {};
   registry::LogWriter writer(store, match.season, {row.last_event, row.head}, ignore);
   writer.Append(event, {});
   writer.Flush();

@@ -10,6 +10,7 @@ void AddForecastCommand(CommandList& commands);
 void AddSeasonSetupCommands(CommandList& commands);
 void AddSeasonControlCommands(CommandList& commands);
 void AddInviteCommand(CommandList& commands);
+void AddInviteUpkeepCommands(CommandList& commands);
 void AddTokenCommands(CommandList& commands);
 void AddRefereeCommands(CommandList& commands);
 void AddDisqualifyCommand(CommandList& commands);

@@ -1,8 +1,10 @@
 #include <string>
 
+#include "clients/cpp/account.h"
 #include "common/base/status.h"
 #include "tools/cli/frame/context.h"
 #include "tools/cli/frame/ctfd_token.h"
+#include "tools/cli/frame/freeze_note.h"
 #include "tools/cli/frame/output.h"
 #include "tools/cli/organiser/commands.h"
 #include "tools/organiser/ctfd_export.h"
@@ -23,7 +25,11 @@ class ExportCtfdCommand : public Command {
   }
 
   absl::Status Run(Context& context) override {
-    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Registry());
+    DF_ASSIGN_OR_RETURN(const RegistryClient given, context.Registry());
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse chosen, given.GetSeason());
+    // CTFd's scoreboard is public, so it gets what a stranger sees, whoever runs this.
+    const RegistryClient registry = WithToken(given, chosen.season().id(), "");
+    DF_RETURN_IF_ERROR(NoteAnyFreeze(registry));
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse found, registry.GetSeason());
     const v1::Season& season = found.season();
     if (!season.settings().has_ctfd_url()) {

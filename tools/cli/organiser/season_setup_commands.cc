@@ -74,26 +74,41 @@ class SeasonInitCommand : public Command {
 class SeasonCreateCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "FILE", &file_, "The season file")->required();
+    AddOption(app, "--from SEASON", &from_, "For a final: the finalised season that it follows");
+    AddOption(app, "--top N", &top_, "For a final: how many of that season's best players it has");
     return {.summary = "Open a season from a season file",
-            .details = "`darkforest season init` prints a file to start from.",
-            .examples = {"darkforest season create season.toml"},
+            .details =
+                "`darkforest season init` prints a file to start from. A final's players keep "
+                "their tokens, and anyone else needs an invite, whatever the file says.",
+            .examples = {"darkforest season create season.toml",
+                         "darkforest season create final.toml --from 1 --top 8"},
             .reach = Reach::kAdmin};
   }
 
   absl::Status Run(Context& context) override {
+    if (from_.empty() == top_.has_value()) {
+      return absl::InvalidArgumentError("a final needs both --from SEASON and --top N");
+    }
     v1::CreateSeasonRequest request;
     DF_ASSIGN_OR_RETURN(*request.mutable_settings(), ReadSeasonFile(file_, absl::Now()));
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const uint32_t from, registry.FindSeason(from_));
+    request.set_from_season(from);
+    request.set_top(top_.value_or(0));
     DF_ASSIGN_OR_RETURN(const v1::CreateSeasonResponse created, registry.CreateSeason(request));
     context.Print(created, Welcome(created.season()));
     return absl::OkStatus();
   }
 
-  static std::string Welcome(const v1::Season& season) {
+  std::string Welcome(const v1::Season& season) const {
     const v1::SeasonSettings& settings = season.settings();
     std::vector<std::string> lines = {
         absl::StrCat("Season ", season.id(), ", ", Printable(settings.name()), ", starts at ",
                      DescribeTime(settings.start(), season.now()), ".")};
+    if (top_) {
+      return absl::StrCat(lines.front(), "\nIt has ", Counted(season.players(), "finalist"),
+                          ", whose tokens work as before. Anyone else needs an invite.");
+    }
     for (const uint32_t players : {50, 5000}) {
       const auto forecast = ForecastSeason(settings, players, ForecastEffort::kQuick);
       if (forecast.ok()) lines.push_back(SummariseForecast(*forecast));
@@ -106,6 +121,8 @@ class SeasonCreateCommand : public Command {
   }
 
   std::string file_;
+  std::string from_;
+  std::optional<uint32_t> top_;
 };
 
 // A line for each way in which `changes` would shorten the season.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -43,7 +44,28 @@ std::string DescribeTreasury(const v1::Season& season) {
                       " to each new player");
 }
 
-std::string FormatSeason(const v1::Season& season) {
+std::string CountConnected(const v1::ListPlayersResponse& list) {
+  return absl::StrCat(std::ranges::count_if(list.players(), &v1::Attendance::connected), " of ",
+                      Counted(list.players_size(), "player"));
+}
+
+std::string FormatPlayers(const v1::ListPlayersResponse& list) {
+  Table table({"Name", "Status", "Joined", "Connected", "Last seen", ">Missed ticks"});
+  for (const v1::Attendance& line : list.players()) {
+    const v1::Player& player = line.player();
+    table.AddRow(
+        player.name(), player.banned() ? "banned" : (player.active() ? "in" : "out"),
+        FormatInstant(absl::FromUnixSeconds(player.registered_at())),
+        line.connected() ? "yes" : "no",
+        line.last_seen_at() == 0 ? "never"
+                                 : FormatInstant(absl::FromUnixSeconds(line.last_seen_at())),
+        line.ticks() == 0 ? ""
+                          : absl::StrFormat("%.1f%%", 100.0 * line.missed_ticks() / line.ticks()));
+  }
+  return absl::StrCat(table.ToText(), "\n", CountConnected(list), " connected.");
+}
+
+std::string FormatSeason(const v1::Season& season, const std::string& connected) {
   const v1::SeasonSettings& settings = season.settings();
   std::vector<std::pair<std::string, std::string>> fields = {
       {"Season", absl::StrCat(season.id(), ", ", settings.name())},
@@ -57,6 +79,13 @@ std::string FormatSeason(const v1::Season& season) {
   if (settings.has_rounds()) {
     fields.emplace_back("Rounds", absl::StrCat("it ends after ", settings.rounds()));
   }
+  if (season.frozen_at() != 0) {
+    fields.emplace_back("Frozen since", DescribeTime(season.frozen_at(), season.now()));
+  } else if (settings.freeze_seconds() > 0 && season.ended_at() == 0) {
+    fields.emplace_back("Freeze",
+                        FormatSpan(absl::Seconds(settings.freeze_seconds())) + " before the end");
+  }
+  if (!connected.empty()) fields.emplace_back("Connected", connected);
   fields.emplace_back("Check-ins", DescribeCheckInRules(settings));
   if (season.next_deadline() != 0) {
     fields.emplace_back("Next deadline", DescribeTime(season.next_deadline(), season.now()));
@@ -75,7 +104,7 @@ std::string FormatSeason(const v1::Season& season) {
 class SeasonShowCommand : public Command {
   Usage Describe(CLI::App& /*app*/) override {
     return {.summary = "Show how a season stands, and its main settings",
-            .details = "--json gives every setting.",
+            .details = "--json gives every setting. The admin also sees how many are connected.",
             .examples = {"darkforest season show", "darkforest season show --season 2 --json"},
             .reach = Reach::kRegistry};
   }
@@ -83,7 +112,32 @@ class SeasonShowCommand : public Command {
   absl::Status Run(Context& context) override {
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Registry());
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse found, registry.GetSeason());
-    context.Print(found, FormatSeason(found.season()));
+    std::string connected;
+    if (found.caller_role() == v1::ROLE_ADMIN && !context.json() &&
+        found.season().settings().matches().enabled()) {
+      DF_ASSIGN_OR_RETURN(const v1::ListPlayersResponse players, registry.AllPlayers());
+      connected = CountConnected(players);
+    }
+    context.Print(found, FormatSeason(found.season(), connected));
+    return absl::OkStatus();
+  }
+};
+
+class PlayersCommand : public Command {
+  Usage Describe(CLI::App& /*app*/) override {
+    return {.summary = "List who has joined, and whether their bots are there",
+            .details =
+                "A bot is connected if it waited for a seat in the last 16 seconds, or collected "
+                "its seat in a running match. Missed ticks are those of scored matches that it "
+                "began alive and had no chain accepted in.",
+            .examples = {"darkforest players"},
+            .reach = Reach::kAdmin};
+  }
+
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
+    DF_ASSIGN_OR_RETURN(const v1::ListPlayersResponse list, registry.AllPlayers());
+    context.Print(list, list.players().empty() ? "Nobody has joined yet." : FormatPlayers(list));
     return absl::OkStatus();
   }
 };
@@ -115,6 +169,7 @@ class SeasonListCommand : public Command {
 void AddSeasonViewCommands(CommandList& commands) {
   commands.Add<SeasonShowCommand>("season show");
   commands.Add<SeasonListCommand>("season list");
+  commands.Add<PlayersCommand>("players");
 }
 
 }  // namespace darkforest::cli

@@ -13,6 +13,7 @@
 #include "tools/audit/export_season.h"
 #include "tools/audit/receipts.h"
 #include "tools/cli/frame/context.h"
+#include "tools/cli/frame/freeze_note.h"
 #include "tools/cli/frame/output.h"
 #include "tools/cli/frame/progress_bar.h"
 #include "tools/cli/frame/standings_table.h"
@@ -25,13 +26,16 @@ class ExportSeasonCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "-o,--output FILE", &file_, "Where to write it")->required();
     return {.summary = "Save a season's public events and replays, for an audit",
-            .details = "Anyone may export a season, while it runs or after its end.",
+            .details =
+                "Anyone may export a season, while it runs or after its end. During a freeze it "
+                "stops there, unless the admin's token is given.",
             .examples = {"darkforest export season -o season.export"},
-            .reach = Reach::kStranger};
+            .reach = Reach::kRegistry};
   }
 
   absl::Status Run(Context& context) override {
-    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Stranger());
+    DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Registry());
+    DF_RETURN_IF_ERROR(NoteAnyFreeze(registry));
     DF_ASSIGN_OR_RETURN(const v1::ExportSummary summary, audit::ExportSeason(registry, file_));
     context.Print(summary, absl::StrCat("Wrote ", Counted(summary.head().event(), "event"), " and ",
                                         Counted(summary.replays(), "replay"), " of season ",
@@ -107,6 +111,10 @@ std::string DescribeUnproved(const v1::AuditReport& report) {
     absl::StrAppend(&text, "  ", Counted(report.receipts_of_other_logs(), "receipt"),
                     " for another season ", report.season().id(),
                     ": that of another registry, or one that was wiped\n");
+  }
+  if (report.receipts_after_freeze() > 0) {
+    absl::StrAppend(&text, "  ", Counted(report.receipts_after_freeze(), "receipt"),
+                    " from after the freeze: export again once the season is finalised\n");
   }
   if (report.receipts_matched() == 0) {
     text += "  that this is the history the players saw: only their receipts can show it\n";

@@ -9,8 +9,10 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/base/time_text.h"
+#include "common/game/frozen.h"
 #include "common/wording/wording.h"
 #include "tools/cli/frame/context.h"
+#include "tools/cli/frame/freeze_note.h"
 #include "tools/cli/frame/output.h"
 #include "tools/cli/spectator/commands.h"
 
@@ -29,19 +31,38 @@ class EventsCommand : public Command {
 
   absl::Status Run(Context& context) override {
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Viewer());
+    DF_RETURN_IF_ERROR(NoteAnyFreeze(registry));
     v1::WatchEventsRequest request;
     request.set_after_event(after_);
     request.set_follow(follow_);
     const std::stop_token stop = context.CatchInterrupt();
+    announced_ = after_;
     const absl::Status status = registry.WatchEvents(request, [&](const auto& run) {
       std::string lines;
       for (const v1::Event& event : run.events()) {
         absl::StrAppend(&lines, context.json() ? ToJson(event) : FormatEvent(event), "\n");
       }
       PrintLines(lines);
+      // A stream that waits at a freeze still gets keep-alives. A failure is made up for by the
+      // next.
+      if (run.events().empty()) PrintHeldAnnouncements(registry, context).IgnoreError();
       return absl::OkStatus();
     });
+    if (status.ok()) return PrintHeldAnnouncements(registry, context);
     return follow_ && stop.stop_requested() ? absl::OkStatus() : status;
+  }
+
+  // Announcements pass a freeze ahead of the log, and come again in their place once it lifts.
+  absl::Status PrintHeldAnnouncements(const RegistryClient& registry, const Context& context) {
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse shown, registry.GetSeason());
+    if (!IsFrozenFor(shown)) return absl::OkStatus();
+    for (const v1::Event& event : shown.season().announcements()) {
+      if (event.number() <= std::max(announced_, shown.season().head().event())) continue;
+      // A script relies on the lines of JSON having no gap or repeat.
+      context.json() ? PrintNote(FormatEvent(event)) : PrintLines(FormatEvent(event));
+      announced_ = event.number();
+    }
+    return absl::OkStatus();
   }
 
   static std::string FormatEvent(const v1::Event& event) {
@@ -52,6 +73,7 @@ class EventsCommand : public Command {
 
   bool follow_ = false;
   uint64_t after_ = 0;
+  uint64_t announced_ = 0;
 };
 
 // The cells "Points", "Missed ticks" and "Fate" for the player with this number.
@@ -88,6 +110,7 @@ class MatchesCommand : public Command {
   absl::Status Run(Context& context) override {
     if (mine_ || !player_.empty()) return ListOfPlayer(context);
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Viewer());
+    DF_RETURN_IF_ERROR(NoteAnyFreeze(registry));
     DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse list, registry.AllMatches({}, limit_));
     Table table({">Match", ">Round", "Opened", ">Seats", "State", "Result"});
     for (const v1::Match& match : list.matches()) {
@@ -106,6 +129,7 @@ class MatchesCommand : public Command {
       return absl::InvalidArgumentError("--mine and --player both say whose matches; give one");
     }
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, mine_ ? context.Player() : context.Viewer());
+    if (!mine_) DF_RETURN_IF_ERROR(NoteAnyFreeze(registry));
     v1::GetPlayerRequest who;
     who.set_player(Printable(player_));
     DF_ASSIGN_OR_RETURN(const v1::GetPlayerResponse found, registry.GetPlayer(who));

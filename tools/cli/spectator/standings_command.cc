@@ -7,6 +7,7 @@
 #include "common/wording/ctftime.h"
 #include "common/wording/wording.h"
 #include "tools/cli/frame/context.h"
+#include "tools/cli/frame/freeze_note.h"
 #include "tools/cli/frame/output.h"
 #include "tools/cli/frame/standings_table.h"
 #include "tools/cli/spectator/commands.h"
@@ -51,6 +52,7 @@ class StandingsCommand : public Command {
     request.set_search(Printable(search_));
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Viewer());
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse before, registry.GetSeason());
+    DF_RETURN_IF_ERROR(NoteAnyFreeze(registry));
     DF_ASSIGN_OR_RETURN(const auto standings, registry.AllStandings(request, limit_));
     if (format_ == "ctftime") {
       PrintLines(CtftimeFeed(standings));

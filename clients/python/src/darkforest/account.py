@@ -61,6 +61,11 @@ def season_of_saved(players: list[SavedPlayer], name: str) -> int:
 
 
 def _register_in(season: int, registry: Registry, request: api.RegisterRequest) -> str:
+    for earlier in _folders_up_to(registry, season - 1):
+        # The same request may have made a player who has since qualified for this season.
+        path = earlier.token_file(request.name, request.invite, request.ctfd_token)
+        if path.exists() and _name_in(season, registry, token := read_token(path)):
+            return token
     folder = SeasonFolder(registry.address, season)
     # The token is on disk before it is sent, so a lost reply loses nothing.
     path = folder.token_file(request.name, request.invite, request.ctfd_token)
@@ -92,24 +97,34 @@ def _register_where_invited(registry: Registry, request: api.RegisterRequest) ->
     raise DarkforestError("invalid_invite", sentence)
 
 
+def _folders_up_to(registry: Registry, season: int) -> list[SeasonFolder]:
+    """Those that may hold a season's tokens. A finalist's is in an earlier season's."""
+    seasons = sorted(saved for saved in saved_seasons(registry.address) if saved <= season)
+    return [SeasonFolder(registry.address, saved) for saved in seasons]
+
+
+def _name_in(season: int, registry: Registry, token: str) -> str:
+    """Empty if the token is no player's in that season."""
+    try:
+        request = api.GetPlayerRequest(season=season)
+        return registry.call(request, api.GetPlayerResponse, token).player.name
+    except DarkforestError as error:
+        if error.transient:
+            raise
+        return ""
+
+
 def _saved_tokens(registry: Registry, season: int) -> dict[str, str]:
-    """By their players' names. Those that the registry does not know are passed over."""
-    known = {}
-    for token in SeasonFolder(registry.address, season).tokens():
-        try:
-            status = registry.call(
-                api.GetPlayerRequest(season=season), api.GetPlayerResponse, token
-            )
-            known[status.player.name] = token
-        except DarkforestError as error:
-            if error.transient:
-                raise
-    return known
+    """By their players' names. Those that the season does not know are passed over."""
+    tokens = (token for folder in _folders_up_to(registry, season) for token in folder.tokens())
+    return {name: token for token in tokens if (name := _name_in(season, registry, token))}
 
 
 def _all_saved(registry: Registry) -> list[SavedPlayer]:
-    return [
-        SavedPlayer(name, season, registry.season(season).state == api.SEASON_STATE_ENDED)
-        for season in saved_seasons(registry.address)
-        for name in _saved_tokens(registry, season)
-    ]
+    players = []
+    for saved in saved_seasons(registry.address):
+        for name, token in _saved_tokens(registry, saved).items():
+            # With no season named, a finalist's token leads to the final.
+            season = registry.season(0, token)
+            players.append(SavedPlayer(name, season.id, season.state == api.SEASON_STATE_ENDED))
+    return players

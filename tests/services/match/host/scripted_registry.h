@@ -23,6 +23,7 @@ class ScriptedRegistry : public RegistryLink {
     v1::MatchResult result;
     std::string replay;
     bool voided = false;
+    bool freezes_at_last_tick = false;
     absl::Time renewed_at;
   };
 
@@ -100,6 +101,7 @@ class ScriptedRegistry : public RegistryLink {
       Row& row = rows.at(write.lease().match() - 1);
       v1::TickAck& ack = *response.add_acks();
       ack.set_outcome(Write(write, row));
+      ack.set_frozen(row.freezes_at_last_tick && write.has_result());
       if (write.access_revision() != row.claim.access().revision()) {
         *ack.mutable_access() = row.claim.access();
       }

@@ -66,6 +66,27 @@ TEST_F(Watching, ANewSpectatorSeesAtOnceAndARevokedOneSeesNoFurtherFrame) {
   EXPECT_THAT(guest.status, Optional(IsRefusal("unknown_token", "revoked")));
 }
 
+TEST_F(Watching, AFreezeClosesEvenAPublicBoardToThoseWhoAreNotListed) {
+  Row& row = Open("ticks: 2 live_board: LIVE_BOARD_PUBLIC", {"ann"});
+  Watcher& listed = Watch("spectator");
+  Watcher& early = Watch();
+  Change(row).set_frozen(true);
+  Run(kWaitAtStart + 1.5 * kTick);
+  EXPECT_THAT(Watch().status, Optional(IsRefusal("results_frozen")));
+  Run(kTick);
+  EXPECT_THAT(Story(early), ElementsAre("opened", "frame 0"));
+  EXPECT_THAT(early.status, Optional(IsRefusal("results_frozen")));
+  EXPECT_EQ(Story(listed).back(), "result");
+}
+
+TEST_F(Watching, AFreezeThatBeginsWithTheLastTickHidesTheResult) {
+  Open("ticks: 1", {"ann"}).freezes_at_last_tick = true;
+  Watcher& spectator = Watch("spectator");
+  Run(kWaitAtStart + 2 * kTick);
+  EXPECT_THAT(Story(spectator), ElementsAre("opened", "frame 0"));
+  EXPECT_THAT(spectator.status, Optional(IsRefusal("results_frozen")));
+}
+
 TEST_F(Watching, ACrowdCannotKeepASpectatorOut) {
   Open();
   for (int i = 0; i < limits::kPublicWatchers; ++i) ASSERT_TRUE(Watch().open());

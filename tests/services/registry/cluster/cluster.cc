@@ -87,6 +87,7 @@ std::shared_ptr<SeatNews> TestReplica::AwaitSeat(const std::string& name, uint32
 
 Caller TestReplica::CallerOf(const std::string& caller) {
   if (caller.empty()) return {};
+  if (caller == "admin") return {.role = v1::ROLE_ADMIN};
   return {.token_hash = *HashToken(TokenOf(caller))};
 }
 

@@ -40,7 +40,7 @@ struct SeatNews : SeatStream {
 std::string TokenOf(const std::string& name);
 
 // A replica of the registry without its threads. Requests are in Protobuf's text format, and a
-// caller is a player's name or empty.
+// caller is a player's name, "admin" or empty.
 class TestReplica : public Observer {
  public:
   TestReplica(Database& database, DispatcherOptions options);

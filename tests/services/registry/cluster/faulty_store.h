@@ -78,6 +78,10 @@ class FaultyStore : public Store {
   absl::StatusOr<std::vector<uint32_t>> ListWaiting(uint32_t id, absl::Time since) override {
     return real->ListWaiting(id, since);
   }
+  absl::StatusOr<std::vector<Sighting>> ListSightings(uint32_t id, uint32_t first,
+                                                      uint32_t count) override {
+    return real->ListSightings(id, first, count);
+  }
 
   void PutHost(const HostRow& row) override { real->PutHost(row); }
   void DeleteHost(absl::string_view id) override { real->DeleteHost(id); }

@@ -107,7 +107,7 @@ TEST_F(RecoveryTest, AReplicaThatMeetsANewerEventSaysSoAndChangesNothing) {
     event.set_number(row.last_event + 1);
     event.set_time(kStart);
     event.GetReflection()->MutableUnknownFields(&event)->AddLengthDelimited(999, "");
-    const LogWriter::OnEvent ignore = [](const v1::Event&) {};
+    const LogWriter::OnEvent ignore = [](const auto&...) {};
     LogWriter writer(*store_, 1, {row.last_event, row.head}, ignore);
     writer.Append(event, {});
     writer.Flush();

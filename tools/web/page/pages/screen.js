@@ -15,7 +15,7 @@ import { boardOf } from "../match/theatre.js";
 import { SPECTATOR_ROLES, spectatorForm, spectatorToken, watch } from "../match/watch.js";
 import { whyNoMatch } from "../season/match_list.js";
 import { standingsTable } from "../season/standings_table.js";
-import { figures, winner } from "../season/summary.js";
+import { figures, liveMatch, winner } from "../season/summary.js";
 
 /** @import {Match, Matches, Overview, Season} from "../lib/types.js" */
 /** @import {Frames} from "../match/frames.js" */
@@ -56,6 +56,8 @@ class Director {
   /** The last match that it began to watch, whether or not its board could be seen. */
   #tried = 0;
   #watching = false;
+  /** Ends the watch of a board that may not be seen. */
+  #hidden = new AbortController();
   #looping = false;
 
   /**
@@ -71,7 +73,8 @@ class Director {
   /** @param {Overview} overview */
   update({ season, matches }) {
     this.#season = season;
-    this.#running = matches.matches.find(({ state }) => state === "MATCH_STATE_RUNNING");
+    this.#running = liveMatch(season, matches.matches);
+    if (Number(season.frozen_at) > 0) this.#hidden.abort();
     this.#direct();
   }
 
@@ -86,6 +89,7 @@ class Director {
     this.#watching = true;
     this.#tried = match.number;
     const hidden = new AbortController();
+    this.#hidden = hidden;
     const watcher = {
       visible: (/** @type {Frames} */ frames) => {
         this.#looping = false;

@@ -3,7 +3,7 @@
 import { countdown } from "../lib/clock.js";
 import { html, nameOf } from "../lib/dom.js";
 import { badge, hero, stat } from "../lib/parts.js";
-import { figure, instant, MODES } from "../lib/words.js";
+import { figure, instant, MODES, shortInstant } from "../lib/words.js";
 
 /** @import {Match, Season} from "../lib/types.js" */
 
@@ -13,11 +13,21 @@ import { figure, instant, MODES } from "../lib/words.js";
  */
 export function summary(season, latest = []) {
   const eyebrow = [stateBadge(season), MODES[season.settings.mode]];
-  const live = latest.find(({ state }) => state === "MATCH_STATE_RUNNING");
+  const live = liveMatch(season, latest);
   const link = { class: "button primary", href: `#/season/${season.id}/match/${live?.number}` };
   const watch = live && html("a", link, `Watch match ${live.number}`);
   const foot = html("div", { class: "hero-foot" }, figures(season), watch);
   return hero(eyebrow, nameOf(season.settings.name), winner(season), foot);
+}
+
+/**
+ * The newest match that can be watched. Those that a freeze caught running cannot.
+ * @param {Season} season
+ * @param {Match[]} latest
+ */
+export function liveMatch(season, latest) {
+  if (Number(season.frozen_at) > 0) return undefined;
+  return latest.find(({ state }) => state === "MATCH_STATE_RUNNING");
 }
 
 /** @param {Season} season */
@@ -28,7 +38,10 @@ export function stateBadge({ state, paused }) {
 }
 
 /** @param {Season} season */
-export function winner({ state, winner, settings }) {
+export function winner({ state, winner, settings, frozen_at: frozenAt }) {
+  if (Number(frozenAt) > 0) {
+    return html("p", { class: "winner" }, `Results are frozen as at ${shortInstant(frozenAt)}`);
+  }
   if (state !== "SEASON_STATE_ENDED" || settings.mode === "MODE_FOREVER") return undefined;
   const words = winner ? ["★ ", nameOf(winner), " wins"] : "Nobody won";
   return html("p", { class: "winner" }, words);
