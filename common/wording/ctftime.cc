@@ -1,6 +1,7 @@
 #include "common/wording/ctftime.h"
 
 #include "common/base/json.h"
+#include "common/wording/scores.h"
 #include "google/protobuf/struct.pb.h"
 
 namespace darkforest {
@@ -13,8 +14,7 @@ std::string CtftimeFeed(const v1::ListStandingsResponse& standings) {
     auto& line = *lines.add_values()->mutable_struct_value()->mutable_fields();
     line["pos"].set_number_value(standing.rank());
     line["team"].set_string_value(player.name());
-    line["score"].set_number_value(
-        standings.ranking() == v1::RANKING_POINTS ? player.points() : player.survived_seconds());
+    line["score"].set_number_value(ScoreOf(player, standings.ranking()));
   }
   return ToJson(feed);
 }

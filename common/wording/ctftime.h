@@ -6,8 +6,7 @@
 
 namespace darkforest {
 
-// Standings as the JSON scoreboard feed that CTFtime imports. A score is what the table is ranked
-// by: points, or seconds survived.
+// Standings as the JSON scoreboard feed that CTFtime imports. A score is ScoreOf its player.
 std::string CtftimeFeed(const v1::ListStandingsResponse& standings);
 
 }  // namespace darkforest

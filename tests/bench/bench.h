@@ -39,6 +39,7 @@ Rows MeasureEngine(const Options& options);
 Rows MeasureSim(const Options& options);
 Rows MeasureHouseBots(const Options& options);
 Rows MeasureReplay(const Options& options);
+Rows MeasureRatings(const Options& options);
 
 // Of programs on pipes.
 Rows MeasurePipes(const Options& options);

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness.calls import refused
-from harness.seasons import MEADOW, walk_in_circles
+from harness.seasons import MEADOW, play_a_round
 from harness.stand_ins import Ctfd
 from harness.waiting import wait_until
 
@@ -22,17 +22,6 @@ def season(registry, ctfd):
     return registry.create_season(
         registration="REGISTRATION_CTFD", ctfd_url=ctfd.url + "/", matches=MEADOW
     )
-
-
-def play_a_round(season, *players):
-    """Returns their points so far."""
-    played = season.show().matches
-    season.registry.admin.HoldRounds(paused=False)
-    seats = season.seat(*players, after_match=played)
-    season.registry.admin.HoldRounds(paused=True)
-    walk_in_circles(seats)
-    season.await_scored(seats[0].assignment.match)
-    return {player.name: player.show().points for player in players}
 
 
 def test_each_account_registers_once_under_its_own_name(season, ctfd, registry, tmp_path):

@@ -21,6 +21,7 @@ constexpr KeyComment kKeyComments[] = {
     {"mode", R"("last_standing", "forever" or "arena_only")"},
     {"end", "from now, like start; remove it to end the season by hand"},
     {"registration", R"("invite", "open", or "ctfd" with ctfd_url = "https://ctf.example")"},
+    {"ranking", R"("rating" or "points"; it cannot change later)"},
     {"treasury", "tokens, from which each new player is paid"},
     {"reward", "what each is paid"},
     {"check_in.interval", "what a check-in adds to the deadline before luck"},
@@ -39,6 +40,7 @@ constexpr KeyComment kKeyComments[] = {
     {"matches.lockstep", "close a tick as soon as every living player has answered"},
     {"matches.min_players", "a round waits for this many"},
     {"matches.max_seats", "more players fill more matches"},
+    {"matches.seating", R"("by_rating", so that like meets like, or "random")"},
     {"matches.fill_to", "house bots fill each match up to this many seats"},
     {"matches.fill_with", "idle, wanderer, gunner, gatherer or hunter, taken in turn"},
     {"matches.live_board", R"(who sees a running match: "spectators", or "public")"},
@@ -88,6 +90,7 @@ v1::SeasonSettings AdriftTemplate(absl::Time now) {
   settings.set_start(absl::ToUnixSeconds(now + absl::Hours(24)));
   settings.set_mode(v1::MODE_LAST_STANDING);
   settings.set_treasury(10'000);
+  settings.mutable_matches()->set_order(v1::ORDER_SHUFFLED);
   return settings;
 }
 
@@ -97,8 +100,23 @@ v1::SeasonSettings CtfTemplate(absl::Time now) {
   settings.set_start(absl::ToUnixSeconds(now + absl::Minutes(10)));
   settings.set_end(absl::ToUnixSeconds(now + absl::Hours(48)));
   settings.set_mode(v1::MODE_ARENA_ONLY);
-  settings.mutable_matches()->set_order(v1::ORDER_SHUFFLED);
-  settings.mutable_matches()->set_ticks(300);
+  v1::MatchSettings& matches = *settings.mutable_matches();
+  matches.set_order(v1::ORDER_SHUFFLED);
+  matches.set_ticks(300);
+  matches.set_max_seats(10);
+  matches.set_fill_to(matches.max_seats());
+  matches.clear_fill_with();
+  matches.add_fill_with("gunner");
+  matches.add_fill_with("hunter");
+  return settings;
+}
+
+v1::SeasonSettings LadderTemplate(absl::Time now) {
+  v1::SeasonSettings settings = CtfTemplate(now);
+  settings.set_name("Dark Forest Ladder");
+  settings.clear_end();
+  settings.set_ranking(v1::RANK_BY_RATING);
+  settings.mutable_matches()->set_seating(v1::SEATING_BY_RATING);
   return settings;
 }
 

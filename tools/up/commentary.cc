@@ -6,6 +6,7 @@
 
 #include "clients/cpp/match_client.h"
 #include "common/base/status.h"
+#include "common/wording/scores.h"
 
 namespace darkforest {
 namespace {
@@ -74,8 +75,8 @@ class DeathWatch {
 
 class Commentator {
  public:
-  Commentator(const RegistryClient& registry, const OnNews& on_news)
-      : registry_(registry), on_news_(on_news) {}
+  Commentator(const RegistryClient& registry, v1::Ranking ranking, const OnNews& on_news)
+      : registry_(registry), ranking_(ranking), on_news_(on_news) {}
 
   void Follow(uint32_t match) {
     if (running_.contains(match)) return;
@@ -111,7 +112,7 @@ class Commentator {
 
   void TellLeaders() {
     v1::ListStandingsRequest request;
-    request.set_ranking(v1::RANKING_POINTS);
+    request.set_ranking(ranking_);
     const auto leaders = registry_.AllStandings(request, kLeadersShown);
     if (!leaders.ok()) return;
     v1::UpNews news;
@@ -120,6 +121,7 @@ class Commentator {
   }
 
   const RegistryClient& registry_;
+  const v1::Ranking ranking_;
   const OnNews& on_news_;
   std::map<uint32_t, std::jthread> running_;
 };
@@ -128,7 +130,8 @@ class Commentator {
 
 absl::Status Commentate(const RegistryClient& registry, uint64_t after_event,
                         const OnNews& on_news) {
-  Commentator commentator(registry, on_news);
+  DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse shown, registry.GetSeason());
+  Commentator commentator(registry, RankingOfMatches(shown.season().settings()), on_news);
   v1::ListMatchesRequest running;
   running.set_state(v1::MATCH_STATE_RUNNING);
   DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse resumed, registry.AllMatches(running));

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/base/status.h"
+#include "common/wording/scores.h"
 #include "common/wording/wording.h"
 #include "tools/web/messages.h"
 #include "tools/web/points_history.h"
@@ -36,6 +37,7 @@ FeedLine LineOf(const v1::Event& event) {
   if (kind != nullptr) line.set_kind(std::string(kind->name()));
   if (event.has_match_opened()) line.set_match(event.match_opened().match());
   if (event.has_match_scored()) line.set_match(event.match_scored().match());
+  if (event.has_score_voided()) line.set_match(event.score_voided().match());
   return line;
 }
 
@@ -83,6 +85,7 @@ class SeasonFollower {
       for (const v1::Event& event : batch.events()) {
         if (following && event.has_restored()) return Rewound();
         last_read_ = event.number();
+        if (event.has_score_voided()) history_ = {};
         if (!IsRoutine(event)) feed_.push_front(LineOf(event));
         if (feed_.size() > kFeedLines) feed_.pop_back();
       }
@@ -97,7 +100,7 @@ class SeasonFollower {
 
     v1::ListStandingsRequest table;
     table.set_page_size(kStandingsShown);
-    table.set_ranking(v1::RANKING_POINTS);
+    table.set_ranking(RankingOfMatches(season.settings()));
     DF_ASSIGN_OR_RETURN(*overview.mutable_points(), registry_.ListStandings(table));
     table.set_ranking(v1::RANKING_SURVIVAL);
     DF_ASSIGN_OR_RETURN(*overview.mutable_survival(), registry_.ListStandings(table));
@@ -110,6 +113,7 @@ class SeasonFollower {
   }
 
   absl::Status UpdateChart(const v1::ListStandingsResponse& leaders) {
+    if (leaders.ranking() == v1::RANKING_RATING) return absl::OkStatus();
     constexpr uint32_t kMatchesPerCall = 100;
     v1::ListMatchesRequest request;
     for (uint32_t newest = shown_.matches(); newest >= history_.oldest_missing();) {

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/status.h"
 #include "common/base/time_text.h"
 #include "services/registry/rules/commands.h"
+#include "services/registry/rules/seating.h"
 
 namespace darkforest::registry {
 namespace {
@@ -44,17 +46,9 @@ absl::Status AdvanceRounds(Store& store, SeasonRow& row, SeasonTransaction& txn)
 
   // The rules may still hold it, as they do before a silent sequencer's season has started. It then
   // stays due.
-  const auto groups = DrawGroups(std::move(waiting), settings.max_seats(), txn.entropy());
+  const Groups groups = SeatRound(season, std::move(waiting), txn.entropy());
   if (OpenRound(txn, groups).ok()) row.break_began_at.reset();
   return absl::OkStatus();
-}
-
-std::vector<std::vector<PlayerNumber>> DrawGroups(std::vector<PlayerNumber> players,
-                                                  uint32_t max_seats, Random& entropy) {
-  entropy.Shuffle(players);
-  std::vector<std::vector<PlayerNumber>> groups((players.size() + max_seats - 1) / max_seats);
-  for (size_t i = 0; i < players.size(); ++i) groups[i % groups.size()].push_back(players[i]);
-  return groups;
 }
 
 std::string WhyNoRound(const Season& season, const SeasonRow& row, absl::Time now) {

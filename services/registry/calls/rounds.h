@@ -1,15 +1,13 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
-#include "common/base/random.h"
 #include "services/registry/log/store.h"
 #include "services/registry/rules/season_transaction.h"
 
-// When a round opens, and who plays whom. A break begins once the last round is over and enough
+// When a round opens. A break begins once the last round is over and enough
 // players are waiting, and the round opens when the break has passed.
 namespace darkforest::registry {
 
@@ -22,10 +20,6 @@ bool IsRoundDue(const Season& season, const SeasonRow& row, absl::Time now);
 // Begins or cancels the break in `row`, and opens the round if it is due. The season must be
 // settled.
 absl::Status AdvanceRounds(Store& store, SeasonRow& row, SeasonTransaction& txn);
-
-// Shuffles `players` into as few groups as `max_seats` allows, whose sizes differ by one at most.
-std::vector<std::vector<PlayerNumber>> DrawGroups(std::vector<PlayerNumber> players,
-                                                  uint32_t max_seats, Random& entropy);
 
 // What the next round waits for, as a sentence.
 std::string WhyNoRound(const Season& season, const SeasonRow& row, absl::Time now);

@@ -14,7 +14,7 @@ struct Rating {
   friend bool operator==(const Rating&, const Rating&) = default;
 
   int16_t estimate = 0;
-  // The estimate's standard deviation.
+  // The estimate's standard deviation, though never shown below a floor.
   int16_t uncertainty = 0;
 };
 

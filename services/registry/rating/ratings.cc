@@ -8,7 +8,7 @@ namespace darkforest {
 std::vector<uint32_t> Ratings::AddMatch(uint32_t round, absl::Span<const Seat> seats) {
   std::vector<uint32_t> changed;
   if (std::ranges::count(seats, false, &Seat::is_house_bot) < 2) return changed;
-  if (std::exchange(round_, round) != round) EndPeriodIfDue(changed);
+  if (std::exchange(round_, round) != round) EndRound(changed);
   const bool has_score =
       std::ranges::any_of(seats, [](const Seat& seat) { return seat.score > 0; });
 
@@ -18,7 +18,7 @@ std::vector<uint32_t> Ratings::AddMatch(uint32_t round, absl::Span<const Seat> s
       house_bots_.try_emplace(seat.bot);
     } else if (has_score || players_.contains(seat.bot)) {
       players_[seat.bot].last_period = period_;
-      ++seats_in_period_;
+      ++seats_in_round_;
     }
   }
   if (!has_score) return changed;
@@ -29,7 +29,8 @@ std::vector<uint32_t> Ratings::AddMatch(uint32_t round, absl::Span<const Seat> s
     Skill* skill = seat.is_house_bot ? &house_bots_.at(seat.bot) : &players_.at(seat.bot).skill;
     auto bot =
         seat.is_house_bot ? std::ranges::find(bots, skill, &SkillInMatch::skill) : bots.end();
-    if (bot == bots.end()) bot = bots.insert(bot, {.skill = skill, .seats = 0});
+    if (bot == bots.end())
+      bot = bots.insert(bot, {.skill = skill, .is_house_bot = seat.is_house_bot, .seats = 0});
     ++bot->seats;
     bot->score += seat.score;
     if (!seat.is_house_bot) changed.push_back(seat.bot);
@@ -38,8 +39,13 @@ std::vector<uint32_t> Ratings::AddMatch(uint32_t round, absl::Span<const Seat> s
   return changed;
 }
 
-void Ratings::EndPeriodIfDue(std::vector<uint32_t>& changed) {
-  if (players_.empty() || seats_in_period_ < players_.size()) return;
+void Ratings::EndRound(std::vector<uint32_t>& changed) {
+  // A few who play on through the night must cost the sleepers nothing.
+  constexpr uint64_t kCrowd = 10;
+  const uint64_t seated = std::exchange(seats_in_round_, 0);
+  if (seated < kCrowd && 2 * seated <= players_.size()) return;
+  seats_in_period_ += seated;
+  if (seats_in_period_ < players_.size()) return;
   const auto matches_each = static_cast<int64_t>(seats_in_period_ / players_.size());
   for (auto& [number, player] : players_) {
     if (player.last_period == period_) continue;
@@ -48,7 +54,7 @@ void Ratings::EndPeriodIfDue(std::vector<uint32_t>& changed) {
   }
   std::ranges::sort(changed);
   ++period_;
-  seats_in_period_ = 0;
+  seats_in_period_ %= players_.size();
 }
 
 Rating Ratings::Of(uint32_t player) const {

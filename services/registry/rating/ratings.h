@@ -42,13 +42,14 @@ class Ratings {
     uint32_t last_period = 0;
   };
 
-  void EndPeriodIfDue(std::vector<uint32_t>& changed);
+  void EndRound(std::vector<uint32_t>& changed);
 
   absl::flat_hash_map<uint32_t, RatedPlayer> players_;
   absl::flat_hash_map<uint32_t, Skill> house_bots_;
   uint32_t round_ = 0;
+  uint64_t seats_in_round_ = 0;
   // A period is as many whole rounds as it takes to seat as many players as are rated. Absence is
-  // counted in periods, so that a few who play on through the night cost the sleepers little.
+  // counted in periods, so it costs less the more of the field shares it.
   uint32_t period_ = 0;
   uint64_t seats_in_period_ = 0;
 };

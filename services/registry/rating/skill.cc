@@ -17,14 +17,16 @@ constexpr int64_t kTrendMatches = 5;
 constexpr int64_t kTrendOfLuck = kOne / 8;
 constexpr int64_t kTrendGain = 16;
 // Absence adds to the variance only up to a limit, so that it takes back luck and little more.
-constexpr int64_t kDriftOfTheAbsent = kOne / 50;
-constexpr int64_t kVarianceOfTheAbsent = kOne;
+constexpr int64_t kDriftOfTheAbsent = kOne / 40;
+constexpr int64_t kVarianceOfTheAbsent = kOne * 16 / 25;
 // It keeps an estimate within 16 bits.
 constexpr int64_t kLargestMean = 300 * kOne;
 
 constexpr int64_t kPointsPerUnit = 100;
 // It makes a newcomer's cautious rating 0.
 constexpr int64_t kFirstEstimate = 600;
+// It is reached in about 30 matches, after which playing more is no way to climb.
+constexpr int64_t kLeastUncertainty = 55;
 
 // e^-x, with 30 bits of fraction: two terms of the series for e^(-x / 1024), squared ten times.
 int64_t ExpOfMinus(int64_t x) {
@@ -49,16 +51,16 @@ int64_t InPoints(int64_t units) {
 }
 
 // One step of a Kalman filter, in which a match weighs as much as two flags drawn at random.
-void Learn(Skill& skill, int64_t expected, int64_t share) {
+// Returns how far the mean should move.
+int64_t Learn(Skill& skill, int64_t expected, int64_t share) {
   const int64_t surprise = share - expected;
   const int64_t run = std::max<int64_t>(std::abs(skill.trend) - kTrendOfLuck, 0);
   const int64_t change = kDrift + kTrendGain * run * run / kOne;
   const int64_t before = std::min(skill.variance + change, Skill::kFirstVariance);
   const int64_t information = 2 * expected * (kOne - expected) / kOne;
   skill.variance = before * kOne / (kOne + before * information / kOne);
-  skill.mean =
-      std::clamp(skill.mean + 2 * skill.variance * surprise / kOne, -kLargestMean, kLargestMean);
   skill.trend += (surprise - skill.trend) / kTrendMatches;
+  return 2 * skill.variance * surprise / kOne;
 }
 
 }  // namespace
@@ -74,8 +76,23 @@ void LearnFromMatch(absl::Span<const SkillInMatch> bots) {
     all_weight += weights.emplace_back(bot.seats * ExpOfMinus(best - bot.skill->mean));
     all_score += bot.score;
   }
+  int64_t all_moves = 0;
+  int64_t all_variance = 0;
   for (size_t i = 0; i < bots.size(); ++i) {
-    Learn(*bots[i].skill, weights[i] * kOne / all_weight, bots[i].score * kOne / all_score);
+    Skill& skill = *bots[i].skill;
+    const int64_t move =
+        Learn(skill, weights[i] * kOne / all_weight, bots[i].score * kOne / all_score);
+    skill.mean += move;
+    if (bots[i].is_house_bot) continue;
+    all_moves += move;
+    all_variance += skill.variance;
+  }
+  // Were the players' moves not to cancel out, a few who meet only each other and house bots could
+  // creep up the table together.
+  for (const SkillInMatch& bot : bots) {
+    Skill& skill = *bot.skill;
+    if (!bot.is_house_bot) skill.mean -= all_moves * skill.variance / all_variance;
+    skill.mean = std::clamp(skill.mean, -kLargestMean, kLargestMean);
   }
 }
 
@@ -93,7 +110,8 @@ int64_t DrawSkill(const Skill& skill, Random& entropy) {
 
 Rating RatingOf(const Skill& skill) {
   return {.estimate = static_cast<int16_t>(kFirstEstimate + InPoints(skill.mean)),
-          .uncertainty = static_cast<int16_t>(InPoints(DeviationOf(skill)))};
+          .uncertainty =
+              static_cast<int16_t>(std::max(InPoints(DeviationOf(skill)), kLeastUncertainty))};
 }
 
 }  // namespace darkforest

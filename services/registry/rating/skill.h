@@ -26,11 +26,13 @@ struct Skill {
 // All the seats that one bot had in a match.
 struct SkillInMatch {
   Skill* skill = nullptr;
+  bool is_house_bot = false;
   int64_t seats = 1;
   int64_t score = 0;
 };
 
-// Moves each skill toward what the match showed. Someone must have scored.
+// Moves each skill toward what the match showed. Someone must have scored, and one bot must be a
+// player. The players' moves add up to nothing.
 void LearnFromMatch(absl::Span<const SkillInMatch> bots);
 
 // Makes a skill less sure, for having missed so many matches.

@@ -154,3 +154,14 @@ def walk_in_circles(seats):
     for tick in range(seats[0].seated.settings.ticks):
         for seat in seats:
             seat.answer(["tu;w", "tr;w", "td;w", "tl;w"][tick % 4])
+
+
+def play_a_round(season, *players):
+    """Returns their points so far."""
+    played = season.show().matches
+    season.registry.admin.HoldRounds(paused=False)
+    seats = season.seat(*players, after_match=played)
+    season.registry.admin.HoldRounds(paused=True)
+    walk_in_circles(seats)
+    season.await_scored(seats[0].assignment.match)
+    return {player.name: player.show().points for player in players}

@@ -1,1 +1,1 @@
-darkforest_test(organiser organiser)
+darkforest_test(organiser organiser sim)

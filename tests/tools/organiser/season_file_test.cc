@@ -92,7 +92,8 @@ TEST(SeasonFile, ItsMapIsReadFromBesideIt) {
 }
 
 TEST(SeasonFile, ATemplateReadsBackAsItsSettings) {
-  for (const v1::SeasonSettings& settings : {AdriftTemplate(kNow), CtfTemplate(kNow)}) {
+  for (const v1::SeasonSettings& settings :
+       {AdriftTemplate(kNow), CtfTemplate(kNow), LadderTemplate(kNow)}) {
     const absl::StatusOr<GivenSettings> given = Given(FormatSeasonFile(settings, kNow));
     ASSERT_THAT(given, IsOk());
     EXPECT_TRUE(given->start_is_relative);

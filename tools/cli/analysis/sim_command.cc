@@ -76,6 +76,11 @@ class SimCommand : public Command {
     }
     DF_ASSIGN_OR_RETURN(simulation_.lineup, ParseLineup(bots_));
     DF_ASSIGN_OR_RETURN(simulation_.settings, ReadMatchSettings(season_file_, map_file_));
+    if (!season_file_.empty() && simulation_.settings.order() != v1::ORDER_SHUFFLED) {
+      PrintNote(
+          "That season runs chains in order of arrival, so its quickest bots act first. sim "
+          "shuffles them, and cannot show that edge; matches.order = \"shuffled\" removes it.");
+    }
     if (ticks_) simulation_.settings.set_ticks(*ticks_);
     if (only_) simulation_.matches = 1;
     simulation_.first = only_.value_or(1);

@@ -104,8 +104,8 @@ std::string Stamped(absl::string_view line) {
 std::string FormatNews(const v1::UpNews& news) {
   if (news.has_serving()) return Banner(news.serving());
   if (news.has_standings()) {
-    return absl::StrCat("\nStandings by points:\n", Indented(StandingsTable(news.standings())),
-                        "\n");
+    return absl::StrCat("\nStandings by ", EnumWord(news.standings().ranking()), ":\n",
+                        Indented(StandingsTable(news.standings())), "\n");
   }
   if (news.has_outcome()) return Stamped("the season has " + DescribeState(news.outcome()));
   if (news.has_death()) {

@@ -1,7 +1,10 @@
+#include <cstdint>
+#include <optional>
 #include <string>
 
 #include "clients/cpp/account.h"
 #include "common/base/status.h"
+#include "common/wording/scores.h"
 #include "tools/cli/frame/context.h"
 #include "tools/cli/frame/ctfd_token.h"
 #include "tools/cli/frame/freeze_note.h"
@@ -15,7 +18,9 @@ namespace {
 class ExportCtfdCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "--ctfd-token-file FILE", &token_file_, "Holds a CTFd admin's access token");
-    return {.summary = "Post the season's points to CTFd as awards",
+    AddOption(app, "--scale-to POINTS", &scale_to_,
+              "Give the best team this many, and the others in proportion");
+    return {.summary = "Post the season's points or ratings to CTFd as awards",
             .details =
                 "For a season with registration = \"ctfd\". It posts only what differs, so run it "
                 "as often as you like. It needs a CTFd admin's access token, and asks for it "
@@ -25,6 +30,10 @@ class ExportCtfdCommand : public Command {
   }
 
   absl::Status Run(Context& context) override {
+    if (scale_to_ == 0U) {
+      return Refusal(absl::StatusCode::kInvalidArgument, "invalid_option",
+                     "--scale-to must be at least 1");
+    }
     DF_ASSIGN_OR_RETURN(const RegistryClient given, context.Registry());
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse chosen, given.GetSeason());
     // CTFd's scoreboard is public, so it gets what a stranger sees, whoever runs this.
@@ -38,11 +47,12 @@ class ExportCtfdCommand : public Command {
                      "standings --format csv`");
     }
     DF_ASSIGN_OR_RETURN(const std::string token, FindCtfdToken(token_file_, season.settings()));
-    v1::ListStandingsRequest by_points;
-    by_points.set_ranking(v1::RANKING_POINTS);
-    DF_ASSIGN_OR_RETURN(const v1::ListStandingsResponse table, registry.AllStandings(by_points));
-    DF_ASSIGN_OR_RETURN(const v1::CtfdExport done,
-                        ExportToCtfd(CtfdSite(season.settings().ctfd_url(), token), season, table));
+    v1::ListStandingsRequest request;
+    request.set_ranking(RankingOfMatches(season.settings()));
+    DF_ASSIGN_OR_RETURN(const v1::ListStandingsResponse table, registry.AllStandings(request));
+    DF_ASSIGN_OR_RETURN(
+        const v1::CtfdExport done,
+        ExportToCtfd(CtfdSite(season.settings().ctfd_url(), token), season, table, scale_to_));
 
     Table changes({"Player", ">Before", ">Now"});
     for (const v1::CtfdChange& change : done.changes()) {
@@ -54,6 +64,7 @@ class ExportCtfdCommand : public Command {
   }
 
   std::string token_file_;
+  std::optional<uint32_t> scale_to_;
 };
 
 }  // namespace

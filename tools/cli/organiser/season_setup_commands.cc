@@ -25,13 +25,14 @@ namespace {
 
 class SeasonInitCommand : public Command {
   Usage Describe(CLI::App& app) override {
-    AddOption(app, "KIND", &kind_, "The kind of season", {"adrift", "ctf"})->required();
+    AddOption(app, "KIND", &kind_, "The kind of season", {"adrift", "ctf", "ladder"})->required();
     AddOption(app, "--length SPAN", &length_, "How long the season should last");
     AddOption(app, "--players N", &players_, "How many players you expect, for adrift");
     return {.summary = "Print a commented season file to start from",
             .details =
                 "adrift is the last player standing, with check-ins. ctf is two days of short "
-                "matches for points. Adrift's own settings last for months; --length and --players "
+                "matches for points. ladder ranks bots by rating, and has no end. Adrift's own "
+                "settings last for months; --length and --players "
                 "find ones that fit your contest.",
             .examples = {"darkforest season init ctf > season.toml",
                          "darkforest season init adrift --length 7d --players 200 > season.toml"}};
@@ -39,13 +40,14 @@ class SeasonInitCommand : public Command {
 
   absl::Status Run(Context& context) override {
     const absl::Time now = absl::Now();
-    DF_ASSIGN_OR_RETURN(const v1::SeasonSettings settings, kind_ == "ctf" ? Ctf(now) : Adrift(now));
+    DF_ASSIGN_OR_RETURN(const v1::SeasonSettings settings,
+                        kind_ == "adrift" ? Adrift(now) : Arena(now));
     context.Print(settings, FormatSeasonFile(settings, now));
     return absl::OkStatus();
   }
 
-  absl::StatusOr<v1::SeasonSettings> Ctf(absl::Time now) const {
-    v1::SeasonSettings settings = CtfTemplate(now);
+  absl::StatusOr<v1::SeasonSettings> Arena(absl::Time now) const {
+    v1::SeasonSettings settings = kind_ == "ctf" ? CtfTemplate(now) : LadderTemplate(now);
     if (length_) settings.set_end(settings.start() + absl::ToInt64Seconds(*length_));
     return CompleteSettings(settings);
   }

@@ -8,6 +8,7 @@
 #include "common/base/text.h"
 #include "common/wording/wording.h"
 #include "services/registry/rules/drand.h"
+#include "services/registry/rules/views.h"
 #include "tools/audit/drand_comparison.h"
 #include "tools/audit/export_file.h"
 #include "tools/audit/export_season.h"
@@ -126,8 +127,7 @@ std::string DescribeAudit(const v1::AuditReport& report) {
   const v1::Season& season = report.season();
   v1::ListStandingsResponse leaders;
   *leaders.mutable_standings() = report.leaders();
-  leaders.set_ranking(season.settings().mode() == v1::MODE_ARENA_ONLY ? v1::RANKING_POINTS
-                                                                      : v1::RANKING_SURVIVAL);
+  leaders.set_ranking(registry::OwnRanking(season.settings()));
   return absl::StrCat(
       "Season ", season.id(), ", ", Printable(season.settings().name()), ", keeps every rule.\n\n",
       FormatFields({{"State", DescribeState(season)},

@@ -1,5 +1,9 @@
+#include <cstdint>
 #include <string>
+#include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
 #include "common/base/enum_word.h"
 #include "common/base/json.h"
 #include "common/base/status.h"
@@ -16,17 +20,35 @@
 namespace darkforest::cli {
 namespace {
 
+void AddRatingCells(const v1::Player& player, std::vector<std::string>& cells) {
+  const v1::Rating& rating = player.rating();
+  for (const int64_t number :
+       {int64_t{rating.cautious()}, int64_t{rating.estimate()}, int64_t{rating.uncertainty()}}) {
+    cells.push_back(player.has_rating() ? absl::StrCat(number) : "");
+  }
+  cells.push_back(absl::StrCat(player.matches()));
+  cells.push_back(absl::StrFormat("%.2f", player.mean_points()));
+}
+
 std::string StandingsCsv(const v1::ListStandingsResponse& standings, bool for_excel) {
   const CsvStyle style = for_excel ? kExcelCsv : CsvStyle();
-  std::string csv =
-      CsvStart(style) +
-      CsvRow({"rank", "name", "points", "survived_seconds", "status", "address"}, style);
+  const bool by_rating = standings.ranking() == v1::RANKING_RATING;
+  std::vector<std::string> cells = {"rank",   "name",   "points", "survived_seconds",
+                                    "status", "address"};
+  if (by_rating) {
+    cells.insert(cells.end(), {"rating", "estimate", "uncertainty", "matches", "mean_points"});
+  }
+  std::string csv = CsvStart(style) + CsvRow(cells, style);
   for (const v1::Standing& line : standings.standings()) {
     const v1::Player& player = line.player();
-    csv += CsvRow({absl::StrCat(line.rank()), for_excel ? ExcelText(player.name()) : player.name(),
-                   absl::StrCat(player.points()), absl::StrCat(player.survived_seconds()),
-                   player.active() ? "active" : EnumWord(player.out_cause()), player.address()},
-                  style);
+    cells = {absl::StrCat(line.rank()),
+             for_excel ? ExcelText(player.name()) : player.name(),
+             absl::StrCat(player.points()),
+             absl::StrCat(player.survived_seconds()),
+             player.active() ? "active" : EnumWord(player.out_cause()),
+             player.address()};
+    if (by_rating) AddRatingCells(player, cells);
+    csv += CsvRow(cells, style);
   }
   return csv;
 }
@@ -35,11 +57,13 @@ class StandingsCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "--format FORMAT", &format_, "How to print them",
               {"table", "csv", "excel", "json", "ctftime"});
-    AddOption(app, "--by RANKING", &by_, "What to rank by", {"points", "survival"});
+    AddOption(app, "--by RANKING", &by_, "What to rank by", {"points", "rating", "survival"});
     AddOption(app, "--search TEXT", &search_, "Only names that contain this");
     AddOption(app, "--limit N", &limit_, "Only the best N");
     return {.summary = "Show the players, best first",
-            .details = "An arena_only season ranks by points, and the others by survival.",
+            .details =
+                "An arena_only season ranks by points or by rating, and the others by survival. A "
+                "rating is the estimate of a bot's skill, less three times its uncertainty.",
             .examples = {"darkforest standings --by points",
                          "darkforest standings --format ctftime > scoreboard.json"},
             .reach = Reach::kRegistry};
@@ -47,8 +71,9 @@ class StandingsCommand : public Command {
 
   absl::Status Run(Context& context) override {
     v1::ListStandingsRequest request;
-    if (!by_.empty())
-      request.set_ranking(by_ == "points" ? v1::RANKING_POINTS : v1::RANKING_SURVIVAL);
+    if (v1::Ranking by{}; v1::Ranking_Parse("RANKING_" + absl::AsciiStrToUpper(by_), &by)) {
+      request.set_ranking(by);
+    }
     request.set_search(Printable(search_));
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Viewer());
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse before, registry.GetSeason());

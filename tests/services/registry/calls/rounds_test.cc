@@ -1,6 +1,7 @@
 #include "services/registry/calls/rounds.h"
 
 #include <set>
+#include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -35,18 +36,6 @@ class RoundsTest : public ClusterTest {
   TestReplica& second_ = StartReplica();
 };
 
-TEST(DrawGroupsTest, SplitsEveryoneEvenlyIntoTheFewestMatches) {
-  std::vector<PlayerNumber> players(61);
-  for (uint32_t i = 0; i < players.size(); ++i) players[i] = PlayerNumber(i + 1);
-  Random entropy(SeedFromNumber(1));
-  const auto groups = DrawGroups(players, 30, entropy);
-  EXPECT_THAT(groups, ElementsAre(SizeIs(21), SizeIs(20), SizeIs(20)));
-  std::set<PlayerNumber> seated;
-  for (const auto& group : groups) seated.insert(group.begin(), group.end());
-  EXPECT_THAT(seated, SizeIs(61));
-  EXPECT_NE(DrawGroups(players, 30, entropy), groups);
-}
-
 TEST_F(RoundsTest, TheBreakBeginsWhenEnoughAreWaitingAtAnyReplica) {
   EXPECT_THAT(first_.AwaitSeat("ann")->last->waiting().reason(), HasSubstr("needs 2"));
   Pass(100);
@@ -55,6 +44,20 @@ TEST_F(RoundsTest, TheBreakBeginsWhenEnoughAreWaitingAtAnyReplica) {
   first_.AwaitSeat("cat");
   ExpectMatchAfter(3);
   EXPECT_THAT(Events().back().match_opened().seats(), SizeIs(3));
+}
+
+TEST_F(RoundsTest, WhoeverHasAByePlaysInTheNextRound) {
+  ASSERT_THAT(CALL(first_, UpdateSeason, "changes { matches { max_seats: 2 } }"), IsOk());
+  for (const char* name : {"ann", "bob", "cat"}) first_.AwaitSeat(name);
+  ExpectMatchAfter(6);
+  ASSERT_THAT(CALL(first_, VoidMatch, "match: 1"), IsOk());
+  Pass(7);
+  std::set<std::string> seated;
+  for (const v1::Event& event : EventsOf(v1::Event::kMatchOpened)) {
+    EXPECT_THAT(event.match_opened().seats(), SizeIs(2));
+    for (const v1::Seat& seat : event.match_opened().seats()) seated.insert(seat.name());
+  }
+  EXPECT_THAT(seated, SizeIs(3));
 }
 
 TEST_F(RoundsTest, ASeatIsGivenOnceAHostHoldsTheMatch) {

@@ -132,6 +132,22 @@ TEST(RatedSeason, KeepsAWalksOrderAndRatingsWhileMatchesAreScored) {
   EXPECT_EQ(second.rating().cautious(), before);
 }
 
+TEST(RatedSeason, FailsItsAuditIfOneDigitOfARatingIsWrong) {
+  TestSeason game(kRated);
+  game.Enter({"alice", "bob"});
+  game.Play(1001, {1_p, 2_p}, {3, 2});
+  ASSERT_THAT(EndSeason(game.At(1002)), IsOk());
+  audit::Auditor auditor;
+  for (const auto& entry : game.log()) {
+    ASSERT_THAT(auditor.CheckEvent(entry.event.SerializeAsString()), IsOk());
+  }
+  v1::ListStandingsResponse shown = ListStandings(game.season(), {}, {}).value();
+  EXPECT_THAT(auditor.CheckStandings(shown), IsOk());
+  v1::Rating& rating = *shown.mutable_standings(1)->mutable_player()->mutable_rating();
+  rating.set_estimate(rating.estimate() + 1);
+  EXPECT_THAT(auditor.CheckStandings(shown), IsRefusal("wrong_standings", "estimate"));
+}
+
 TEST(RatedSeason, IsChosenAtCreation) {
   CheckedSeason game(kArenaOnly);
   EXPECT_THAT(game.Update(2, "ranking: RANK_BY_POINTS"), IsOk());

@@ -19,7 +19,7 @@
  * }} CheckInSettings
  * @typedef {{
  *   name: string, start: string, end?: string, mode: string, registration: string,
- *   check_in: CheckInSettings, matches: MatchSettings,
+ *   check_in: CheckInSettings, matches: MatchSettings, ranking?: string,
  * }} SeasonSettings
  */
 
@@ -34,6 +34,7 @@
  *   name: string, address: string, active: boolean, deadline: string, grace_opens_at: string,
  *   nonce: string, commitment: string, early_streak: number, reward: string, points: string,
  *   survived_seconds: string, out_at: string, out_cause: string,
+ *   rating?: {estimate: number, uncertainty: number, cautious: number},
  * }} Player
  * @typedef {{
  *   standings: {rank: number, player: Player}[], total: number, next_page_token: string,

@@ -1,11 +1,29 @@
 // Numbers, times and the API's names, in words.
 
 /** @type {Record<string, string>} */
-export const MODES = {
+const MODES = {
   MODE_LAST_STANDING: "Last one standing",
   MODE_FOREVER: "Longest survival",
   MODE_ARENA_ONLY: "Most points",
 };
+
+/** @param {import("./types.js").SeasonSettings} settings */
+export function isRated({ ranking }) {
+  return ranking === "RANK_BY_RATING";
+}
+
+/**
+ * What a season is won by.
+ * @param {import("./types.js").SeasonSettings} settings
+ */
+export function goalOf(settings) {
+  return isRated(settings) ? "Highest rating" : MODES[settings.mode];
+}
+
+/** @param {import("./types.js").Player} player */
+export function ratingOf({ rating }) {
+  return rating ? figure(rating.cautious) : "unrated";
+}
 
 /** @type {Record<string, string>} */
 export const OUT_CAUSES = {

@@ -1,7 +1,7 @@
 import { fill, html, refresh } from "../lib/dom.js";
 import { empty, panel } from "../lib/parts.js";
 import { follow } from "../lib/stream.js";
-import { shortInstant } from "../lib/words.js";
+import { isRated, shortInstant } from "../lib/words.js";
 import { pointsChart } from "../season/chart.js";
 import { MatchList } from "../season/match_list.js";
 import { StandingsPanel } from "../season/standings_panel.js";
@@ -17,7 +17,8 @@ export function seasonPage({ root, season, signal }) {
   const chart = pointsChart(signal);
   const matches = new MatchList(season.id, signal);
   const feed = html("div", { class: "event-feed", tabindex: 0 }, empty("Loading…"));
-  const wide = [standings.element, hasMatches && panel("Points over time", {}, chart.element)];
+  const charted = hasMatches && !isRated(season.settings);
+  const wide = [standings.element, charted && panel("Points over time", {}, chart.element)];
   const narrow = [hasMatches && panel("Matches", {}, matches.element), panel("Events", {}, feed)];
   fill(
     root,

@@ -2,7 +2,7 @@ import { keepAsking } from "../lib/api.js";
 import { pause } from "../lib/clock.js";
 import { fill, html, nameOf } from "../lib/dom.js";
 import { hero, notice } from "../lib/parts.js";
-import { counted, MODES } from "../lib/words.js";
+import { counted, goalOf } from "../lib/words.js";
 import { stateBadge } from "../season/summary.js";
 
 /** @import {Season} from "../lib/types.js" */
@@ -37,7 +37,7 @@ export async function seasonsPage({ root, signal }, skipIfObvious) {
 function card(season) {
   const { id, settings, players, matches, winner } = season;
   const facts = [
-    MODES[settings.mode],
+    goalOf(settings),
     counted(players, "player"),
     counted(matches, "match", "matches"),
   ];

@@ -1,7 +1,7 @@
 import { countdown, now } from "../lib/clock.js";
 import { download, fill, html, nameOf, refresh } from "../lib/dom.js";
 import { badge, button, copyable, empty, hero, panel, stat } from "../lib/parts.js";
-import { figure, instant, OUT_CAUSES, span } from "../lib/words.js";
+import { figure, instant, isRated, OUT_CAUSES, ratingOf, span } from "../lib/words.js";
 import { calendarFile } from "./calendar.js";
 import { CheckIn } from "./check_in.js";
 import { howToCheck, rollEntry } from "./rolls.js";
@@ -80,6 +80,7 @@ export class Dashboard {
 function heading(season, player) {
   const state = player.active ? badge("good", "Still in") : badge("bad", "Out");
   const figures = [
+    isRated(season.settings) && stat("Rating", ratingOf(player)),
     season.settings.matches.enabled && stat("Points", figure(player.points)),
     season.settings.mode !== "MODE_ARENA_ONLY" && stat("Survived", span(player.survived_seconds)),
     Number(player.reward) > 0 && stat("Reward", figure(player.reward)),

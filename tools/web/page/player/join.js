@@ -1,6 +1,7 @@
 import { html, nameOf } from "../lib/dom.js";
 import { field, form, hero, panel } from "../lib/parts.js";
 import { tokenForm } from "../lib/tokens.js";
+import { isRated } from "../lib/words.js";
 
 /** @import {Season} from "../lib/types.js" */
 /** @import {Account} from "./account.js" */
@@ -23,9 +24,10 @@ export function entrance(season, account, problem, entered) {
     entered();
   });
   const closed = html("p", {}, "Registration for this season has closed.");
+  const goal = isRated(season.settings) ? "The highest rating wins." : "The most points win.";
   const pitch =
     season.settings.mode === "MODE_ARENA_ONLY"
-      ? "Join to get a token for your bot. The most points win."
+      ? `Join to get a token for your bot. ${goal}`
       : "Check in before your deadline to stay in. Each check-in is a roll of the dice.";
   return [
     hero(nameOf(season.settings.name), "Enter the forest", html("p", { class: "lead" }, pitch)),

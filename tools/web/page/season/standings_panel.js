@@ -2,7 +2,7 @@ import { keepAsking } from "../lib/api.js";
 import { html, refresh } from "../lib/dom.js";
 import { button, empty, panel } from "../lib/parts.js";
 import { Scenes } from "../lib/scenes.js";
-import { figure, sentence } from "../lib/words.js";
+import { figure, isRated, sentence } from "../lib/words.js";
 import { standingsTable } from "./standings_table.js";
 
 /** @import {Overview, Season, Standings} from "../lib/types.js" */
@@ -79,7 +79,7 @@ export class StandingsPanel {
     const search = this.#search.value.trim();
     if (!search && this.#page === 0) return this.#show(season, firstPage);
     const query = {
-      ranking: this.#ranking,
+      ranking: isRated(season.settings) ? "rating" : this.#ranking,
       search,
       page_size: firstPage.standings.length,
       // A position shows the table as it is now. A `next_page_token` would hold it still.

@@ -1,6 +1,6 @@
 import { countdown } from "../lib/clock.js";
 import { html, nameOf } from "../lib/dom.js";
-import { figure, OUT_CAUSES, span } from "../lib/words.js";
+import { figure, isRated, OUT_CAUSES, ratingOf, span } from "../lib/words.js";
 
 /** @import {Player, Season, Standings} from "../lib/types.js" */
 
@@ -11,12 +11,13 @@ import { figure, OUT_CAUSES, span } from "../lib/words.js";
 export function standingsTable(season, lines) {
   const timed = season.settings.mode !== "MODE_ARENA_ONLY";
   const scored = season.settings.matches.enabled || season.matches > 0;
+  const rated = isRated(season.settings);
   const headings = [
     html("th", { class: "rank" }, "#"),
     html("th", {}, "Player"),
     timed && html("th", { class: "deadline" }, "Deadline"),
     timed && html("th", { class: "number survived" }, "Survived"),
-    scored && html("th", { class: "number points" }, "Points"),
+    scored && html("th", { class: "number points" }, rated ? "Rating" : "Points"),
   ];
   const rows = lines.map(({ rank, player }) =>
     html(
@@ -26,7 +27,8 @@ export function standingsTable(season, lines) {
       html("td", {}, nameOf(player.name)),
       timed && html("td", { class: "deadline" }, deadlineOf(season, player)),
       timed && html("td", { class: "number survived" }, survivalOf(player)),
-      scored && html("td", { class: "number points" }, figure(player.points)),
+      scored &&
+        html("td", { class: "number points" }, rated ? ratingOf(player) : figure(player.points)),
     ),
   );
   const head = html("thead", {}, html("tr", {}, headings));

@@ -3,7 +3,7 @@
 import { countdown } from "../lib/clock.js";
 import { html, nameOf } from "../lib/dom.js";
 import { badge, hero, stat } from "../lib/parts.js";
-import { figure, instant, MODES, shortInstant } from "../lib/words.js";
+import { figure, goalOf, instant, shortInstant } from "../lib/words.js";
 
 /** @import {Match, Season} from "../lib/types.js" */
 
@@ -12,7 +12,7 @@ import { figure, instant, MODES, shortInstant } from "../lib/words.js";
  * @param {Match[]} latest Its latest matches, newest first.
  */
 export function summary(season, latest = []) {
-  const eyebrow = [stateBadge(season), MODES[season.settings.mode]];
+  const eyebrow = [stateBadge(season), goalOf(season.settings)];
   const live = liveMatch(season, latest);
   const link = { class: "button primary", href: `#/season/${season.id}/match/${live?.number}` };
   const watch = live && html("a", link, `Watch match ${live.number}`);
