@@ -29,7 +29,8 @@ def test_a_template_opens_a_season(admin_cli, season_file, kind, mode):
 
 def test_a_points_contest_speaks_of_no_treasury_or_survival(admin_cli, registry):
     registry.create_season(mode="MODE_ARENA_ONLY").register("alice")
-    for command in ("season init ctf", "season show", "standings", "status alice"):
+    standings = ("standings", "standings --format excel")
+    for command in ("season init ctf", "season show", "status alice", *standings):
         text = admin_cli(*command.split()).lower()
         assert not [word for word in ("treasury", "reward", "surviv") if word in text], command
 

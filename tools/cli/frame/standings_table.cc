@@ -21,7 +21,16 @@ Table RatingTable(const v1::ListStandingsResponse& standings) {
   return table;
 }
 
-Table PointsAndSurvivalTable(const v1::ListStandingsResponse& standings) {
+Table PointsTable(const v1::ListStandingsResponse& standings) {
+  Table table({">Rank", "Player", ">Points", "Status"});
+  for (const v1::Standing& line : standings.standings()) {
+    const v1::Player& player = line.player();
+    table.AddRow(line.rank(), player.name(), player.points(), DescribeStatus(player));
+  }
+  return table;
+}
+
+Table SurvivalTable(const v1::ListStandingsResponse& standings) {
   Table table({">Rank", "Player", ">Points", ">Survived", "Status"});
   for (const v1::Standing& line : standings.standings()) {
     const v1::Player& player = line.player();
@@ -31,12 +40,17 @@ Table PointsAndSurvivalTable(const v1::ListStandingsResponse& standings) {
   return table;
 }
 
+Table TableOfRanking(const v1::ListStandingsResponse& standings) {
+  if (standings.ranking() == v1::RANKING_RATING) return RatingTable(standings);
+  if (standings.ranking() == v1::RANKING_POINTS) return PointsTable(standings);
+  return SurvivalTable(standings);
+}
+
 }  // namespace
 
 std::string StandingsTable(const v1::ListStandingsResponse& standings) {
   if (standings.standings().empty()) return "No players.\n";
-  const Table table = standings.ranking() == v1::RANKING_RATING ? RatingTable(standings)
-                                                                : PointsAndSurvivalTable(standings);
+  const Table table = TableOfRanking(standings);
   const int64_t more = int64_t{standings.total()} - standings.standings_size();
   return table.ToText() + (more > 0 ? absl::StrCat("and ", more, " more\n") : "");
 }

@@ -33,12 +33,19 @@ void AddRatingCells(const v1::Player& player, std::vector<std::string>& cells) {
 std::string StandingsCsv(const v1::ListStandingsResponse& standings, bool for_excel) {
   const CsvStyle style = for_excel ? kExcelCsv : CsvStyle();
   const bool by_rating = standings.ranking() == v1::RANKING_RATING;
+  // Programs read plain CSV, so only the sheet for people leaves out a column that means nothing.
+  const bool hides_survival = for_excel && standings.ranking() != v1::RANKING_SURVIVAL;
+  const auto row = [&](std::vector<std::string> cells) {
+    constexpr int kSurvivalColumn = 3;
+    if (hides_survival) cells.erase(cells.begin() + kSurvivalColumn);
+    return CsvRow(cells, style);
+  };
   std::vector<std::string> cells = {"rank",   "name",   "points", "survived_seconds",
                                     "status", "address"};
   if (by_rating) {
     cells.insert(cells.end(), {"rating", "estimate", "uncertainty", "matches", "mean_points"});
   }
-  std::string csv = CsvStart(style) + CsvRow(cells, style);
+  std::string csv = CsvStart(style) + row(cells);
   for (const v1::Standing& line : standings.standings()) {
     const v1::Player& player = line.player();
     cells = {absl::StrCat(line.rank()),
@@ -48,7 +55,7 @@ std::string StandingsCsv(const v1::ListStandingsResponse& standings, bool for_ex
              player.active() ? "active" : EnumWord(player.out_cause()),
              player.address()};
     if (by_rating) AddRatingCells(player, cells);
-    csv += CsvRow(cells, style);
+    csv += row(cells);
   }
   return csv;
 }
