@@ -78,8 +78,11 @@ def test_standings_are_right_when_they_change_between_pages(
     handler = grpc.unary_unary_rpc_method_handler(
         one_line_at_a_time, ListStandingsRequest.FromString
     )
+    show = grpc.unary_unary_rpc_method_handler(
+        lambda *_: registry.anyone.GetSeason().SerializeToString()
+    )
     service = grpc.method_handlers_generic_handler(
-        "darkforest.v1.RegistryService", {"ListStandings": handler}
+        "darkforest.v1.RegistryService", {"ListStandings": handler, "GetSeason": show}
     )
     front = grpc.server(ThreadPoolExecutor(1), [service])
     through_front = user_cli.using(

@@ -117,7 +117,7 @@ def test_running_a_season_is_logged(admin_cli, registry):
 @pytest.mark.parametrize(
     ("settings", "span", "refusal"),
     [
-        ({"mode": "MODE_ARENA_ONLY"}, "1h", "no_check_ins: .* move its end"),
+        ({"mode": "MODE_ARENA_ONLY"}, "1h", "no_end: .* neither deadlines nor an end"),
         ({"start": 4_000_000_000}, "1h", "not_started: .* move the start"),
         ({"check_in": {"outage_credit": False}}, "1h", "no_outage_credit: .* turn it on"),
         ({}, "500ms", "invalid_outage: .* from 1s to 365d"),
