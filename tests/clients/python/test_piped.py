@@ -8,7 +8,8 @@ from pathlib import Path
 
 import darkforest
 
-OPENING = 'match 4 300\nmap TTT\nmap TGT\nsettings {"ticks": 300, "newer": 1}\n'
+OPENING = "match 4 300\nmap TTT\nmap TGT\n"
+OPENING += 'settings {"ticks": 300, "map": "TTT\\nTGT", "newer": 1}\n'
 
 
 def view(tick):
@@ -62,7 +63,7 @@ def test_each_match_has_its_own_settings_without_grpc():
         darkforest.run(lambda view: f"{view.settings.ticks} {view.settings.map.split()}")
         assert "grpc" not in sys.modules
     """
-    second = 'end 0 water\nmatch 2 9\nmap WGW\nsettings {"ticks": 9}\n'
+    second = 'end 0 water\nmatch 2 9\nmap WGW\nsettings {"ticks": 9, "map": "WGW"}\n'
     done = run_piped(source, OPENING + view(0) + second + view(0))
     assert answers(done) == ["0 300 ['TTT', 'TGT']", "0 9 ['WGW']"]
 
@@ -73,6 +74,18 @@ def test_a_factory_and_its_views_are_told_the_seats():
         darkforest.run(bot)
     """
     assert answers(run_piped(source, OPENING + view(0))) == ["0 4 4"]
+
+
+def test_a_factory_is_called_once_a_match_and_does_not_wait_for_a_view():
+    source = """
+        @darkforest.per_match
+        def bot(settings, seats):
+            print("set up")
+            return lambda view: "w"
+        darkforest.run(bot)
+    """
+    done = run_piped(source, OPENING + view(0) + view(1) + OPENING)
+    assert (answers(done), done.stderr) == (["0 w", "1 w"], "set up\n" * 2)
 
 
 def test_nothing_that_the_bot_prints_or_reads_touches_the_protocol():

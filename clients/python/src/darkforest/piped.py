@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import functools
-import logging
 import os
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from darkforest.view import Bot, Direction, View, ask
+from darkforest.bot_calls import try_to_ask, try_to_set_up
+from darkforest.view import Bot, Direction, View
 
 if TYPE_CHECKING:
     from darkforest.v1.settings_pb2 import MatchSettings
@@ -35,9 +35,8 @@ def play_on_pipes(bot: Bot) -> None:
 
 
 def _answer(bot: Bot, lines: Iterable[str], answers: int) -> None:
-    rows: list[str] = []
     seats = 0
-    settings = functools.partial(_parse_settings, "{}", "")
+    settings = functools.partial(_parse_settings, "{}")
     for line in lines:
         fields = line.split()
         kind = fields[0] if fields else ""
@@ -60,32 +59,23 @@ def _answer(bot: Bot, lines: Iterable[str], answers: int) -> None:
                 "_settings": settings,
             }
             object.__setattr__(view, "__dict__", state)
-            try:
-                chain = ask(bot, view)
-            except Exception:
-                if os.environ.get("DARKFOREST_TRIAL") == "1":
-                    raise
-                logging.exception("tick %s: the bot failed, so it does nothing", tick)
-                chain = ""
+            chain = try_to_ask(bot, view)
             answer = f"{tick} {chain}" if chain else tick
             if "_note" in state:
                 answer = f"{answer} #{state['_note']}"
             os.write(answers, f"{answer}\n".encode("utf-8", "replace"))
         elif kind == "match":
-            rows, seats = [], int(fields[1])
-        elif kind == "map":
-            rows.append(f"{fields[1]}\n")
+            seats = int(fields[1])
         elif kind == "settings":
-            settings = functools.partial(_parse_settings, line.partition(" ")[2], "".join(rows))
+            settings = functools.partial(_parse_settings, line.partition(" ")[2])
+            try_to_set_up(bot, settings, seats)
 
 
 @functools.lru_cache(maxsize=1)
-def _parse_settings(json: str, terrain: str) -> MatchSettings:
+def _parse_settings(json: str) -> MatchSettings:
     """Importing Protobuf takes longer than a whole match, so only a bot that asks pays for it."""
     from google.protobuf import json_format
 
     from darkforest.v1.settings_pb2 import MatchSettings
 
-    settings = json_format.Parse(json, MatchSettings(), ignore_unknown_fields=True)
-    settings.map = settings.map or terrain
-    return settings
+    return json_format.Parse(json, MatchSettings(), ignore_unknown_fields=True)

@@ -1,12 +1,11 @@
 """Carrying a bot through its matches, each over as many Play streams as that takes."""
 
-import contextlib
 import logging
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from darkforest.connection import Stream, from_environment
+from darkforest.bot_calls import try_to_ask, try_to_set_up
+from darkforest.connection import Stream
 from darkforest.errors import DarkforestError, printable
 from darkforest.factory import PerMatchBot
 from darkforest.inbox import Inbox
@@ -21,7 +20,7 @@ from darkforest.v1.match_service_pb2 import (
     Seated,
 )
 from darkforest.v1.registry_service_pb2 import Assignment
-from darkforest.view import Bot, Direction, View, ask, death_cause
+from darkforest.view import Bot, Direction, View, death_cause
 
 log = logging.getLogger("darkforest")
 
@@ -69,7 +68,7 @@ class SeatPlayer:
                 seconds = 0
             chain = self._handle(message, seconds)
             if join.wait_for_ready and message.HasField("seated"):
-                self._set_up()
+                try_to_set_up(self._bot, lambda: self._seated.settings, self._seated.seats)
                 stream.send(PlayRequest(ready=Ready()))
             # After a burst of late chains, the server would hold back the one that is in time.
             if chain and not inbox.has_closed(chain.tick):
@@ -130,7 +129,7 @@ class SeatPlayer:
             _settings=self._seated.settings,
         )
         progress.tick, progress.nothing = view.tick, view.facing.turn
-        progress.chain = self._ask(view) or progress.nothing
+        progress.chain = try_to_ask(self._bot, view) or progress.nothing
 
     def _count_miss(self, tick: int, stored_chain: str, is_last: bool = False) -> None:
         """Every view is answered with something, so a tick that stored no chain was missed."""
@@ -143,24 +142,3 @@ class SeatPlayer:
             log.warning("match %d: missed %s, up to tick %d", self._seat.match, count, last)
             misses = 0
         progress.misses_unlogged = misses
-
-    def _set_up(self) -> None:
-        if isinstance(self._bot, PerMatchBot):
-            with _surviving("the bot failed to set up, so it tries again on its first view"):
-                self._bot.set_up(self._seated.settings, self._seated.seats)
-
-    def _ask(self, view: View) -> str:
-        with _surviving(f"tick {view.tick}: the bot failed, so it does nothing"):
-            return ask(self._bot, view)
-        return ""
-
-
-@contextlib.contextmanager
-def _surviving(failure: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception:
-        # `darkforest sim` should stop at the first bug. A contest should not be lost to one.
-        if from_environment("TRIAL") == "1":
-            raise
-        log.exception("%s", failure)
