@@ -26,7 +26,9 @@ CommandList AllCommands() {
   AddAuditCommands(commands);
 
   commands.StartSection("Write a bot");
+  AddNewCommand(commands);
   AddSimCommand(commands);
+  AddCompareCommand(commands);
   commands.AddGroup("replay", "Fetch, check, study and prune the replays of matches");
   AddReplayGetCommand(commands);
   AddReplayFileCommands(commands);

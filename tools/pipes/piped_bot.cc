@@ -30,7 +30,7 @@ absl::StatusOr<PipedAnswer> PipedBot::Await(absl::Time deadline) {
 }
 
 absl::Status NoAnswer(absl::Duration patience) {
-  return Refusal(absl::StatusCode::kAborted, "bot_failed", "gave no answer for ",
+  return Refusal(absl::StatusCode::kDeadlineExceeded, "bot_failed", "gave no answer for ",
                  FormatSpan(patience),
                  ". An answer is a line that starts with the view's tick, and it must be flushed; "
                  "if the bot is only slow, raise --bot-timeout");

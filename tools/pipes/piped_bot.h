@@ -40,7 +40,7 @@ class PipedBot {
   std::string line_;
 };
 
-// A `bot_failed` for a program that has left a view unanswered for `patience`.
+// A `bot_failed`, with kDeadlineExceeded, for a program that has left a view unanswered so long.
 absl::Status NoAnswer(absl::Duration patience);
 
 }  // namespace darkforest

@@ -119,7 +119,7 @@ class ExecProgram : public SimProgram {
     if (process_->ended()) return process_->Exited();
     const char* lacking = nullptr;
     season_->loop().PostAndWait([&] { lacking = player_.seat->Lacking(); });
-    return Refusal(absl::StatusCode::kAborted, "bot_failed", "did not ",
+    return Refusal(absl::StatusCode::kDeadlineExceeded, "bot_failed", "did not ",
                    lacking != nullptr ? lacking : "send a chain", " for ", FormatSpan(patience_),
                    "; if it is only slow, raise --bot-timeout");
   }

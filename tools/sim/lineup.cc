@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/game/limits.h"
@@ -75,16 +76,36 @@ absl::StatusOr<std::vector<std::string>> ParseLineupEntry(absl::string_view entr
   return std::vector<std::string>(count, std::string(bot));
 }
 
-absl::StatusOr<std::vector<std::string>> ParseLineup(const std::vector<std::string>& entries) {
+absl::StatusOr<std::vector<std::string>> ParseField(const std::vector<std::string>& entries) {
   std::vector<std::string> lineup;
   for (const std::string& entry : entries) {
     DF_ASSIGN_OR_RETURN(const std::vector<std::string> seats, ParseLineupEntry(entry));
     lineup.insert(lineup.end(), seats.begin(), seats.end());
   }
+  return lineup;
+}
+
+absl::StatusOr<std::vector<std::string>> ParseLineup(const std::vector<std::string>& entries) {
+  DF_ASSIGN_OR_RETURN(std::vector<std::string> lineup, ParseField(entries));
   if (lineup.empty() || lineup.size() > limits::kSeats) {
     return InvalidLineup("a match has 1 to ", limits::kSeats, " seats, not ", lineup.size());
   }
   return lineup;
+}
+
+std::vector<std::string> LineupEntries(const std::vector<std::string>& lineup) {
+  std::vector<std::string> entries;
+  for (size_t first = 0, count = 0; first < lineup.size(); first += count) {
+    const std::string& bot = lineup[first];
+    for (count = 1; first + count < lineup.size() && lineup[first + count] == bot;) ++count;
+    if (count == 1) {
+      entries.push_back(bot);
+    } else {
+      entries.push_back(IsCommand(bot) ? absl::StrCat(count, ":", bot)
+                                       : absl::StrCat(bot, ":", count));
+    }
+  }
+  return entries;
 }
 
 }  // namespace darkforest

@@ -24,4 +24,10 @@ absl::StatusOr<std::vector<std::string>> ParseLineupEntry(absl::string_view entr
 // The same for all the entries of one match. Refuses too many seats with `invalid_lineup`.
 absl::StatusOr<std::vector<std::string>> ParseLineup(const std::vector<std::string>& entries);
 
+// The same for a tournament, which takes any number.
+absl::StatusOr<std::vector<std::string>> ParseField(const std::vector<std::string>& entries);
+
+// The fewest entries that ParseLineup turns into `lineup`.
+std::vector<std::string> LineupEntries(const std::vector<std::string>& lineup);
+
 }  // namespace darkforest

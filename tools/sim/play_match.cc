@@ -134,7 +134,7 @@ class MatchInPlay {
     program.process().End();
     played_.failures.push_back({seat, program.silent_since().value_or(match_.tick()),
                                 std::string(SentenceOf(status)), program.process().LastOutput(),
-                                copy->previous_match()});
+                                copy->previous_match(), absl::IsDeadlineExceeded(status)});
   }
 
   absl::Status KeepReplay() {

@@ -45,6 +45,8 @@ struct BotFailure {
   std::string last_output;
   // The match that this copy of the program played before, if any.
   std::optional<uint32_t> previous_match;
+  // Whether it gave no answer, rather than ending.
+  bool hung = false;
 };
 
 struct SimulatedMatch {

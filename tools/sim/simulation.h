@@ -29,14 +29,27 @@ struct Simulation {
   // The number of the first match.
   uint32_t first = 1;
   ProgramOptions programs;
-  // A command line that plays the same matches, to which a failure adds " --only NUMBER".
-  std::string command;
+  // The flags of `darkforest sim` that give these settings and programs, each after a space.
+  std::string flags;
 };
 
 // Plays the matches. `on_match` gets each in order, on any thread. A program that ends or hangs
 // fails the run with `bot_failed`. No process of theirs is left, however the run ends.
 absl::Status Simulate(const Simulation& simulation,
                       absl::FunctionRef<void(const SimulatedMatch&)> on_match);
+
+// The threads that a pool needs for these bots, if the user asked for `threads`.
+uint32_t ThreadsFor(const std::vector<std::string>& bots, uint32_t threads);
+
+// The command line that plays one of the simulation's matches alone.
+std::string CommandToRepeat(const MatchPlan& plan, const Simulation& simulation);
+
+// DescribeFailure, followed by that command.
+std::string DescribeFailureToRepeat(const MatchPlan& plan, const BotFailure& failure,
+                                    const Simulation& simulation);
+
+// Fails with `bot_failed` and those words, for the first program that failed in the match.
+absl::Status CheckNoBotFailed(const SimulatedMatch& match, const Simulation& simulation);
 
 // Where the replay of that match goes in `folder`.
 std::filesystem::path ReplayPath(const std::filesystem::path& folder, uint32_t match);

@@ -8,14 +8,17 @@ file(GLOB examples CONFIGURE_DEPENDS
 # Only sources: an author may have left a token or a build beside them.
 list(FILTER examples INCLUDE REGEX "\\.(cc|go|m?js|md|mod|py)$|/(go/build|package\\.json)$")
 
-set(embedded ${CMAKE_CURRENT_BINARY_DIR}/generated/embedded_files.cc)
+set(zip ${CMAKE_CURRENT_BINARY_DIR}/darkforest-starter.zip)
 add_custom_command(
-  OUTPUT ${embedded}
-  COMMAND ${CMAKE_COMMAND} "-DPAGE=${page}" "-DDOWNLOADS=${protos};${examples}" -DOUTPUT=${embedded}
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-  DEPENDS embed.cmake ${page} ${protos} ${examples}
+  OUTPUT ${zip}
+  COMMAND ${CMAKE_COMMAND} -E tar cf ${zip} --format=zip ${protos} ${examples}
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  DEPENDS ${protos} ${examples}
   VERBATIM)
 
 darkforest_library(web client replay rpc wording tool_messages)
-target_sources(web PRIVATE ${embedded})
-set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+include(../embed.cmake)
+embed_files(/ ${CMAKE_CURRENT_SOURCE_DIR}/page ${page})
+embed_files(/downloads/ ${PROJECT_SOURCE_DIR} ${protos} ${examples})
+embed_files(/downloads/ ${CMAKE_CURRENT_BINARY_DIR} ${zip})
+define_embedded_files(web web::EmbeddedFiles tools/web/embedded_files.h)

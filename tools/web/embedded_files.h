@@ -1,17 +1,12 @@
 #pragma once
 
-#include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "common/base/embedded_file.h"
 
 namespace darkforest::web {
 
-struct EmbeddedFile {
-  // Where it is served, such as "/main.js" or "/downloads/proto/darkforest/v1/game.proto".
-  absl::string_view path;
-  absl::string_view contents;
-};
-
-// The page and the downloads. embed.cmake writes the definition.
+// The page and the downloads, by where they are served, such as "/main.js" or
+// "/downloads/proto/darkforest/v1/game.proto". tools/embed.cmake writes the definition.
 absl::Span<const EmbeddedFile> EmbeddedFiles();
 
 }  // namespace darkforest::web

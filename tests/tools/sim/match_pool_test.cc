@@ -118,11 +118,11 @@ TEST(SimulateProgramsTest, AHangNamesItsMatchAndHowToRepeatIt) {
                                  .seed = 8,
                                  .first = 3,
                                  .programs = {.patience = absl::Milliseconds(100)},
-                                 .command = "again"};
+                                 .flags = " --map m"};
   const absl::Status status = Simulate(simulation, [](const SimulatedMatch&) { FAIL(); });
   EXPECT_THAT(status, IsRefusal("bot_failed", "match 3 of seed 8, at tick 0"));
   EXPECT_THAT(status, IsRefusal("bot_failed", "gave no answer for 100ms"));
-  EXPECT_THAT(status, IsRefusal("bot_failed", "again --only 3"));
+  EXPECT_THAT(status, IsRefusal("bot_failed", "/dev/null' --map m --seed 8 --only 3"));
 }
 
 }  // namespace

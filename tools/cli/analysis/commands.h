@@ -6,6 +6,7 @@
 namespace darkforest::cli {
 
 void AddSimCommand(CommandList& commands);
+void AddCompareCommand(CommandList& commands);
 void AddReplayFileCommands(CommandList& commands);
 void AddReplayShowCommand(CommandList& commands);
 void AddMapCommands(CommandList& commands);

@@ -1,19 +1,20 @@
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/status.h"
-#include "common/base/time_text.h"
+#include "common/game/limits.h"
 #include "tools/cli/analysis/commands.h"
+#include "tools/cli/analysis/sim_options.h"
 #include "tools/cli/analysis/sim_table.h"
 #include "tools/cli/frame/context.h"
 #include "tools/cli/frame/output.h"
 #include "tools/cli/frame/progress_bar.h"
-#include "tools/organiser/season_file.h"
-#include "tools/pipes/bot_process.h"
-#include "tools/program_sim/exec_programs.h"
+#include "tools/compare/tournament.h"
 #include "tools/sim/lineup.h"
 #include "tools/sim/simulation.h"
 #include "tools/sim/tally.h"
@@ -21,26 +22,21 @@
 namespace darkforest::cli {
 namespace {
 
+void PrintMatch(const SimulatedMatch& match, const Context& context) {
+  const v1::SimMatch line = ReportOnMatch(match);
+  context.PrintItem(line, DescribeSimMatch(line));
+}
+
 class SimCommand : public Command {
   Usage Describe(CLI::App& app) override {
-    AddOption(app, "--bot BOT", &bots_, "A bot, with any count of seats; may be repeated")
-        ->required();
-    AddOption(app, "--matches N", &simulation_.matches, "How many matches to play");
+    AddOption(app, "BOT", &unflagged_bots_, "More bots, as for --bot");
+    AddOption(app, "--bot BOT", &bots_, "A bot, with any count of seats; may be repeated");
+    AddOption(app, "--seats N", &seats_, "Rank any number of bots, in matches of up to this many");
+    options_.AddTo(app, "How many matches each bot plays");
     AddOption(app, "--only N", &only_, "Play just the match with this number");
-    AddOption(app, "--seed S", &simulation_.seed,
-              "The number that boards and shuffles are drawn from");
-    AddOption(app, "--season FILE", &season_file_, "Play by this season file's [matches]");
-    AddOption(app, "--map FILE", &map_file_, "Play on this map");
-    AddOption(app, "--ticks N", &ticks_, "Play matches of this many ticks");
     AddOption(app, "--replays DIR", &replays_, "Keep each match there, as match-N.replay");
     AddOption(app, "--by-seat", &by_seat_, "Give each seat its own row");
     AddOption(app, "--per-match", &per_match_, "Print a line for each match, and not the means");
-    AddOption(app, "--logs DIR", &logs_, "Keep there what each program prints");
-    AddOption(app, "--verbose", &verbose_, "Show what each program prints");
-    AddOption(app, "--bot-timeout SPAN", &simulation_.programs.patience,
-              "How long a program may go without playing");
-    AddOption(app, "--threads N", &simulation_.threads,
-              "How many matches at once; 0 is one for each core, or just one with exec:");
     return {
         .summary = "Play many matches offline, and compare the bots",
         .details =
@@ -52,11 +48,13 @@ class SimCommand : public Command {
             "threads.",
         .examples = {"darkforest sim --bot hunter --bot wanderer:9 --matches 1000",
                      "darkforest sim --bot ./mybot --bot wanderer:9 --logs logs",
-                     "darkforest sim --bot '2:pipe:python3 mybot.py' --bot hunter:8"}};
+                     "darkforest sim --bot '2:pipe:python3 mybot.py' --bot hunter:8",
+                     "darkforest sim --seats 10 students/*/"}};
   }
 
   absl::Status Run(Context& context) override {
     DF_RETURN_IF_ERROR(ReadOptions());
+    if (seats_) return RunTournament(context);
     Tally tally(RowNames());
     DF_RETURN_IF_ERROR(PlayInto(tally, context));
     v1::SimReport report = tally.Report();
@@ -66,55 +64,59 @@ class SimCommand : public Command {
   }
 
   absl::Status ReadOptions() {
-    const auto invalid = [](absl::string_view sentence) {
-      return Refusal(absl::StatusCode::kInvalidArgument, "invalid_option", sentence);
-    };
-    if (simulation_.matches == 0) return invalid("--matches must be at least 1");
-    if (only_ == 0U) return invalid("--only takes a match's number, from 1");
-    if (simulation_.programs.patience <= absl::ZeroDuration()) {
-      return invalid("--bot-timeout must be more than 0");
+    bots_.insert(bots_.end(), unflagged_bots_.begin(), unflagged_bots_.end());
+    if (bots_.empty()) return InvalidSimOption("name the bots, as in --bot hunter --bot gunner:9");
+    if (only_ == 0U) return InvalidSimOption("--only takes a match's number, from 1");
+    if (seats_ && (*seats_ < 2 || *seats_ > limits::kSeats)) {
+      return InvalidSimOption(absl::StrCat("--seats must be from 2 to ", limits::kSeats));
     }
-    DF_ASSIGN_OR_RETURN(simulation_.lineup, ParseLineup(bots_));
-    DF_ASSIGN_OR_RETURN(simulation_.settings, ReadMatchSettings(season_file_, map_file_));
-    if (!season_file_.empty() && simulation_.settings.order() != v1::ORDER_SHUFFLED) {
-      PrintNote(
-          "That season runs chains in order of arrival, so its quickest bots act first. sim "
-          "shuffles them, and cannot show that edge; matches.order = \"shuffled\" removes it.");
+    if (seats_ && (only_ || by_seat_)) {
+      return InvalidSimOption(
+          "--seats seats the bots anew each round, so it takes neither --only nor --by-seat");
     }
-    if (ticks_) simulation_.settings.set_ticks(*ticks_);
+    DF_ASSIGN_OR_RETURN(simulation_, options_.Read());
+    DF_ASSIGN_OR_RETURN(simulation_.lineup, seats_ ? ParseField(bots_) : ParseLineup(bots_));
     if (only_) simulation_.matches = 1;
     simulation_.first = only_.value_or(1);
     simulation_.replays = replays_;
-    simulation_.command = CommandToRepeat();
-    simulation_.programs.logs = logs_;
-    simulation_.programs.start_exec = ExecProgramStarter(simulation_.settings);
-    if (verbose_) simulation_.programs.on_log = ShowLogLine;
     return absl::OkStatus();
   }
 
-  // Has every option that decides what happens in a match.
-  std::string CommandToRepeat() const {
-    std::string command = "darkforest sim";
-    for (const std::string& bot : bots_) absl::StrAppend(&command, " --bot ", ShellWord(bot));
-    if (!season_file_.empty()) absl::StrAppend(&command, " --season ", ShellWord(season_file_));
-    if (!map_file_.empty()) absl::StrAppend(&command, " --map ", ShellWord(map_file_));
-    if (ticks_) absl::StrAppend(&command, " --ticks ", *ticks_);
-    if (simulation_.programs.patience != ProgramOptions().patience) {
-      absl::StrAppend(&command, " --bot-timeout ", FormatSpan(simulation_.programs.patience));
+  absl::Status RunTournament(const Context& context) const {
+    if (std::ranges::any_of(simulation_.lineup, IsProgram)) {
+      PrintNote("These bots and their builds run unsandboxed: they can do whatever you can.");
     }
-    return absl::StrCat(command, " --seed ", simulation_.seed);
+    std::optional<ProgressBar> progress;
+    if (ShowsProgress()) progress.emplace("rounds", simulation_.matches);
+    uint32_t last_round = 0;
+    const auto follow = [&](const SimulatedMatch& match, uint32_t round) {
+      if (progress) progress->Advance(round - std::exchange(last_round, round));
+      if (per_match_) PrintMatch(match, context);
+    };
+    DF_ASSIGN_OR_RETURN(v1::TournamentReport report, PlayTournament(simulation_, *seats_, follow));
+    progress.reset();
+    for (v1::TournamentReport::Entrant& bot : *report.mutable_bots()) {
+      bot.set_first_failure(PrintableLines(bot.first_failure()));
+    }
+    if (per_match_) {
+      // The lines do not say who failed.
+      PrintNote(TournamentTable(report));
+    } else {
+      context.Print(report, TournamentTable(report));
+    }
+    return absl::OkStatus();
   }
 
+  // A bar would be torn by the lines that are printed meanwhile.
+  bool ShowsProgress() const { return !per_match_ && !options_.verbose(); }
+
   absl::Status PlayInto(Tally& tally, const Context& context) const {
-    // A bar would be torn by the lines that are printed meanwhile.
     std::optional<ProgressBar> progress;
-    if (!per_match_ && !verbose_) progress.emplace("matches", simulation_.matches);
+    if (ShowsProgress()) progress.emplace("matches", simulation_.matches);
     return Simulate(simulation_, [&](const SimulatedMatch& match) {
       tally.Add(match);
       if (progress) progress->Advance();
-      if (!per_match_) return;
-      const v1::SimMatch line = ReportOnMatch(match);
-      context.PrintItem(line, DescribeSimMatch(line));
+      if (per_match_) PrintMatch(match, context);
     });
   }
 
@@ -126,17 +128,15 @@ class SimCommand : public Command {
     return names;
   }
 
-  Simulation simulation_ = {.matches = 100};
+  SimOptions options_{/*matches=*/100};
   std::vector<std::string> bots_;
-  std::string season_file_;
-  std::string map_file_;
-  std::optional<uint32_t> ticks_;
-  std::string replays_;
+  std::vector<std::string> unflagged_bots_;
+  std::optional<uint32_t> seats_;
   std::optional<uint32_t> only_;
-  std::string logs_;
+  std::string replays_;
   bool by_seat_ = false;
   bool per_match_ = false;
-  bool verbose_ = false;
+  Simulation simulation_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 // The commands of someone who takes part in a season.
 namespace darkforest::cli {
 
+void AddNewCommand(CommandList& commands);
 void AddBotCommand(CommandList& commands);
 void AddPlayCommand(CommandList& commands);
 void AddPlayerCommands(CommandList& commands);

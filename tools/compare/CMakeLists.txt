@@ -1,0 +1,1 @@
+darkforest_library(compare rating sim)
