@@ -3,6 +3,8 @@
 import re
 import shutil
 
+import pytest
+
 from harness import BIN, ROOT
 from harness.time_limit import restart_clock
 
@@ -10,12 +12,23 @@ BLOCKS = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_te
 
 
 def points(output, bot):
-    """The least and the most that the table's 95% interval allows."""
+    """The least and the most that the first table's 95% interval allows."""
     mean, margin = map(float, re.search(rf"{bot} +1 +([\d.]+) +±([\d.]+)", output).groups())
     return mean - margin, mean + margin
 
 
-def test_the_tutorial_ends_with_a_better_bot_in_a_contest(programs, tmp_path, tmp_path_factory):
+def as_commands(language, text):
+    """What a reader does with a block, for the shell."""
+    if language == "python":
+        return f"cat > {text.split()[1]} <<'END'\n{text}END\n"
+    if language == "rust":
+        replace = r"-e '\|^    /// |r /dev/stdin' -e '\|^    /// |,/^    }/d'"
+        return f"sed -i {replace} mybot/bot.rs <<'END'\n{text}END\n"
+    return text if language == "sh" else ""
+
+
+@pytest.mark.one_database
+def test_the_tutorial_ends_with_better_bots_in_a_contest(programs, tmp_path, tmp_path_factory):
     clone = tmp_path_factory.mktemp("clone")
     shutil.copytree(ROOT / "clients/python", clone / "clients/python")
     (clone / "build").mkdir()
@@ -23,17 +36,21 @@ def test_the_tutorial_ends_with_a_better_bot_in_a_contest(programs, tmp_path, tm
     # pip takes what the package needs from the system. It reads that "0" as "do not isolate".
     env = {"CLONE": clone, "PATH": "/usr/bin:/bin", "PIP_NO_INDEX": 1, "PIP_NO_BUILD_ISOLATION": 0}
 
-    for source in (text for language, text in BLOCKS if language == "python"):
-        (tmp_path / re.match(r"# (\S+)", source)[1]).write_text(source)
     port = str(programs.reserve_port(3))
-    *offline, up, join = (text.replace("7410", port) for kind, text in BLOCKS if kind == "sh")
+    steps = [as_commands(*block) for block in BLOCKS]
+    offline = "".join(step for step in steps if "7410" not in step)
+    up, *joins = (step.replace("7410", port) for step in steps if "7410" in step)
 
     restart_clock(600)
-    output = programs.run("bash", "-ec", "".join(offline), env=env, patience=600)
+    output = programs.run("bash", "-ec", offline, env=env, patience=600)
     restart_clock()
-    assert points(output, "better.py")[0] > points(output, "first.py")[1]
+    assert "mybot/ is better" in output
+    assert points(output, "better.py")[0] > points(output, "mybot/")[1]
     assert re.search(r"^tick 10: .* -> (\S+) \(played: \1\)$", output, re.M)
 
     env["PATH"] = f"{tmp_path}/venv/bin:{BIN}:{env['PATH']}"
     programs.start("bash", "-ec", up, env=env).wait_for(f"127.0.0.1:{port}")
-    programs.start("bash", "-ec", join, env=env).wait_for("playing match")
+    bots = [programs.start("bash", "-ec", join, env=env) for join in joins]
+    assert len(bots) == 2
+    for bot in bots:
+        bot.wait_for("seated|playing match")
