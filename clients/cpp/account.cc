@@ -191,6 +191,14 @@ absl::StatusOr<RegistryClient> AsSavedPlayer(const RegistryClient& registry,
     if (name.empty() ? players.size() == 1 : NameKey(name) == NameKey(saved_name)) return player;
     names.push_back(Printable(saved_name));
   }
+  if (!name.empty()) {
+    // The organiser may have renamed them.
+    v1::GetPlayerRequest request;
+    request.set_player(Printable(name));
+    const auto found = WithToken(registry, season, "").GetPlayer(request);
+    if (found.ok() && players.contains(found->player().name()))
+      return players.at(found->player().name());
+  }
   return Refusal(absl::StatusCode::kInvalidArgument, "which_player",
                  "the players registered from here are ", absl::StrJoin(names, ", "),
                  "; choose one with --player NAME or DARKFOREST_PLAYER");

@@ -1,6 +1,7 @@
 #include "clients/cpp/bot_loop.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <stop_token>
 #include <thread>
 
@@ -15,8 +16,20 @@
 namespace darkforest {
 namespace {
 
-// A deadline can move, and this machine can be suspended, so no wait is trusted for longer.
-constexpr absl::Duration kLongestNap = absl::Seconds(30);
+// How soon to look at the season again, for announcements and because a deadline can move or this
+// machine be suspended. Up to 3,000 bots together look at most 100 times a second.
+absl::Duration LongestNap(const v1::Season& season) {
+  return absl::Seconds(std::clamp(season.players() / 100.0, 5.0, 30.0));
+}
+
+// Tells the season's announcements that are later than event `told`, and moves that on.
+void TellAnnouncements(const v1::Season& season, uint64_t& told, const BotOptions& options) {
+  for (const v1::Event& event : season.announcements()) {
+    if (event.number() > told) options.on_news(event, DescribeEvent(event));
+  }
+  // After a restore this goes back, since the numbers do.
+  told = season.announcements().empty() ? 0 : season.announcements().rbegin()->number();
+}
 
 // Reports each run of failures once, and pauses after each.
 class Backoff {
@@ -41,19 +54,22 @@ class Backoff {
 absl::StatusOr<BotEnd> KeepCheckingIn(const RegistryClient& registry, const BotOptions& options) {
   const std::stop_token& stop = registry.options().stop;
   Backoff backoff(registry, options);
+  uint64_t told = 0;
   while (!stop.stop_requested()) {
     const absl::StatusOr<Situation> now = Situation::Fetch(registry);
+    if (now.ok()) TellAnnouncements(now->season, told, options);
     if (!now.ok()) {
       if (IsFinalRefusal(now.status())) return now.status();
       backoff.After(now.status());
     } else if (now->season.state() == v1::SEASON_STATE_ENDED) {
       return BotEnd::kSeasonEnded;
-    } else if (!now->player.active()) {
+    } else if (!now->player.active() && now->season.settings().mode() != v1::MODE_ARENA_ONLY) {
+      // In the arena an unban can bring a player back, so only AwaitSeat says that they are out.
       return BotEnd::kOut;
     } else if (!options.check_in || !now->MustCheckIn()) {
-      SleepUnlessStopped(kLongestNap, stop);
+      SleepUnlessStopped(LongestNap(now->season), stop);
     } else if (now->UntilCheckIn() > absl::ZeroDuration()) {
-      SleepUnlessStopped(std::min(now->UntilCheckIn(), kLongestNap), stop);
+      SleepUnlessStopped(std::min(now->UntilCheckIn(), LongestNap(now->season)), stop);
     } else if (const auto rolled = CheckInAndVerify(registry, *now); rolled.ok()) {
       backoff.Reset();
       options.on_news(*rolled, DescribeCheckIn(rolled->check_in(), rolled->time()));

@@ -35,8 +35,8 @@ struct BotOptions {
   // Whether to read views on another thread as they come, so that a slow bot gets the time that is
   // really left in `answer_within_ms`, and catches up on the ticks that it has missed.
   bool read_ahead = false;
-  // Told of each seat, verdict, death, finish and roll, and of each reason to wait, both as the
-  // message and in words. It may be called from two threads at once.
+  // Told of each seat, verdict, death, finish, roll and announcement, and of each reason to wait,
+  // both as the message and in words. It may be called from two threads at once.
   std::function<void(const google::protobuf::Message& message, absl::string_view words)> on_news =
       [](const google::protobuf::Message&, absl::string_view) {};
   // Told, likewise, of a failure that the loop goes on from, once however often it repeats.

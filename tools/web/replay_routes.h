@@ -10,7 +10,12 @@
 
 namespace darkforest::web {
 
-using ReplayFinder = std::function<absl::StatusOr<std::shared_ptr<OpenReplay>>(const Call&)>;
+struct FoundReplay {
+  std::shared_ptr<OpenReplay> replay;
+  // Its seats under their present names; empty if only the file's are known.
+  google::protobuf::RepeatedPtrField<v1::Seat> seats;
+};
+using ReplayFinder = std::function<absl::StatusOr<FoundReplay>(const Call&)>;
 
 // Adds "/header" and "/frames?from=TICK&count=N" below `pattern`, for the replay that `find` gives.
 void AddReplayRoutes(std::vector<Route>& routes, const std::string& pattern, Lane lane,

@@ -57,11 +57,14 @@ class SeasonFollower {
     if (IsAsShown(season) && season.now() < shown_.now() + kOverviewStaysGoodSeconds) {
       return absl::OkStatus();
     }
-    DF_RETURN_IF_ERROR(ReadEvents(season.head().event()));
+    // A renaming passes a freeze, though its event does not.
+    const bool frozen = season.frozen_at() != 0;
+    const uint64_t head = season.head().event();
+    DF_RETURN_IF_ERROR(frozen ? ReadEventsAgain(head) : ReadEvents(head));
     DF_ASSIGN_OR_RETURN(const v1::SeasonOverview overview, OverviewOf(season));
     broadcast_.Publish("overview", overview);
     shown_ = season;
-    return changed ? UpdateChart(overview.points()) : absl::OkStatus();
+    return changed || frozen ? UpdateChart(overview.points()) : absl::OkStatus();
   }
 
  private:
@@ -81,16 +84,26 @@ class SeasonFollower {
     const bool following = last_read_ > 0;
     v1::WatchEventsRequest request;
     request.set_after_event(std::max(last_read_, head - std::min(head, kMostEventsRead)));
-    return registry_.WatchEvents(request, [&](const v1::WatchEventsResponse& batch) {
+    bool renamed = false;
+    DF_RETURN_IF_ERROR(registry_.WatchEvents(request, [&](const v1::WatchEventsResponse& batch) {
       for (const v1::Event& event : batch.events()) {
         if (following && event.has_restored()) return Rewound();
         last_read_ = event.number();
-        if (event.has_score_voided()) history_ = {};
+        renamed |= following && event.has_renamed();
+        if (following && event.has_score_voided()) history_ = {};
         if (!IsRoutine(event)) feed_.push_front(LineOf(event));
         if (feed_.size() > kFeedLines) feed_.pop_back();
       }
       return absl::OkStatus();
-    });
+    }));
+    return renamed ? ReadEventsAgain(head) : absl::OkStatus();
+  }
+
+  // The lines so far may hold a name that has since changed.
+  absl::Status ReadEventsAgain(uint64_t head) {
+    feed_.clear();
+    last_read_ = 0;
+    return ReadEvents(head);
   }
 
   absl::StatusOr<v1::SeasonOverview> OverviewOf(const v1::Season& season) const {

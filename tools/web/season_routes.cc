@@ -142,18 +142,20 @@ Answer FollowMatch(Relays& relays, const RegistryClient& registry, const Call& c
 
 // The registry is asked every time, since it may have deleted the replay, or been restored and
 // given its number to another match.
-absl::StatusOr<std::shared_ptr<OpenReplay>> FindReplay(ReplayCache& cache,
-                                                       const RegistryClient& registry,
-                                                       const Call& call) {
+absl::StatusOr<FoundReplay> FindReplay(ReplayCache& cache, const RegistryClient& registry,
+                                       const Call& call) {
   DF_ASSIGN_OR_RETURN(const v1::Match match, FindMatch(registry, call.match));
   if (!match.has_replay()) {
     return Refusal(absl::StatusCode::kNotFound, "no_replay", "match ", call.match,
                    " has no replay: it is still running, was voided, or has been pruned");
   }
-  return cache.Get(match.seed_hash(), [&]() -> absl::StatusOr<std::string> {
+  const auto fetch = [&]() -> absl::StatusOr<std::string> {
     DF_ASSIGN_OR_RETURN(ReplayFile file, registry.WholeReplay(call.match));
     return std::move(file.bytes);
-  });
+  };
+  FoundReplay found = {.seats = match.seats()};
+  DF_ASSIGN_OR_RETURN(found.replay, cache.Get(match.seed_hash(), fetch));
+  return found;
 }
 
 Relays::Feed FeedFrom(const RegistryClient& registry) {

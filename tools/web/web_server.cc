@@ -99,8 +99,9 @@ absl::StatusOr<std::unique_ptr<Server>> StartWithReplay(const ListenOptions& lis
                                                         absl::string_view replay_file) {
   DF_ASSIGN_OR_RETURN(std::shared_ptr<OpenReplay> replay, OpenReplay::Open(replay_file));
   std::vector<Route> routes;
-  AddReplayRoutes(routes, "GET /api/replay", Lane::kReplays,
-                  [replay = std::move(replay)](const Call&) { return replay; });
+  AddReplayRoutes(
+      routes, "GET /api/replay", Lane::kReplays,
+      [replay = std::move(replay)](const Call&) { return FoundReplay{.replay = replay}; });
   v1::WebSite site;
   site.set_one_replay(true);
   auto server = std::make_unique<RunningServer>();

@@ -10,6 +10,7 @@
 #include "common/game/limits.h"
 #include "darkforest/v1/match_service.pb.h"
 #include "services/match/engine/messages.h"
+#include "services/match/host/present_seats.h"
 
 namespace darkforest::host {
 namespace {
@@ -25,6 +26,15 @@ SharedBytes FrameOf(const Recording& recording) {
   v1::WatchResponse message;
   recording.FillFrame(*message.mutable_frame());
   return Share(message);
+}
+
+v1::WatchResponse Opening(const Replay& replay, const v1::MatchAccess& access, bool sees_board) {
+  v1::WatchResponse message;
+  v1::WatchOpened& opened = *message.mutable_opened();
+  *opened.mutable_settings() = replay.header.settings();
+  *opened.mutable_seats() = PresentSeats(replay, access);
+  opened.set_board_visible(sees_board);
+  return message;
 }
 
 bool IsSpectator(const Stream& stream, const v1::MatchAccess& access) {
@@ -46,12 +56,7 @@ void Audience::Admit(std::shared_ptr<Stream> stream, const v1::MatchAccess& acce
     return;
   }
   const bool sees_board = spectator || BoardIsPublic();
-  v1::WatchResponse message;
-  v1::WatchOpened& opened = *message.mutable_opened();
-  *opened.mutable_settings() = live_.replay().header.settings();
-  *opened.mutable_seats() = live_.replay().header.seats();
-  opened.set_board_visible(sees_board);
-  stream->Write(message);
+  stream->Write(Opening(live_.replay(), access, sees_board));
   watchers_.push_back({std::move(stream), spectator, sees_board, tick_});
   Show(tick_);
 }
@@ -65,6 +70,16 @@ void Audience::Revoke(const v1::MatchAccess& access) {
       watcher.stream->Finish(Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
                                      "this token was revoked; ask the organiser for a new one"));
     }
+  }
+}
+
+void Audience::ShowNewNames(const v1::MatchAccess& before, const v1::MatchAccess& access) {
+  if (std::ranges::equal(before.renamed_seats(), access.renamed_seats(), {}, &v1::Seat::name,
+                         &v1::Seat::name)) {
+    return;
+  }
+  for (const Watcher& watcher : watchers_) {
+    watcher.stream->Write(Opening(live_.replay(), access, watcher.sees_board));
   }
 }
 

@@ -25,6 +25,9 @@ class Audience {
   // and during a freeze all that it does not list.
   void Revoke(const v1::MatchAccess& access);
 
+  // Sends `opened` again if a player has been renamed since `before`.
+  void ShowNewNames(const v1::MatchAccess& before, const v1::MatchAccess& access);
+
   // Shows the start of `tick`, the ticks before which are stored.
   void Show(TickNumber tick);
 

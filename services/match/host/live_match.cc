@@ -89,9 +89,10 @@ void LiveMatch::Acknowledge(const v1::TickAck& ack, uint64_t call) {
   if (call < access_call_) return;
   access_call_ = call;
   if (!ack.has_access()) return;
-  access_ = ack.access();
+  const v1::MatchAccess before = std::exchange(access_, ack.access());
   players_.SetAccess(access_);
   audience_.Revoke(access_);
+  audience_.ShowNewNames(before, access_);
   OnChange();
 }
 

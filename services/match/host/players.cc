@@ -9,6 +9,7 @@
 #include "common/base/status.h"
 #include "common/game/limits.h"
 #include "services/match/engine/messages.h"
+#include "services/match/host/present_seats.h"
 
 namespace darkforest::host {
 
@@ -79,6 +80,7 @@ void Players::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
 
 void Players::SetAccess(const v1::MatchAccess& access) {
   for (const SeatNumber seat : match().all_seats()) {
+    seats_[seat].name = PresentSeats(live_.replay(), access).Get(seat.value()).name();
     seats_[seat].removed = absl::c_linear_search(access.removed_seats(), seat.value());
     const std::string hash = std::cmp_less(seat.value(), access.seat_token_hashes_size())
                                  ? access.seat_token_hashes(seat.value())
@@ -204,8 +206,7 @@ void Players::SendView(SeatNumber seat, absl::Duration answer_within) {
 
 void Players::SendEnding(SeatNumber seat) {
   const std::optional<SeatNumber> killer = match().fighter(seat).death.value_or(Death()).killer;
-  seats_[seat].stream->Write(
-      EndingOf(match(), seat, killer ? live_.replay().header.seats(killer->value()).name() : ""));
+  seats_[seat].stream->Write(EndingOf(match(), seat, killer ? seats_[*killer].name : ""));
   Disconnect(seat, absl::OkStatus());
 }
 

@@ -68,6 +68,7 @@ class Players {
   struct Seat {
     bool connected() const { return stream != nullptr && stream->open(); }
 
+    std::string name;
     std::string token_hash;
     bool removed = false;
     // Whether its stream asked the match to wait for a `ready` that has not come.

@@ -11,9 +11,16 @@
 #include "services/registry/calls/call.h"
 #include "services/registry/calls/seat_waits.h"
 #include "services/registry/calls/simple_call.h"
+#include "services/registry/rules/present_names.h"
 
 // What each RPC on one season does. Those that take a ReadContext cannot change it.
 namespace darkforest::registry {
+
+// How a log stood when a watcher was let in.
+struct WatchedLog {
+  v1::Receipt head;
+  std::shared_ptr<const PresentNames> names;
+};
 
 // In public_calls.cc.
 absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const ReadContext&,
@@ -25,8 +32,8 @@ absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const ReadContext&,
                                                       const v1::ListMatchesRequest&);
 absl::StatusOr<Draft<v1::GetReplayResponse>> Handle(const ReadContext&,
                                                     const v1::GetReplayRequest&);
-// Gives the head of the log to be watched. EventReader has its events.
-absl::StatusOr<v1::Receipt> Handle(const ReadContext&, const v1::WatchEventsRequest&);
+// EventReader has the events.
+absl::StatusOr<WatchedLog> Handle(const ReadContext&, const v1::WatchEventsRequest&);
 absl::StatusOr<v1::DisqualifyInactivePlayerResponse> Handle(
     BatchContext&, const v1::DisqualifyInactivePlayerRequest&);
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "services/registry/rules/fingerprint.h"
 #include "services/registry/rules/freeze.h"
 #include "services/registry/rules/page.h"
+#include "services/registry/rules/present_names.h"
 #include "services/registry/rules/refusals.h"
 
 namespace darkforest::registry {
@@ -140,12 +142,14 @@ absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const ReadContext& context,
 
   const uint64_t latest = season.roster()[player].last_check_in;
   if (latest == 0 || request.check_ins() == 0) return draft;
-  draft.complete = [latest, wanted = static_cast<int>(request.check_ins())](
+  draft.complete = [latest, names = PresentNames(season),
+                    wanted = static_cast<int>(request.check_ins())](
                        Store& store, v1::GetPlayerResponse& response) -> absl::Status {
     EventReader reader(store, response.season());
     for (uint64_t number = latest; number != 0 && response.check_ins_size() < wanted;) {
       v1::Event& event = *response.add_check_ins();
       DF_ASSIGN_OR_RETURN(event, reader.Event(number));
+      names.WriteInto(event);
       number = event.checked_in().previous_event();
     }
     return absl::OkStatus();
@@ -201,8 +205,11 @@ absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const ReadContext& context
   const int64_t anchor = page.walk ? page.walk->anchor : listed.matches.front().number;
   if (anchor == 0 || std::cmp_greater(anchor, records.size())) return ListMoved();
   listed.anchor = {static_cast<uint32_t>(anchor), records[anchor - 1]};
-  draft.complete = [listed = std::move(listed)](Store& store, v1::ListMatchesResponse& response) {
-    return DescribeMatches(store, listed, response);
+  draft.complete = [listed = std::move(listed), names = PresentNames(season)](
+                       Store& store, v1::ListMatchesResponse& response) -> absl::Status {
+    DF_RETURN_IF_ERROR(DescribeMatches(store, listed, response));
+    names.WriteInto(response);
+    return absl::OkStatus();
   };
   return draft;
 }
@@ -241,9 +248,11 @@ absl::StatusOr<Draft<v1::GetReplayResponse>> Handle(const ReadContext& context,
   return draft;
 }
 
-absl::StatusOr<v1::Receipt> Handle(const ReadContext& context,
-                                   const v1::WatchEventsRequest& request) {
-  if (request.after_event() <= context.tip.event) return context.Receipt();
+absl::StatusOr<WatchedLog> Handle(const ReadContext& context,
+                                  const v1::WatchEventsRequest& request) {
+  if (request.after_event() <= context.tip.event) {
+    return WatchedLog{context.Receipt(), std::make_shared<const PresentNames>(context.season)};
+  }
   if (context.behind_freeze != nullptr) return ResultsAreFrozen();
   return Refusal(absl::StatusCode::kOutOfRange, "unknown_event", "the log of season ",
                  context.season.id(), " ends at event ", context.tip.event, ", before ",

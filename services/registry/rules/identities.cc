@@ -1,15 +1,32 @@
 #include "services/registry/rules/identities.h"
 
+#include <algorithm>
+#include <string>
+
 #include "common/base/text.h"
 #include "common/game/limits.h"
+#include "common/game/names.h"
 #include "services/registry/rules/refusals.h"
 
 namespace darkforest::registry {
+
+bool HasHadName(const Season& season, PlayerNumber player, absl::string_view name) {
+  return season.roster().WithName(name) == player ||
+         std::ranges::any_of(season.facts().renames(), [&](const v1::Event& event) {
+           return PlayerOf(event.renamed()) == player &&
+                  NameKey(event.renamed().old_name()) == NameKey(name);
+         });
+}
 
 absl::StatusOr<PlayerNumber> FindPlayer(const Season& season, absl::string_view name_or_address) {
   const std::optional<Address> address = ParseAddress(name_or_address);
   PlayerNumber player = address ? season.roster().WithAddress(*address) : kNobody;
   if (player == kNobody) player = season.roster().WithName(name_or_address);
+  if (player != kNobody) return player;
+  const std::string key = NameKey(name_or_address);
+  for (const v1::Event& event : season.facts().renames()) {
+    if (NameKey(event.renamed().old_name()) == key) player = PlayerOf(event.renamed());
+  }
   if (player != kNobody) return player;
   return Unknown("unknown_player", "no player of season ", season.id(),
                  " has the name or address \"",

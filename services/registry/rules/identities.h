@@ -8,7 +8,10 @@
 // Whom a name or a token stands for in a season, and which tokens may reach a match.
 namespace darkforest::registry {
 
-// Refuses with `unknown_player`.
+// Whether the player has this name, or had it before a renaming.
+bool HasHadName(const Season& season, PlayerNumber player, absl::string_view name);
+
+// A former name finds its last holder, unless someone has it now. Refuses with `unknown_player`.
 absl::StatusOr<PlayerNumber> FindPlayer(const Season& season, absl::string_view name_or_address);
 
 // Whose a token is in this season; ROLE_UNSPECIFIED if nobody's.

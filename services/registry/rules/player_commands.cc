@@ -34,7 +34,7 @@ bool IsSameEntry(const Season& season, PlayerNumber player, const v1::RegisterRe
   if (ctfd) return ctfd->user_id() == roster[player].ctfd_user;
   const Invite* invite = InviteWithCode(season, request.invite());
   const bool name_is_fixed = invite != nullptr && !invite->name.empty();
-  return roster.WithName(name_is_fixed ? invite->name : request.name()) == player;
+  return HasHadName(season, player, name_is_fixed ? invite->name : request.name());
 }
 
 // A player cannot choose another name than CTFd's, so one that our rules refuse is made to fit.

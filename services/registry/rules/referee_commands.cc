@@ -1,7 +1,6 @@
 // What the admin asks of a season as its referee.
 
 #include "common/base/status.h"
-#include "common/game/names.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/identities.h"
 #include "services/registry/rules/new_names.h"
@@ -15,19 +14,8 @@ namespace {
 absl::StatusOr<PlayerNumber> ConcludeOnPlayer(SeasonTransaction& txn, const auto& request,
                                               const auto& decide) {
   const Instant now = txn.Begin();
-  const Season& season = txn.season();
-  absl::StatusOr<PlayerNumber> player = FindPlayer(season, request.player());
-  if (season.HasRequest(request.request_id())) {
-    // A retry may name its player as they were called before a renaming.
-    for (const v1::Event& event : season.facts().renames()) {
-      if (event.request_id() == request.request_id() ||
-          (!player.ok() && NameKey(event.renamed().old_name()) == NameKey(request.player()))) {
-        player = PlayerOf(event.renamed());
-      }
-    }
-  } else if (player.ok()) {
-    DF_RETURN_IF_ERROR(ConcludeOnce(txn, request.request_id(), decide(*player), now));
-  }
+  DF_ASSIGN_OR_RETURN(const PlayerNumber player, FindPlayer(txn.season(), request.player()));
+  DF_RETURN_IF_ERROR(ConcludeOnce(txn, request.request_id(), decide(player), now));
   return player;
 }
 

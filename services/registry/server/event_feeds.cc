@@ -8,14 +8,15 @@
 
 namespace darkforest::registry {
 
-void EventFeeds::Add(const v1::WatchEventsRequest& request, const v1::Receipt& head,
+void EventFeeds::Add(const v1::WatchEventsRequest& request, const WatchedLog& log,
                      std::shared_ptr<Stream> stream) {
   if (!stream->open()) return;
   const auto watcher = std::make_shared<Watcher>(Watcher{.stream = std::move(stream),
-                                                         .season = head.season(),
+                                                         .season = log.head.season(),
                                                          .after_event = request.after_event(),
-                                                         .as_stored = request.as_stored()});
-  if (!request.follow()) watcher->until_event = head.event();
+                                                         .as_stored = request.as_stored(),
+                                                         .names = log.names});
+  if (!request.follow()) watcher->until_event = log.head.event();
   feeds_[watcher->season].watchers.insert(watcher);
   const std::weak_ptr<Watcher> weak = watcher;
   watcher->stream->OnDrained([this, weak] { Advance(weak.lock()); });
@@ -44,10 +45,12 @@ void EventFeeds::LogRewound(uint32_t season) {
 }
 
 absl::StatusOr<EventFeeds::Chunk> EventFeeds::ReadChunk(Store& store, const Place& place,
-                                                        const LogTip& until) {
-  const auto [season, after_event, as_stored, for_admin] = place;
-  DF_ASSIGN_OR_RETURN(const v1::WatchEventsResponse response,
+                                                        const LogTip& until,
+                                                        const PresentNames& names) {
+  const auto [season, after_event, as_stored, for_admin, names_version] = place;
+  DF_ASSIGN_OR_RETURN(v1::WatchEventsResponse response,
                       EventReader(store, season).EventsAfter(after_event, as_stored, until));
+  for (v1::Event& event : *response.mutable_events()) names.WriteIntoEvent(event);
   return Chunk{std::make_shared<const std::string>(response.SerializeAsString()),
                response.receipt().event()};
 }
@@ -64,13 +67,17 @@ void EventFeeds::Advance(const WatcherPtr& watcher) {
     return;
   }
   watcher->reading = true;
-  const Place place = {watcher->season, watcher->after_event, watcher->as_stored, for_admin};
+  const Place place = {watcher->season, watcher->after_event, watcher->as_stored, for_admin,
+                       watcher->names->version()};
   std::vector<WatcherPtr>& readers = reads_[place];
   readers.push_back(watcher);
   if (readers.size() > 1) return;
-  const absl::Status queued = background_reader_([this, place, until](Store& store) {
-    loop_.Post([this, place, chunk = ReadChunk(store, place, until)] { Deliver(place, chunk); });
-  });
+  const absl::Status queued =
+      background_reader_([this, place, until, names = watcher->names](Store& store) {
+        loop_.Post([this, place, chunk = ReadChunk(store, place, until, *names)] {
+          Deliver(place, chunk);
+        });
+      });
   if (!queued.ok()) Deliver(place, queued);
 }
 

@@ -13,7 +13,7 @@
 #include "common/game/stream.h"
 #include "common/rpc/event_loop.h"
 #include "darkforest/v1/registry_service.pb.h"
-#include "services/registry/calls/call.h"
+#include "services/registry/calls/calls.h"
 
 namespace darkforest::registry {
 
@@ -27,8 +27,7 @@ class EventFeeds {
   EventFeeds(EventLoop& loop, BackgroundReader background_reader)
       : loop_(loop), background_reader_(std::move(background_reader)) {}
 
-  // `head` is where the log stood when the request was let in.
-  void Add(const v1::WatchEventsRequest& request, const v1::Receipt& head,
+  void Add(const v1::WatchEventsRequest& request, const WatchedLog& log,
            std::shared_ptr<Stream> stream);
 
   void LogGrew(uint32_t season, const LogReach& reach);
@@ -42,6 +41,7 @@ class EventFeeds {
     // Unset for one that follows.
     std::optional<uint64_t> until_event;
     bool as_stored = false;
+    std::shared_ptr<const PresentNames> names;
     bool reading = false;
   };
   using WatcherPtr = std::shared_ptr<Watcher>;
@@ -51,14 +51,16 @@ class EventFeeds {
     absl::flat_hash_set<WatcherPtr> watchers;
   };
 
-  // A season, the event to read after, whether as stored, and whether for the admin.
-  using Place = std::tuple<uint32_t, uint64_t, bool, bool>;
+  // A season, the event to read after, whether as stored, whether for the admin, and the version of
+  // the names.
+  using Place = std::tuple<uint32_t, uint64_t, bool, bool, uint64_t>;
   struct Chunk {
     SharedBytes message;
     uint64_t last_event = 0;
   };
 
-  static absl::StatusOr<Chunk> ReadChunk(Store& store, const Place& place, const LogTip& until);
+  static absl::StatusOr<Chunk> ReadChunk(Store& store, const Place& place, const LogTip& until,
+                                         const PresentNames& names);
 
   void Advance(const WatcherPtr& watcher);
   void Deliver(const Place& place, const absl::StatusOr<Chunk>& chunk);

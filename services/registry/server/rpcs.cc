@@ -152,14 +152,14 @@ void RpcTable::WatchEvents(v1::Role role) {
       role, [&replica = replica_, &loop = server_.loop()](const v1::WatchEventsRequest& request,
                                                           const std::shared_ptr<Stream>& stream) {
         const auto let_in = [&replica, &loop, request,
-                             weak = std::weak_ptr(stream)](absl::StatusOr<v1::Receipt> head) {
-          loop.Post([&replica, request, weak, head = std::move(head)] {
+                             weak = std::weak_ptr(stream)](absl::StatusOr<WatchedLog> log) {
+          loop.Post([&replica, request, weak, log = std::move(log)] {
             const std::shared_ptr<Stream> open = weak.lock();
             if (open == nullptr) return;
-            head.ok() ? replica.feeds().Add(request, *head, open) : open->Finish(head.status());
+            log.ok() ? replica.feeds().Add(request, *log, open) : open->Finish(log.status());
           });
         };
-        replica.Submit(MakeCall(stream->caller(), request, Done<v1::Receipt>(let_in)));
+        replica.Submit(MakeCall(stream->caller(), request, Done<WatchedLog>(let_in)));
       });
 }
 

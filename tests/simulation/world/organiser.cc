@@ -135,6 +135,12 @@ void Organiser::Meddle(const v1::Season& season) {
     request.set_player(bots_.front().name());
     request.set_reason("a whim");
     Order<v1::BanPlayerResponse>(request);
+  } else if (world_.Chance(100)) {
+    v1::AdjustPointsRequest request;
+    request.set_player(bots_.back().name());
+    request.set_points(-3);
+    request.set_request_id(absl::StrCat("adjustment ", ++requests_));
+    Order<v1::AdjustPointsResponse>(request);
   } else if (world_.Chance(100) && !std::exchange(has_reset_a_token_, true)) {
     v1::ResetTokenRequest request;
     request.set_player(bots_.back().name());

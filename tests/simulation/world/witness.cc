@@ -65,6 +65,7 @@ std::optional<Witness::Write> Witness::WriteOf(const v1::Event& event) {
           absl::StrCat("check-in ", event.checked_in().nonce(), " of ", event.checked_in().name()),
           event.checked_in().SerializeAsString());
     case v1::Event::kTreasuryFunded:
+    case v1::Event::kPointsAdjusted:
       return Write(event.request_id(), "");
     case v1::Event::kBanned:
       return Write("the ban of " + event.banned().name(), "");
@@ -102,6 +103,13 @@ void Witness::Note(const v1::FundTreasuryRequest& request, const v1::FundTreasur
   v1::Event event;
   event.set_request_id(request.request_id());
   event.mutable_treasury_funded();
+  Expect(event);
+}
+
+void Witness::Note(const v1::AdjustPointsRequest& request, const v1::AdjustPointsResponse&) {
+  v1::Event event;
+  event.set_request_id(request.request_id());
+  event.mutable_points_adjusted();
   Expect(event);
 }
 

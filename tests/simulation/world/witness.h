@@ -76,6 +76,7 @@ class Witness {
   void Note(const v1::RegisterRequest&, const v1::RegisterResponse& response);
   void Note(const v1::CheckInRequest& request, const v1::CheckInResponse& response);
   void Note(const v1::FundTreasuryRequest& request, const v1::FundTreasuryResponse&);
+  void Note(const v1::AdjustPointsRequest& request, const v1::AdjustPointsResponse&);
   void Note(const v1::BanPlayerRequest& request, const v1::BanPlayerResponse&);
   void Note(const v1::ResetTokenRequest& request, const v1::ResetTokenResponse&);
   void Note(const v1::VoidMatchRequest& request, const v1::VoidMatchResponse&);

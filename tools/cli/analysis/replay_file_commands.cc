@@ -49,7 +49,7 @@ class ReplayVerifyCommand : public Command {
   }
 
   absl::Status Run(Context& context) override {
-    DF_ASSIGN_OR_RETURN(const Replay replay, ReadReplayFile(path_));
+    DF_ASSIGN_OR_RETURN(const Replay replay, ReadReplayWithPresentNames(context, path_));
     DF_RETURN_IF_ERROR(At(path_, VerifyReplay(replay)));
     context.Print(replay.header, DescribeVerified(replay.header));
     return absl::OkStatus();
@@ -67,8 +67,8 @@ class ReplayExportCommand : public Command {
             .examples = {"darkforest replay export last.replay > last.json"}};
   }
 
-  absl::Status Run(Context& /*context*/) override {
-    DF_ASSIGN_OR_RETURN(const Replay replay, ReadReplayFile(path_));
+  absl::Status Run(Context& context) override {
+    DF_ASSIGN_OR_RETURN(const Replay replay, ReadReplayWithPresentNames(context, path_));
     const auto extent = full_ ? TranscriptExtent::kWithSettingsAndSeats : TranscriptExtent::kPlay;
     return At(path_, WriteTranscript(replay, extent, PrintLines));
   }

@@ -73,7 +73,7 @@ class ReplayShowCommand : public Command {
   }
 
   absl::Status Run(Context& context) override {
-    DF_ASSIGN_OR_RETURN(const Replay replay, ReadReplayFile(path_));
+    DF_ASSIGN_OR_RETURN(const Replay replay, ReadReplayWithPresentNames(context, path_));
     DF_ASSIGN_OR_RETURN(const uint32_t seat, FindSeat(replay.header, seat_));
     DF_ASSIGN_OR_RETURN(const v1::SeatTick shown,
                         SeatTickOf(replay, SeatNumber(seat), TickNumber(tick_)));

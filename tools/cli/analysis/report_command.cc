@@ -88,7 +88,11 @@ class ReportCommand : public Command {
         continue;
       }
       DF_ASSIGN_OR_RETURN(const ReplayFile file, registry.WholeReplay(match.number()));
-      const absl::StatusOr<Replay> replay = DecodeReplay(file.bytes);
+      absl::StatusOr<Replay> replay = DecodeReplay(file.bytes);
+      // The list has the players' present names.
+      if (replay.ok() && replay->header.seats_size() == match.seats_size()) {
+        *replay->header.mutable_seats() = match.seats();
+      }
       DF_RETURN_IF_ERROR(At(absl::StrCat("match ", match.number()),
                             replay.ok() ? builder_.Add(*replay) : replay.status()));
     }

@@ -25,6 +25,10 @@ void Context::PrintItem(const google::protobuf::Message& message, absl::string_v
   PrintLines(json() ? ToJson(message) : text);
 }
 
+bool Context::names_a_registry() const {
+  return !OrEnvironment(options_.registry, "DARKFOREST_REGISTRY").empty();
+}
+
 absl::StatusOr<RegistryClient> Context::WholeRegistry() const {
   return RegistryClient::Connect(
       options_.registry.empty() ? RegistryFromEnvironment() : options_.registry,

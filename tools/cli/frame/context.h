@@ -31,6 +31,9 @@ class Context {
   // The same for one of a stream of results, whose JSON takes one line each.
   void PrintItem(const google::protobuf::Message& message, absl::string_view text) const;
 
+  // Whether the user chose a registry, rather than leaving it to the default.
+  bool names_a_registry() const;
+
   // A client for the chosen registry, with no season and no token.
   absl::StatusOr<RegistryClient> WholeRegistry() const;
 

@@ -1,5 +1,6 @@
 """Players whose tokens are saved on this machine: registering one, and finding one again."""
 
+import contextlib
 import logging
 from typing import NamedTuple
 
@@ -41,6 +42,11 @@ def find_token(registry: Registry, season: str, name: str) -> str:
             raise
     known = _saved_tokens(registry, number)
     tokens = [token for saved, token in known.items() if name_key(name) in ("", name_key(saved))]
+    if name and not tokens:
+        # The organiser may have renamed them.
+        with contextlib.suppress(DarkforestError, KeyError):
+            request = api.GetPlayerRequest(season=number, player=printable(name))
+            return known[registry.call(request, api.GetPlayerResponse).player.name]
     if not tokens:
         sentence = f"no token for {name or 'a player'} is saved here; register with --name"
         raise DarkforestError("no_token", f"{sentence} or --invite, or set DARKFOREST_TOKEN")

@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 
+from darkforest.announcements import keep_logging_announcements
 from darkforest.check_ins import keep_checking_in
 from darkforest.connection import Stream
 from darkforest.errors import DarkforestError, printable
@@ -32,7 +33,8 @@ def play(bot: Bot, player: Player | None = None) -> str:
     """
     player = player or Player.find()
     stop = threading.Event()
-    threading.Thread(target=keep_checking_in, args=(player, stop), daemon=True).start()
+    for chore in (keep_checking_in, keep_logging_announcements):
+        threading.Thread(target=chore, args=(player, stop), daemon=True).start()
     try:
         return _Career(bot, player).run()
     finally:

@@ -144,7 +144,9 @@ TEST(Rename, FreesTheOldNameAndTakesNoOther) {
   ASSERT_THAT(game.Rename(3, "bob", "Bob"), IsOk());
   EXPECT_THAT(game.Standings(3), ElementsAre("1 Bob", "2 Robert the Bold", "3 carol"));
   EXPECT_THAT(game.Standings(3, "search: 'ro'"), ElementsAre("2 Robert the Bold", "3 carol"));
-  EXPECT_THAT(game.Ban(3, "alice"), IsRefusal("unknown_player"));
+  EXPECT_EQ(FindPlayer(game.season(), "alice").value(), 1_p);
+  EXPECT_EQ(FindPlayer(game.season(), "bob").value(), 1_p);
+  EXPECT_TRUE(game.Join(3, "bob").value().repeat()) << "the first bob registers again";
 }
 
 TEST(Rename, LeavesASnapshotThatIsBeingTakenAsItBegan) {

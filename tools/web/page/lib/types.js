@@ -29,6 +29,7 @@
  *   id: number, settings: SeasonSettings, state: string, players: number, active_players: number,
  *   ended_at: string, winner: string, paused: boolean, rounds: number, matches: number,
  *   next_deadline: string, now: string, frozen_at: string,
+ *   finalised_at: string, announcements: {time: string, announced: {text: string}}[],
  * }} Season
  * @typedef {{
  *   name: string, address: string, active: boolean, deadline: string, grace_opens_at: string,

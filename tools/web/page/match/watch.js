@@ -56,7 +56,8 @@ export async function watch(season, match, signal, watcher) {
       if (!opened.board_visible) {
         frames = undefined;
         watcher.hidden(opened);
-      } else if (!frames) {
+      } else if (JSON.stringify(frames?.lineup.seats) !== JSON.stringify(opened.seats)) {
+        // It comes again after a break, with the same seats, and after a renaming.
         frames = new LiveFrames(opened);
         watcher.visible(frames);
       }

@@ -15,7 +15,7 @@ import { boardOf } from "../match/theatre.js";
 import { SPECTATOR_ROLES, spectatorForm, spectatorToken, watch } from "../match/watch.js";
 import { whyNoMatch } from "../season/match_list.js";
 import { standingsTable } from "../season/standings_table.js";
-import { figures, liveMatch, winner } from "../season/summary.js";
+import { announcement, figures, liveMatch, winner } from "../season/summary.js";
 
 /** @import {Match, Matches, Overview, Season} from "../lib/types.js" */
 /** @import {Frames} from "../match/frames.js" */
@@ -186,6 +186,7 @@ function leaders({ season, points, survival }) {
   const { standings } = season.settings.matches.enabled ? points : survival;
   return [
     html("h1", {}, nameOf(season.settings.name)),
+    announcement(season),
     winner(season),
     figures(season),
     standings.length

@@ -17,7 +17,7 @@ export function summary(season, latest = []) {
   const link = { class: "button primary", href: `#/season/${season.id}/match/${live?.number}` };
   const watch = live && html("a", link, `Watch match ${live.number}`);
   const foot = html("div", { class: "hero-foot" }, figures(season), watch);
-  return hero(eyebrow, nameOf(season.settings.name), winner(season), foot);
+  return hero(eyebrow, nameOf(season.settings.name), winner(season), announcement(season), foot);
 }
 
 /**
@@ -38,13 +38,25 @@ export function stateBadge({ state, paused }) {
 }
 
 /** @param {Season} season */
-export function winner({ state, winner, settings, frozen_at: frozenAt }) {
+export function winner({ state, winner, settings, frozen_at: frozenAt, finalised_at: finalised }) {
   if (Number(frozenAt) > 0) {
     return html("p", { class: "winner" }, `Results are frozen as at ${shortInstant(frozenAt)}`);
   }
   if (state !== "SEASON_STATE_ENDED" || settings.mode === "MODE_FOREVER") return undefined;
   const words = winner ? ["★ ", nameOf(winner), " wins"] : "Nobody won";
-  return html("p", { class: "winner" }, words);
+  return html("p", { class: "winner" }, words, !Number(finalised) && " (provisional)");
+}
+
+/**
+ * The organiser's latest words.
+ * @param {Season} season
+ */
+export function announcement({ announcements }) {
+  const latest = announcements.at(-1);
+  if (!latest) return undefined;
+  const when = html("small", {}, `Announced ${shortInstant(latest.time)}`);
+  const text = html("bdi", {}, latest.announced.text);
+  return html("p", { class: "announcement", role: "status" }, when, text);
 }
 
 /** @param {Season} season */
