@@ -145,6 +145,8 @@ class Store {
                                                                int most) = 0;
 
   // A season has one snapshot, whose summary is put after its parts. It is empty until then.
+  // A summary that a later snapshot has overtaken is dropped, since its parts may be deleted by
+  // now, unless that one lies beyond the end of the log.
   virtual void PutSnapshot(uint32_t season, uint64_t event, absl::string_view summary) = 0;
   virtual absl::StatusOr<std::string> ReadSnapshot(uint32_t season) = 0;
   // Adds or replaces the part, and deletes the same part of snapshots older than the season's.

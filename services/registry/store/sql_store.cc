@@ -107,7 +107,9 @@ class SqlStore final : public Store {
   void PutSnapshot(uint32_t season, uint64_t event, absl::string_view summary) override {
     sql_->Write(
         "INSERT INTO snapshots VALUES ($1, $2, $3)"
-        " ON CONFLICT (season) DO UPDATE SET event = $2, body = $3",
+        " ON CONFLICT (season) DO UPDATE SET event = $2, body = $3"
+        " WHERE snapshots.event <= $2"
+        " OR snapshots.event > (SELECT last_event FROM seasons WHERE season = $1)",
         {season, Clamped(event), summary});
   }
 

@@ -84,6 +84,9 @@ class MemoryStore : public registry::Store {
   }
 
   void PutSnapshot(uint32_t season, uint64_t event, absl::string_view summary) override {
+    const uint64_t stored = LatestSnapshot(season).first;
+    const auto row = Find(database_.seasons, season);
+    if (stored > event && (!row || stored <= row->last_event)) return;
     Put(database_.snapshots, season, std::pair(event, std::string(summary)));
   }
   absl::StatusOr<std::string> ReadSnapshot(uint32_t season) override {

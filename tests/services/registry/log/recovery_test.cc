@@ -73,7 +73,8 @@ TEST_F(RecoveryTest, ADamagedSnapshotIsRebuiltFromTheLog) {
   for (const size_t byte : {size_t{0}, sound.size() / 2, sound.size() - 1}) {
     std::string damaged = sound;
     damaged[byte] ^= 1;
-    Write([&] { store_->PutSnapshot(1, event, damaged); });
+    const uint64_t latest = Row().last_event;
+    Write([&] { store_->PutSnapshot(1, latest, damaged); });
     expect_rebuilt();
   }
 }

@@ -104,6 +104,20 @@ TEST_P(StoreTest, KeepsASnapshotsPartsUntilALaterOneIsWhole) {
   EXPECT_EQ(store_->ReadSnapshotPart(part(30)).value(), kAwkwardBytes);
 }
 
+TEST_P(StoreTest, KeepsTheLaterOfTwoSnapshotsUnlessTheLogEndsBeforeIt) {
+  const auto put_after_log_ends_at = [&](uint64_t last_event) {
+    Commit([&] {
+      ASSERT_THAT(store_->LockSeason(1), IsOk());
+      store_->PutSeason({.id = 1, .last_event = last_event});
+      store_->PutSnapshot(1, 20, "later");
+      store_->PutSnapshot(1, 10, "earlier");
+    });
+    return store_->ReadSnapshot(1).value();
+  };
+  EXPECT_EQ(put_after_log_ends_at(20), "later");
+  EXPECT_EQ(put_after_log_ends_at(19), "earlier");
+}
+
 TEST_P(StoreTest, ListsThoseSeenWaitingSinceAMoment) {
   std::vector<uint32_t> many(2500);
   std::iota(many.begin(), many.end(), 1);
