@@ -28,7 +28,8 @@ def test_every_command_has_json_and_an_example_of_its_own_options(cli):
         assert own, f"{words} has no example"
         for word in shlex.split(" ".join(own)):
             if word.startswith("-"):
-                assert re.search(rf"^  (\S+, )?{word}\b", options, re.MULTILINE), (words, word)
+                option = word.partition("=")[0]
+                assert re.search(rf"^  (\S+, )?{option}\b", options, re.MULTILINE), (words, word)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,7 @@ def test_every_command_has_json_and_an_example_of_its_own_options(cli):
         (["stndings"], 'there is no command "stndings"'),
         (["season", "shw"], "darkforest season --help"),
         (["standings", "--fromat", "csv"], "--fromat"),
-        (["standings", "--format", "xml"], "not one of table, csv, json, ctftime"),
+        (["standings", "--format", "xml"], "not one of table, csv, excel, json, ctftime"),
         (["standings", "--limit", "-1"], '--limit: "-1" is not a whole number'),
         (["up", "--for", "30"], "write a number and its unit"),
         (["up", "--port", "1", "--port", "2"], "--port is given more than once"),
