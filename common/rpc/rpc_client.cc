@@ -2,6 +2,7 @@
 
 #include "common/base/status.h"
 #include "common/rpc/wire.h"
+#include "grpcpp/channel.h"
 #include "grpcpp/generic/generic_stub.h"
 
 namespace darkforest {

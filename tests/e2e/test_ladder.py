@@ -25,6 +25,14 @@ def test_the_ladder_template_is_rated_and_has_no_end(admin_cli, tmp_path):
     )
 
 
+def standings(cli):
+    """Without the one field that moves with the clock."""
+    table = cli.json("standings")
+    for line in table["standings"]:
+        del line["player"]["survived_seconds"]
+    return table
+
+
 def test_every_table_follows_the_ratings_and_a_voided_match(registry, match_service, admin_cli):
     with Ctfd(teams=True) as ctfd:
         season = registry.create_season(
@@ -39,11 +47,11 @@ def test_every_table_follows_the_ratings_and_a_voided_match(registry, match_serv
             for name in ("absent", "ash", "elm")
         )
         wait_until(lambda: any(play_a_round(season, *players).values()))
-        before = admin_cli.json("standings")
+        before = standings(admin_cli)
         play_a_round(season, *players)
-        assert admin_cli.json("standings") != before
+        assert standings(admin_cli) != before
         admin_cli("match", "void", season.show().matches, "--reason", "a test")
-        assert admin_cli.json("standings") == before
+        assert standings(admin_cli) == before
 
         best, second, absent = (line["player"] for line in before["standings"])
         assert (absent["name"], "rating" in absent) == ("absent", False)

@@ -124,7 +124,7 @@ def test_a_new_name_reaches_a_running_match(registry, match_service, admin_cli):
     assert next(m for m in watch if m.HasField("opened")).opened.seats[0].name == "Team 7"
     watch.cancel()
 
-    killer.send(1, "tr;s-1" if "E" in killer.expect("view").center else "tl;s-1")
+    killer.send(1, "tr;s-1" if "E" in killer.expect("view").right else "tl;s-1")
     victim.answer()
     assert victim.expect("died").killer == "Team 7"
 

@@ -26,10 +26,11 @@ ProgramOptions PlayingOn(ProgramOptions programs) {
   return programs;
 }
 
-// Orders the rows, and gives a rank to those that have a rating and are still in.
+// Orders the rows, and gives a rank to those that have a rating, are still in and finished a match.
 void Rank(google::protobuf::RepeatedPtrField<Row>& rows) {
   const auto standing = [](const Row& row) {
-    const bool is_ranked = row.uncertainty() > 0 && !row.withdrawn();
+    const bool is_ranked =
+        row.uncertainty() > 0 && !row.withdrawn() && row.failures() < row.matches();
     return is_ranked ? std::optional(row.rating()) : std::nullopt;
   };
   std::sort(rows.begin(), rows.end(), [&](const Row& a, const Row& b) {

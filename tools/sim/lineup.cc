@@ -88,7 +88,8 @@ absl::StatusOr<std::vector<std::string>> ParseField(const std::vector<std::strin
 absl::StatusOr<std::vector<std::string>> ParseLineup(const std::vector<std::string>& entries) {
   DF_ASSIGN_OR_RETURN(std::vector<std::string> lineup, ParseField(entries));
   if (lineup.empty() || lineup.size() > limits::kSeats) {
-    return InvalidLineup("a match has 1 to ", limits::kSeats, " seats, not ", lineup.size());
+    return InvalidLineup("a match has 1 to ", limits::kSeats, " seats, not ", lineup.size(),
+                         "; `sim --seats N` ranks any number of bots");
   }
   return lineup;
 }

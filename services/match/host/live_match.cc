@@ -39,7 +39,7 @@ LiveMatch::LiveMatch(const Environment& environment, LoadedMatch loaded,
   players_.SetAccess(access_);
   house_.Prepare(tick);
   audience_.Show(tick);
-  Gather(AtStart() ? kWaitAtStart : kWaitToReturn);
+  Gather(kWaitToJoin);
 }
 
 void LiveMatch::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
@@ -106,7 +106,7 @@ void LiveMatch::TickStored() {
   house_.Prepare(recording_.match().tick());
   audience_.Show(recording_.match().tick());
   phase_ = Phase::kBetweenTicks;
-  if (std::exchange(players_sent_away_, false)) Gather(kWaitAtStart);
+  if (std::exchange(players_sent_away_, false)) Gather(kWaitToJoin);
 }
 
 void LiveMatch::SendPlayersAway() {

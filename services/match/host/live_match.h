@@ -20,9 +20,8 @@
 namespace darkforest::host {
 
 // How long a match waits for players who have not joined: before its first tick, and when they
-// have to find it again.
-inline constexpr absl::Duration kWaitAtStart = absl::Seconds(3);
-inline constexpr absl::Duration kWaitToReturn = absl::Milliseconds(1500);
+// have to find it again. After a restart a bot may back off from both services in turn.
+inline constexpr absl::Duration kWaitToJoin = absl::Seconds(3);
 // How long it then waits, at most, for them and its house bots to get through their earlier views.
 inline constexpr absl::Duration kWaitToCatchUp = absl::Seconds(10);
 // Before the first tick it waits instead, for at most this long, for those who asked to set up.

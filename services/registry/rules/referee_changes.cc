@@ -1,8 +1,10 @@
 // What the referee's decisions do to a season.
 
 #include <memory>
+#include <string>
 #include <utility>
 
+#include "common/game/names.h"
 #include "services/registry/rules/season.h"
 
 namespace darkforest::registry {
@@ -38,6 +40,12 @@ void Season::ApplyRuling(const v1::Event& event) {
   } else if (event.has_points_adjusted()) {
     roster_.AdjustPoints(PlayerOf(event.points_adjusted()), event.points_adjusted().points());
   } else if (event.has_renamed()) {
+    // A spare invite for the old name would give its team a second account.
+    const std::string old_key = NameKey(event.renamed().old_name());
+    absl::erase_if(invites_, [&](const auto& invite) {
+      return !invite.second.used && NameKey(invite.second.name) == old_key;
+    });
+    reserved_names_.Remove(event.renamed().old_name());
     roster_.Rename(PlayerOf(event.renamed()), event.renamed().name());
     *facts_.add_renames() = event;
     if (frozen() && at_freeze().roster().Has(PlayerOf(event.renamed()))) {

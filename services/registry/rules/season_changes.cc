@@ -130,6 +130,11 @@ void Season::Restart(const v1::Restarted& restarted) {
 }
 
 void Season::AbandonMatches(const std::string& reason) {
+  // The round is drawn again, so a season that counts its rounds needs one more.
+  if (settings().has_rounds() && !ended() && !running_.empty() &&
+      running_.begin()->first > facts_.last_abandoned_match()) {
+    facts_.mutable_settings()->set_rounds(settings().rounds() + 1);
+  }
   facts_.set_last_abandoned_match(matches_.size());
   facts_.set_abandoned_because(reason);
 }

@@ -16,7 +16,7 @@ class History : public HostFixture {
                                const std::vector<std::string>& house_bots = {}) {
     const Row& row =
         Open("ticks: 400 player { armor: 999 } items { foil { percent: 0 } }", players, house_bots);
-    Run(kWaitAtStart + (kStored + 0.5) * kTick);
+    Run(kWaitToJoin + (kStored + 0.5) * kTick);
     Crash();
     EXPECT_THAT(row.ticks, SizeIs(kStored));
     scheduler_.jobs_run_aside = 0;

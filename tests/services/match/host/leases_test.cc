@@ -126,16 +126,16 @@ TEST_F(Leases, TheNextHostSendsTheInterruptedTickAgainOnceTheBotsAreBack) {
 
 TEST_F(Leases, TheNextHostWaitsOnlyAMomentForBotsThatStayAway) {
   Open();
-  Run(kWaitAtStart + 1.5 * kTick);
+  Run(kWaitToJoin + 1.5 * kTick);
   Crash();
   Bot& ann = Join("ann");
-  Run(kWaitToReturn);
+  Run(kWaitToJoin);
   EXPECT_THAT(Story(ann), ElementsAre("seated", "view 1"));
 }
 
 TEST_F(Leases, ABotWaitsForAMatchThatIsSlowToLoad) {
   Open("", {"ann"});
-  Run(kWaitAtStart + 1.5 * kTick);
+  Run(kWaitToJoin + 1.5 * kTick);
   scheduler_.aside_takes = 1.25 * kWaitForUnknownMatch;
   Crash();
   Bot& ann = Join("ann");
@@ -145,7 +145,7 @@ TEST_F(Leases, ABotWaitsForAMatchThatIsSlowToLoad) {
 
 TEST_F(Leases, ALargeTakeoverLoadsAFewMatchesAtATimeAndKeepsEveryLease) {
   for (int match = 0; match < 40; ++match) Open();
-  Run(kWaitAtStart + 3 * kTick);
+  Run(kWaitToJoin + 3 * kTick);
   scheduler_.aside_takes = absl::Seconds(1);
   scheduler_.jobs_run_aside = 0;
   Crash();
@@ -215,12 +215,12 @@ TEST_F(Leases, AVoidedMatchSendsItsBotsBackWithNoResult) {
 TEST_F(Leases, AMatchWithADamagedTickIsLeftToLapseAndTheOthersGoOn) {
   Row& damaged = Open();
   const Row& sound = Open();
-  Run(kWaitAtStart + 2.5 * kTick);
+  Run(kWaitToJoin + 2.5 * kTick);
   damaged.ticks.at(1).add_seats(0);
   const size_t stored = sound.ticks.size();
   Crash();
   const absl::Time crashed_at = scheduler_.Now();
-  Run(kWaitToReturn + 4.5 * kTick);
+  Run(kWaitToJoin + 4.5 * kTick);
   EXPECT_THAT(monitor_.warnings, ElementsAre(HasSubstr("cannot run season 1, match 1")));
   EXPECT_LT(damaged.renewed_at, crashed_at);
   EXPECT_THAT(sound.ticks, SizeIs(stored + 4));
@@ -229,7 +229,7 @@ TEST_F(Leases, AMatchWithADamagedTickIsLeftToLapseAndTheOthersGoOn) {
 // Given back while its lease ran, it would be loaded and renewed for ever, and never voided.
 TEST_F(Leases, AMatchThatIsSlowToFailLoadingIsHeldUntilItsLastRenewalHasLapsed) {
   Row& damaged = Open();
-  Run(kWaitAtStart + 2.5 * kTick);
+  Run(kWaitToJoin + 2.5 * kTick);
   damaged.ticks.at(1).add_seats(0);
   registry_.takes = absl::Seconds(4);
   Crash();

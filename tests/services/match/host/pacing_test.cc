@@ -20,7 +20,7 @@ std::vector<absl::Duration> Gaps(const Bot& bot) {
 TEST_F(Pacing, TheFirstTickWaitsOnlyUntilEveryoneHasJoined) {
   Open();
   Bot& ann = Join("ann");
-  Run(kWaitAtStart / 2);
+  Run(kWaitToJoin / 2);
   EXPECT_THAT(Story(ann), ElementsAre("seated"));
   Join("bob");
   EXPECT_THAT(Story(ann), ElementsAre("seated", "view 0"));
@@ -29,7 +29,7 @@ TEST_F(Pacing, TheFirstTickWaitsOnlyUntilEveryoneHasJoined) {
 TEST_F(Pacing, TheFirstTickDoesNotWaitLongForSomeoneAbsent) {
   Open();
   Bot& ann = Join("ann");
-  Run(kWaitAtStart);
+  Run(kWaitToJoin);
   EXPECT_THAT(Story(ann), ElementsAre("seated", "view 0"));
 }
 
@@ -122,7 +122,7 @@ std::vector<std::string> Names(int count) {
 
 TEST_F(Pacing, MatchesFillSlotsWithOneCallEach) {
   for (int match = 0; match < 25; ++match) Open("", Names(kSeatsPerSlot / 10));
-  Run(kWaitAtStart + 3 * kTick);
+  Run(kWaitToJoin + 3 * kTick);
   registry_.store_calls.clear();
   Run(kTick);
 
@@ -143,7 +143,7 @@ TEST_F(Pacing, SendingOneSlotsViewsDoesNotKeepAnotherFromClosing) {
       if (message.has_view()) scheduler_.Freeze(kPerMatch);
     };
   }
-  Run(kWaitAtStart + 3 * kTick);
+  Run(kWaitToJoin + 3 * kTick);
   EXPECT_THAT(monitor_.latest_close,
               testing::AllOf(testing::Gt(absl::ZeroDuration()), testing::Le(kPerMatch)));
   EXPECT_THAT(Gaps(ann), Each(testing::Ge(absl::Milliseconds(33))));
@@ -151,9 +151,9 @@ TEST_F(Pacing, SendingOneSlotsViewsDoesNotKeepAnotherFromClosing) {
 
 TEST_F(Pacing, AMatchThatStartsLaterSharesASlot) {
   Open();
-  Run(kWaitAtStart + kTick / 3);
+  Run(kWaitToJoin + kTick / 3);
   Open();
-  Run(kWaitAtStart + 3 * kTick);
+  Run(kWaitToJoin + 3 * kTick);
   registry_.store_calls.clear();
   Run(kTick);
   ASSERT_THAT(registry_.store_calls, SizeIs(1));
@@ -162,7 +162,7 @@ TEST_F(Pacing, AMatchThatStartsLaterSharesASlot) {
 
 TEST_F(Pacing, AMatchDoesNotWaitOutALongTickToShareASlot) {
   Open("tick_ms: 60000");
-  Run(kWaitAtStart + kTick);
+  Run(kWaitToJoin + kTick);
   Open("tick_ms: 60000", {"cat"});
   Run(kTick);
   EXPECT_THAT(Story(Join("cat", "match: 2")), ElementsAre("seated", "view 0"));
@@ -172,7 +172,7 @@ TEST_F(Pacing, AReplayThatIsSlowToCompressHoldsUpNoOtherMatch) {
   for (int match = 0; match < 3; ++match) Open("ticks: 3");
   const Row& longer = Open();
   scheduler_.aside_takes = absl::Minutes(1);
-  Run(kWaitAtStart + 10 * kTick);
+  Run(kWaitToJoin + 10 * kTick);
   EXPECT_THAT(registry_.rows.front().ticks, SizeIs(2));
   EXPECT_THAT(longer.ticks, SizeIs(testing::Ge(8)));
 }

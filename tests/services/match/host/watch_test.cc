@@ -10,7 +10,7 @@ TEST_F(Watching, OnlySpectatorsSeeAHiddenBoard) {
   Open("ticks: 2", {"ann"});
   Watcher& spectator = Watch("spectator");
   const std::vector<Watcher*> others = {&Watch(), &Watch("ann"), &Watch("eve")};
-  Run(kWaitAtStart + 2 * kTick);
+  Run(kWaitToJoin + 2 * kTick);
 
   EXPECT_THAT(Story(spectator), ElementsAre("opened", "frame 0", "frame 1", "frame 2", "result"));
   EXPECT_THAT(spectator.status, Optional(IsOk()));
@@ -22,7 +22,7 @@ TEST_F(Watching, OnlySpectatorsSeeAHiddenBoard) {
 
 TEST_F(Watching, AnyoneSeesAPublicBoardFromTheTickAtWhichTheyCome) {
   Open("live_board: LIVE_BOARD_PUBLIC");
-  Run(kWaitAtStart + 100.5 * kTick);
+  Run(kWaitToJoin + 100.5 * kTick);
   EXPECT_THAT(Story(Watch()), ElementsAre("opened", "frame 100"));
 }
 
@@ -30,7 +30,7 @@ TEST_F(Watching, AFrameIsBuiltOnceForAllAndNotAtAllForNone) {
   Open();
   Watch();
   scheduler_.jobs_run_aside = 0;
-  Run(kWaitAtStart + 2.5 * kTick);
+  Run(kWaitToJoin + 2.5 * kTick);
   EXPECT_EQ(scheduler_.jobs_run_aside, 0);
 
   Watcher& first = Watch("spectator");
@@ -50,7 +50,7 @@ TEST_F(Watching, ASlowReaderSkipsTicksButGetsTheEnd) {
   Open("ticks: 50");
   Watcher& slow = Watch("spectator");
   slow.StopReading();
-  Run(kWaitAtStart + 50 * kTick);
+  Run(kWaitToJoin + 50 * kTick);
   EXPECT_THAT(Story(slow),
               ElementsAre("opened", "frame 0", "frame 1", "frame 2", "frame 50", "result"));
 }
@@ -71,7 +71,7 @@ TEST_F(Watching, AFreezeClosesEvenAPublicBoardToThoseWhoAreNotListed) {
   Watcher& listed = Watch("spectator");
   Watcher& early = Watch();
   Change(row).set_frozen(true);
-  Run(kWaitAtStart + 1.5 * kTick);
+  Run(kWaitToJoin + 1.5 * kTick);
   EXPECT_THAT(Watch().status, Optional(IsRefusal("results_frozen")));
   Run(kTick);
   EXPECT_THAT(Story(early), ElementsAre("opened", "frame 0"));
@@ -82,7 +82,7 @@ TEST_F(Watching, AFreezeClosesEvenAPublicBoardToThoseWhoAreNotListed) {
 TEST_F(Watching, AFreezeThatBeginsWithTheLastTickHidesTheResult) {
   Open("ticks: 1", {"ann"}).freezes_at_last_tick = true;
   Watcher& spectator = Watch("spectator");
-  Run(kWaitAtStart + 2 * kTick);
+  Run(kWaitToJoin + 2 * kTick);
   EXPECT_THAT(Story(spectator), ElementsAre("opened", "frame 0"));
   EXPECT_THAT(spectator.status, Optional(IsRefusal("results_frozen")));
 }

@@ -189,6 +189,31 @@ TEST(Rounds, TheSeasonEndsWhenTheLastMatchOfTheLastRoundDoes) {
   EXPECT_THAT(CheckedSeason().Update(2, "rounds: 2"), IsRefusal("invalid_setting", "arena_only"));
 }
 
+TEST(Rounds, OneThatARestartAbandonsIsPlayedAgain) {
+  CheckedSeason game("mode: MODE_ARENA_ONLY rounds: 1");
+  game.Enter({"alice", "bob"});
+  const std::vector<PlayerNumber> both = {game.Number("alice"), game.Number("bob")};
+  ASSERT_THAT(OpenRound(game.At(1000), {both}), IsOk());
+  for (int restart = 0; restart < 2; ++restart) game.At(1100).RecordRestart(/*voids_matches=*/true);
+  game.At(1100).Settle();
+  EXPECT_FALSE(game.season().ended());
+  game.Play(1101, both, {0, 3});
+  EXPECT_EQ(game.last().season_ended().name(), "bob");
+}
+
+TEST(Rename, WithdrawsASpareInviteForTheOldName) {
+  CheckedSeason game;
+  for (const char* invite : {"invites { code: 'AAAABBBBCCCCDDDD' name: 'Owls' }",
+                             "invites { code: 'AAAABBBBCCCCEEEE' name: 'Owls' }"}) {
+    ASSERT_THAT(CreateInvites(game.At(2), TextProto<v1::CreateInvitesRequest>(invite)), IsOk());
+  }
+  ASSERT_THAT(game.Join(2, "Owls", "AAAABBBBCCCCDDDD"), IsOk());
+  ASSERT_THAT(
+      RenamePlayer(game.At(3), TextProto<v1::RenamePlayerRequest>("player: 'Owls' name: 'Larks'")),
+      IsOk());
+  EXPECT_THAT(game.Join(4, "again", "AAAABBBBCCCCEEEE"), IsRefusal("invalid_invite"));
+}
+
 TEST(Extend, MovesTheEndOfAnArenaOnlySeason) {
   CheckedSeason game(kArenaOnly);
   ASSERT_THAT(game.Extend(4000, 600), IsOk());
