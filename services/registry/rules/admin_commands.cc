@@ -44,7 +44,7 @@ class NewInvites {
     stored.set_hash(AsString(hash));
     if (invite.name().empty()) return absl::OkStatus();
     DF_ASSIGN_OR_RETURN(*stored.mutable_name(), CleanName(invite.name()));
-    const absl::Status free = CheckIsFree(stored.name());
+    absl::Status free = CheckIsFree(stored.name());
     names_.Add(stored.name());
     if (!absl::IsAlreadyExists(free)) return free;
     if (clashes_.size() < kMostBytesOfClashes) {

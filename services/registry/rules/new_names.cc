@@ -18,7 +18,7 @@ absl::Status CheckUnlikePlayers(const Season& season, absl::string_view name, Pl
 }
 
 absl::Status CheckNewName(const Season& season, absl::string_view name, PlayerNumber owner) {
-  const absl::Status unlike = CheckUnlikePlayers(season, name, owner);
+  absl::Status unlike = CheckUnlikePlayers(season, name, owner);
   if (absl::IsAlreadyExists(unlike)) {
     return Taken("name_taken", SentenceOf(unlike), "; choose another name");
   }
