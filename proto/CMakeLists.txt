@@ -38,4 +38,4 @@ target_link_libraries(stubs PUBLIC messages gRPC::grpc++)
 # Nearly all of this is glue that never runs hot, and -O2 would double its compile time.
 target_compile_options(stubs PRIVATE $<$<CONFIG:Release>:-O1>)
 
-install(DIRECTORY darkforest tools/darkforest DESTINATION share/darkforest/proto)
+install(DIRECTORY darkforest tools DESTINATION share/darkforest/proto)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 #include <utility>
 
 #include "common/base/status.h"
@@ -52,7 +53,8 @@ absl::Status SeasonDirectory::ReadRows(bool all) {
     uint32_t next_new = count() + 1;
     for (const SeasonRow& row : rows) {
       unlisted.erase(row.id);
-      if (row.id >= next_new && row.id != next_new++) return ReadRows(/*all=*/true);
+      if (row.id > next_new) return ReadRows(/*all=*/true);
+      if (row.id == next_new) ++next_new;
     }
     for (const uint32_t season : unlisted) {
       DF_ASSIGN_OR_RETURN(rows.emplace_back(), store_.ReadSeason(season));
@@ -165,12 +167,12 @@ v1::Season SeasonDirectory::Describe(uint32_t season) const {
 absl::StatusOr<uint32_t> SeasonDirectory::WithToken(const Bytes32& token_hash) const {
   absl::Status unreadable;
   uint32_t newest = 0;
-  for (auto season = loaded_.rbegin(); season != loaded_.rend(); ++season) {
-    const SeasonRunner& runner = *seasons_[*season - 1].runner;
+  for (const uint32_t season : std::views::reverse(loaded_)) {
+    const SeasonRunner& runner = *seasons_[season - 1].runner;
     unreadable.Update(runner.status());
     if (!runner.KnowsToken(token_hash)) continue;
-    if (!runner.context().season.ended()) return *season;
-    newest = std::max(newest, *season);
+    if (!runner.context().season.ended()) return season;
+    newest = std::max(newest, season);
   }
   const uint64_t prefix = PrefixOf(AsView(token_hash));
   for (auto found = unloaded_tokens_.lower_bound(std::pair(prefix, 0U));

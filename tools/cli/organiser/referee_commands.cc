@@ -120,7 +120,7 @@ class AdjustCommand : public PlayerRuling<v1::AdjustPointsRequest, v1::AdjustPoi
   }
 
   std::string Outcome(const v1::Player& player, const v1::Season& season) const override {
-    const std::string total = absl::StrCat(" now has ", Counted(player.points(), "point"), ".");
+    std::string total = absl::StrCat(" now has ", Counted(player.points(), "point"), ".");
     const bool by_rating = season.settings().ranking() == v1::RANK_BY_RATING;
     if (season.settings().mode() == v1::MODE_ARENA_ONLY && !by_rating) return total;
     return absl::StrCat(total, " This season is ranked by ", by_rating ? "rating" : "survival",
