@@ -83,6 +83,13 @@ def test_an_export_in_the_first_format_still_passes(cli):
     assert report["season"]["matches"] == 2
 
 
+def test_an_export_in_the_second_format_still_passes(cli):
+    report = cli.json("audit", ROOT / "tests/fixtures/format-2.export")
+    assert report["season"]["head"]["event"] == "75"
+    assert report["season"]["winner"] == "Team 2"
+    assert report["standings_compared"]
+
+
 def test_restarts_and_replaced_secrets_are_listed_as_not_proved(registry, cli):
     season = registry.create_season()
     ash = season.register("ash")
