@@ -106,7 +106,7 @@ absl::Status ParseTeams(absl::string_view input) {
 
 Examples TeamLists() {
   return {"Team,Email\nann,a@example.org\n\"b, \"\"c\"\"\",\n",
-          "\xEF\xBB\xBFName;Town\r\n\r\nZo\xC3\xAB;Ys\r\n", "Team\tSize\nann\t3\n"};
+          "\xEF\xBB\xBFTeam;Town\r\n\r\nZo\xC3\xAB;Ys\r\n", "Team\tSize\nann\t3\n"};
 }
 
 absl::Status ParseExport(absl::string_view input) {

@@ -61,7 +61,7 @@ TEST_F(TournamentTest, ABotThatCrashesPlaysEveryRoundAndIsReported) {
   simulation_.matches = 5;
   const Entrant bot = Play({"pipe:echo oops >&2; exit 3", "wanderer"}, 2)->bots(1);
   EXPECT_EQ(bot.failures(), 5);
-  EXPECT_EQ(bot.rank(), 2);
+  EXPECT_EQ(bot.rank(), 0);
   EXPECT_THAT(bot.first_failure(), testing::AllOf(HasSubstr("status 3"), HasSubstr("--only 1")));
 }
 
