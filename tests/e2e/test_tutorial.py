@@ -50,7 +50,11 @@ def test_the_tutorial_ends_with_better_bots_in_a_contest(programs, tmp_path, tmp
 
     env["PATH"] = f"{tmp_path}/venv/bin:{BIN}:{env['PATH']}"
     programs.start("bash", "-ec", up, env=env).wait_for(f"127.0.0.1:{port}")
-    bots = [programs.start("bash", "-ec", join, env=env) for join in joins]
+    bots = []
+    # In turn, as a reader does: the first names no player, so it must find only one saved.
+    for join in joins:
+        bots.append(programs.start("bash", "-ec", join, env=env))
+        bots[-1].wait_for("round|seated|playing match")
     assert len(bots) == 2
     for bot in bots:
         bot.wait_for("seated|playing match")
