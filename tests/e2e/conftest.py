@@ -1,9 +1,11 @@
 """Fixtures for tests of the real programs, which come from the folder DARKFOREST_BUILD.
 
-A test that uses a database runs on both SQLite and PostgreSQL; --database picks one.
+A test that uses a database runs on both SQLite and PostgreSQL. --database picks one, as does
+DARKFOREST_TEST_DATABASE.
 """
 
 import contextlib
+import os
 import secrets
 
 import pytest
@@ -20,7 +22,12 @@ DATABASES = ["sqlite", "postgresql"]
 
 
 def pytest_addoption(parser):
-    parser.addoption("--database", choices=DATABASES, help="run on this database only")
+    parser.addoption(
+        "--database",
+        choices=DATABASES,
+        default=os.environ.get("DARKFOREST_TEST_DATABASE"),
+        help="run on this database only",
+    )
 
 
 def pytest_generate_tests(metafunc):
