@@ -1,6 +1,6 @@
 // Small pieces that several pages share.
 
-import { html } from "./dom.js";
+import { html, nameOf } from "./dom.js";
 import { sentence } from "./words.js";
 
 /** @import {Attributes, Child} from "./dom.js" */
@@ -65,6 +65,17 @@ export function badge(tone, text) {
 }
 
 /**
+ * A player's name, which leads to their page. A house bot has the number 0, and no page.
+ * @param {number} season
+ * @param {number} number
+ * @param {string} name
+ */
+export function playerLink(season, number, name) {
+  if (!season || !number) return nameOf(name);
+  return html("a", { class: "player", href: `#/season/${season}/players/${number}` }, nameOf(name));
+}
+
+/**
  * @param {Child} label
  * @param {EventListener} click
  * @param {Attributes} attributes
@@ -91,7 +102,7 @@ export function field(label, attributes) {
 export function form(action, fields, submit) {
   const send = html("button", { class: "primary" }, action);
   const problem = html("p", { class: "problem", role: "alert" });
-  const element = html("form", {}, fields, send, problem);
+  const element = html("form", { "data-key": action }, fields, send, problem);
   element.addEventListener("submit", async (event) => {
     event.preventDefault();
     send.disabled = true;
@@ -112,11 +123,11 @@ export function form(action, fields, submit) {
  * @param {string} text
  */
 export function copyable(text) {
-  const code = html("pre", {}, text);
-  const copy = button("Copy", () => {
+  const copy = button("Copy", ({ currentTarget }) => {
+    const pressed = /** @type {Element} */ (currentTarget);
     // The Clipboard API is missing on plain HTTP, which is how a LAN reaches this page.
-    getSelection()?.selectAllChildren(code);
-    if (document.execCommand("copy")) copy.textContent = "Copied";
+    getSelection()?.selectAllChildren(/** @type {Node} */ (pressed.previousSibling));
+    if (document.execCommand("copy")) pressed.textContent = "Copied";
   });
-  return html("div", { class: "copyable" }, code, copy);
+  return html("div", { class: "copyable" }, html("pre", {}, text), copy);
 }
