@@ -75,6 +75,21 @@ inline constexpr size_t kUnreadPlayMessages = 256;
 // Of one match, besides spectators and the admin.
 inline constexpr int kPublicWatchers = 256;
 
+// Submitted bots. A season sets its own limit on an upload, up to the first.
+inline constexpr int64_t kUploadBytes = 16 << 20;
+inline constexpr int kUploadFiles = 1000;
+inline constexpr size_t kBotPathBytes = 255;
+// One player's versions: how many, and their size in all as a multiple of the season's limit.
+inline constexpr uint32_t kVersionsPerPlayer = 500;
+inline constexpr int64_t kUploadsStoredPerPlayer = 50;
+// A bot's folder after its build.
+inline constexpr int64_t kBuildBytes = 48 << 20;
+inline constexpr int kBuildFiles = 5000;
+// What is kept of a build's output, and of a bot's in one match.
+inline constexpr size_t kBotOutputBytes = 16 << 10;
+// A runner that sends nothing for this long loses its matches and its checks.
+inline constexpr int kRunnerLeaseSeconds = 5;
+
 // Files that people write.
 inline constexpr size_t kSeasonFileBytes = 1 << 20;
 inline constexpr size_t kMapFileBytes = 1 << 20;

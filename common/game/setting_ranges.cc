@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "absl/strings/strip.h"
+#include "common/base/size_text.h"
 #include "common/base/time_text.h"
 #include "common/game/limits.h"
 
@@ -65,6 +66,14 @@ constexpr SettingRange kSettingRanges[] = {
     {"percent", 0, 100},
     {"period", 1, limits::kTicks},
     {"rounds", 1, 1'000'000, /*since=*/2},
+    {"per_hour", 1, 1'000'000, /*since=*/2},
+    {"keep_replays_seconds", 60, 10 * kYearSeconds, /*since=*/2},
+    {"bots", 1, 3, /*since=*/2},
+    {"tick_cpu_ms", 1, 10'000, /*since=*/2},
+    {"setup_cpu_ms", 0, 120'000, /*since=*/2},
+    {"memory_bytes", 16 << 20, int64_t{8} << 30, /*since=*/2},
+    {"upload_bytes", 1 << 10, limits::kUploadBytes, /*since=*/2},
+    {"close", 1, kYear2200, /*since=*/2},
 };
 
 absl::Status CheckNumber(const FieldDescriptor& field, int64_t value, absl::string_view key,
@@ -78,8 +87,9 @@ absl::Status CheckNumber(const FieldDescriptor& field, int64_t value, absl::stri
   }
   if (value >= range->least && value <= range->most) return absl::OkStatus();
   if (field.enum_type() != nullptr) return InvalidSetting(key, " has no choice numbered ", value);
-  const auto spell = [unit = KeyOf(field).unit](int64_t number) {
-    return unit ? FormatSpan(*unit * number) : absl::StrCat(number);
+  const auto spell = [spelling = KeyOf(field)](int64_t number) {
+    if (spelling.is_size) return FormatSize(number);
+    return spelling.unit ? FormatSpan(*spelling.unit * number) : absl::StrCat(number);
   };
   return InvalidSetting(key, " must be from ", spell(range->least), " to ", spell(range->most),
                         ", not ", spell(value));
@@ -119,7 +129,8 @@ SettingKey KeyOf(const FieldDescriptor& field) {
   std::optional<absl::Duration> unit;
   if (absl::ConsumeSuffix(&name, "_seconds")) unit = absl::Seconds(1);
   if (absl::ConsumeSuffix(&name, "_ms")) unit = absl::Milliseconds(1);
-  return {std::string(name), unit};
+  const bool is_size = absl::ConsumeSuffix(&name, "_bytes");
+  return {std::string(name), unit, is_size};
 }
 
 absl::Status CheckRanges(const v1::SeasonSettings& settings, uint32_t version) {

@@ -16,6 +16,8 @@ struct SettingKey {
   std::string name;
   // For a length of time, what the field counts.
   std::optional<absl::Duration> unit;
+  // Whether it counts bytes.
+  bool is_size = false;
 };
 SettingKey KeyOf(const google::protobuf::FieldDescriptor& field);
 

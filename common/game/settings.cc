@@ -205,6 +205,7 @@ absl::StatusOr<v1::SeasonSettings> CompleteSettings(const v1::SeasonSettings& gi
                                                     uint32_t version) {
   v1::SeasonSettings settings = LayOver(base, given);
   DF_RETURN_IF_ERROR(CheckRequired(settings));
+  if (TakesSubmissions(settings)) *settings.mutable_submissions() = LimitsOnBots(settings);
   DF_ASSIGN_OR_RETURN(*settings.mutable_name(), CleanName(settings.name()));
   DF_RETURN_IF_ERROR(CheckRanges(settings, version));
   DF_RETURN_IF_ERROR(CheckAgreement(settings, version));
@@ -225,6 +226,16 @@ absl::StatusOr<v1::MatchSettings> CompleteMatchSettings(const v1::MatchSettings&
   DF_RETURN_IF_ERROR(CheckRanges(season, version));
   DF_RETURN_IF_ERROR(FitMap(*season.mutable_matches(), seats));
   return std::move(*season.mutable_matches());
+}
+
+v1::SubmissionSettings LimitsOnBots(const v1::SeasonSettings& settings) {
+  v1::SubmissionSettings limits;
+  limits.set_tick_cpu_ms(50);
+  limits.set_setup_cpu_ms(5000);
+  limits.set_memory_bytes(256 << 20);
+  limits.set_upload_bytes(2 << 20);
+  limits.MergeFrom(settings.submissions());
+  return limits;
 }
 
 int64_t CheckInWindowSeconds(const v1::CheckInSettings& settings) {

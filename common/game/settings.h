@@ -29,6 +29,13 @@ absl::StatusOr<v1::MatchSettings> CompleteMatchSettings(const v1::MatchSettings&
                                                         uint32_t seats,
                                                         uint32_t version = kRulesVersion);
 
+inline bool TakesSubmissions(const v1::SeasonSettings& settings) {
+  return settings.bots() == v1::BOTS_SUBMITTED || settings.bots() == v1::BOTS_EITHER;
+}
+
+// The limits on a submitted bot: the season's, and the default for any that it does not set.
+v1::SubmissionSettings LimitsOnBots(const v1::SeasonSettings& settings);
+
 // How long before their deadline a punctual player checks in: the grace or, in a season without
 // one, the margin that our clients leave.
 int64_t CheckInWindowSeconds(const v1::CheckInSettings& settings);

@@ -120,6 +120,13 @@ std::string DescribeUpkeep(const v1::Event& event) {
     case v1::Event::kInvitesRevoked:
       return "the organiser revoked " + Counted(event.invites_revoked().count(), "invite") +
              Because(event.invites_revoked().reason());
+    case v1::Event::kVersionSubmitted:
+      return absl::StrCat(event.version_submitted().name(), " submitted version ",
+                          event.version_submitted().version());
+    case v1::Event::kVersionChecked:
+      return absl::StrCat(event.version_checked().name(), "'s version ",
+                          event.version_checked().version(),
+                          event.version_checked().passed() ? " now plays" : " failed its check");
     case v1::Event::kResultsFrozen:
       return "the public results were frozen, until they are finalised";
     case v1::Event::kTokenReset:

@@ -89,7 +89,7 @@ def test_a_stuck_test_fails_with_its_stack(programs, tmp_path, test, frame):
     (tmp_path / "test_stuck.py").write_text(STUCK_TESTS)
     run = programs.start(
         *(sys.executable, "-m", "pytest", "-p", "harness.time_limit", "-k", test, "test_stuck.py"),
-        env={"PYTHONPATH": ROOT / "tests/e2e", "DARKFOREST_TEST_SECONDS": 5, "PYTEST_ADDOPTS": ""},
+        env={"PYTHONPATH": ROOT / "tests/e2e", "DARKFOREST_TEST_SECONDS": 5},
     )
     assert run.wait() == 1
     run.wait_for(rf'test_stuck.py", line \d+ in {frame}')

@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "common/base/enum_word.h"
+#include "common/base/size_text.h"
 #include "common/base/text.h"
 #include "common/base/time_text.h"
 #include "common/game/limits.h"
@@ -26,7 +27,7 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
 bool IsInstant(const FieldDescriptor& field) {
-  return field.name() == "start" || field.name() == "end";
+  return field.name() == "start" || field.name() == "end" || field.name() == "close";
 }
 
 std::string Quoted(absl::string_view text) {
@@ -71,6 +72,7 @@ absl::StatusOr<int64_t> ParseNumber(absl::string_view text, const FieldDescripto
     DF_ASSIGN_OR_RETURN(const absl::Time instant, ParseInstant(text, now));
     return absl::ToUnixSeconds(instant);
   }
+  if (KeyOf(field).is_size) return ParseSize(text);
   if (const std::optional<absl::Duration> unit = KeyOf(field).unit) {
     DF_ASSIGN_OR_RETURN(absl::Duration span, ParseSpan(text));
     const int64_t count = absl::IDivDuration(span, *unit, &span);
@@ -113,6 +115,7 @@ absl::Status SetText(absl::string_view text, const FieldDescriptor& field,
 
 std::string FormatNumber(int64_t number, const FieldDescriptor& field) {
   if (IsInstant(field)) return FormatInstant(absl::FromUnixSeconds(number));
+  if (KeyOf(field).is_size) return Quoted(FormatSize(number));
   const std::optional<absl::Duration> unit = KeyOf(field).unit;
   return unit ? Quoted(FormatSpan(*unit * number)) : absl::StrCat(number);
 }

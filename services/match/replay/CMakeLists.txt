@@ -1,1 +1,1 @@
-darkforest_library(replay PURE engine PkgConfig::zstd)
+darkforest_library(replay PURE engine)

@@ -1,7 +1,5 @@
 #include "services/match/replay/replay.h"
 
-#include <zstd.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -12,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/bytes.h"
 #include "common/base/check.h"
+#include "common/base/compress.h"
 #include "common/base/hash.h"
 #include "common/base/status.h"
 
@@ -41,30 +40,16 @@ absl::Status Unreadable(absl::string_view reason, const Pieces&... sentence) {
   return Refusal(absl::StatusCode::kDataLoss, reason, sentence...);
 }
 
-void AppendSection(std::string& body, absl::string_view section) {
-  const size_t start = body.size();
-  body.resize(start + ZSTD_compressBound(section.size()));
-  const size_t size = ZSTD_compress(body.data() + start, body.size() - start, section.data(),
-                                    section.size(), ZSTD_CLEVEL_DEFAULT);
-  DF_CHECK(!ZSTD_isError(size));
-  body.resize(start + size);
-}
+void AppendSection(std::string& body, absl::string_view section) { body += Compress(section); }
 
-// Unpacks the zstd frame at the front of `body`, and removes it.
 absl::StatusOr<std::string> TakeSection(absl::string_view& body, size_t most_bytes) {
-  const size_t packed = ZSTD_findFrameCompressedSize(body.data(), body.size());
-  if (ZSTD_isError(packed)) return InvalidReplay("a section is missing or is not a zstd frame");
-  const uint64_t size = ZSTD_getFrameContentSize(body.data(), packed);
-  if (size > most_bytes) {
-    return Unreadable("replay_too_large", "a section unpacks to more than the ", most_bytes,
-                      " bytes that its match could need");
+  absl::StatusOr<std::string> section = TakeCompressed(body, most_bytes);
+  if (section.ok()) return section;
+  if (absl::IsDataLoss(section.status())) {
+    return InvalidReplay("a section ", section.status().message());
   }
-  std::string section(size, '\0');
-  if (ZSTD_decompress(section.data(), size, body.data(), packed) != size) {
-    return InvalidReplay("a section does not unpack");
-  }
-  body.remove_prefix(packed);
-  return section;
+  return Unreadable("replay_too_large", "a section unpacks to more than the ", most_bytes,
+                    " bytes that its match could need");
 }
 
 struct Body {

@@ -19,6 +19,7 @@ OUT_CAUSE_UNSPECIFIED: OutCause
 ROLE_ADMIN: Role
 ROLE_HOST: Role
 ROLE_PLAYER: Role
+ROLE_RUNNER: Role
 ROLE_SEQUENCER: Role
 ROLE_SPECTATOR: Role
 ROLE_UNSPECIFIED: Role
@@ -136,7 +137,7 @@ class DrandChain(_message.Message):
     def __init__(self, genesis_time: _Optional[int] = ..., period_seconds: _Optional[int] = ..., public_key: _Optional[bytes] = ..., group_hash: _Optional[bytes] = ..., beacon_id: _Optional[str] = ...) -> None: ...
 
 class Event(_message.Message):
-    __slots__ = ["announced", "banned", "check_in_dropped", "check_in_queued", "checked_in", "disqualified", "invites_created", "invites_revoked", "match_opened", "match_scored", "match_voided", "number", "outage", "points_adjusted", "random_set", "registered", "renamed", "replays_pruned", "request_id", "restarted", "restored", "results_frozen", "rounds_held", "score_voided", "season_created", "season_ended", "season_finalised", "secret_replaced", "settings_changed", "time", "token_issued", "token_reset", "token_revoked", "treasury_funded", "unbanned"]
+    __slots__ = ["announced", "banned", "check_in_dropped", "check_in_queued", "checked_in", "disqualified", "invites_created", "invites_revoked", "match_opened", "match_scored", "match_voided", "number", "outage", "points_adjusted", "random_set", "registered", "renamed", "replays_pruned", "request_id", "restarted", "restored", "results_frozen", "rounds_held", "score_voided", "season_created", "season_ended", "season_finalised", "secret_replaced", "settings_changed", "time", "token_issued", "token_reset", "token_revoked", "treasury_funded", "unbanned", "version_checked", "version_submitted"]
     ANNOUNCED_FIELD_NUMBER: _ClassVar[int]
     BANNED_FIELD_NUMBER: _ClassVar[int]
     CHECKED_IN_FIELD_NUMBER: _ClassVar[int]
@@ -172,6 +173,8 @@ class Event(_message.Message):
     TOKEN_REVOKED_FIELD_NUMBER: _ClassVar[int]
     TREASURY_FUNDED_FIELD_NUMBER: _ClassVar[int]
     UNBANNED_FIELD_NUMBER: _ClassVar[int]
+    VERSION_CHECKED_FIELD_NUMBER: _ClassVar[int]
+    VERSION_SUBMITTED_FIELD_NUMBER: _ClassVar[int]
     announced: Announced
     banned: Banned
     check_in_dropped: CheckInDropped
@@ -207,7 +210,9 @@ class Event(_message.Message):
     token_revoked: TokenRevoked
     treasury_funded: TreasuryFunded
     unbanned: Unbanned
-    def __init__(self, number: _Optional[int] = ..., time: _Optional[int] = ..., request_id: _Optional[str] = ..., checked_in: _Optional[_Union[CheckedIn, _Mapping]] = ..., registered: _Optional[_Union[Registered, _Mapping]] = ..., disqualified: _Optional[_Union[Disqualified, _Mapping]] = ..., check_in_queued: _Optional[_Union[CheckInQueued, _Mapping]] = ..., check_in_dropped: _Optional[_Union[CheckInDropped, _Mapping]] = ..., random_set: _Optional[_Union[RandomSet, _Mapping]] = ..., match_opened: _Optional[_Union[MatchOpened, _Mapping]] = ..., match_scored: _Optional[_Union[MatchScored, _Mapping]] = ..., match_voided: _Optional[_Union[MatchVoided, _Mapping]] = ..., season_created: _Optional[_Union[SeasonCreated, _Mapping]] = ..., settings_changed: _Optional[_Union[SettingsChanged, _Mapping]] = ..., treasury_funded: _Optional[_Union[TreasuryFunded, _Mapping]] = ..., season_ended: _Optional[_Union[SeasonEnded, _Mapping]] = ..., outage: _Optional[_Union[Outage, _Mapping]] = ..., banned: _Optional[_Union[Banned, _Mapping]] = ..., rounds_held: _Optional[_Union[RoundsHeld, _Mapping]] = ..., invites_created: _Optional[_Union[InvitesCreated, _Mapping]] = ..., token_reset: _Optional[_Union[TokenReset, _Mapping]] = ..., token_issued: _Optional[_Union[TokenIssued, _Mapping]] = ..., token_revoked: _Optional[_Union[TokenRevoked, _Mapping]] = ..., restored: _Optional[_Union[Restored, _Mapping]] = ..., secret_replaced: _Optional[_Union[SecretReplaced, _Mapping]] = ..., replays_pruned: _Optional[_Union[ReplaysPruned, _Mapping]] = ..., restarted: _Optional[_Union[Restarted, _Mapping]] = ..., season_finalised: _Optional[_Union[SeasonFinalised, _Mapping]] = ..., unbanned: _Optional[_Union[Unbanned, _Mapping]] = ..., score_voided: _Optional[_Union[ScoreVoided, _Mapping]] = ..., points_adjusted: _Optional[_Union[PointsAdjusted, _Mapping]] = ..., renamed: _Optional[_Union[Renamed, _Mapping]] = ..., announced: _Optional[_Union[Announced, _Mapping]] = ..., results_frozen: _Optional[_Union[ResultsFrozen, _Mapping]] = ..., invites_revoked: _Optional[_Union[InvitesRevoked, _Mapping]] = ...) -> None: ...
+    version_checked: VersionChecked
+    version_submitted: VersionSubmitted
+    def __init__(self, number: _Optional[int] = ..., time: _Optional[int] = ..., request_id: _Optional[str] = ..., checked_in: _Optional[_Union[CheckedIn, _Mapping]] = ..., registered: _Optional[_Union[Registered, _Mapping]] = ..., disqualified: _Optional[_Union[Disqualified, _Mapping]] = ..., check_in_queued: _Optional[_Union[CheckInQueued, _Mapping]] = ..., check_in_dropped: _Optional[_Union[CheckInDropped, _Mapping]] = ..., random_set: _Optional[_Union[RandomSet, _Mapping]] = ..., match_opened: _Optional[_Union[MatchOpened, _Mapping]] = ..., match_scored: _Optional[_Union[MatchScored, _Mapping]] = ..., match_voided: _Optional[_Union[MatchVoided, _Mapping]] = ..., season_created: _Optional[_Union[SeasonCreated, _Mapping]] = ..., settings_changed: _Optional[_Union[SettingsChanged, _Mapping]] = ..., treasury_funded: _Optional[_Union[TreasuryFunded, _Mapping]] = ..., season_ended: _Optional[_Union[SeasonEnded, _Mapping]] = ..., outage: _Optional[_Union[Outage, _Mapping]] = ..., banned: _Optional[_Union[Banned, _Mapping]] = ..., rounds_held: _Optional[_Union[RoundsHeld, _Mapping]] = ..., invites_created: _Optional[_Union[InvitesCreated, _Mapping]] = ..., token_reset: _Optional[_Union[TokenReset, _Mapping]] = ..., token_issued: _Optional[_Union[TokenIssued, _Mapping]] = ..., token_revoked: _Optional[_Union[TokenRevoked, _Mapping]] = ..., restored: _Optional[_Union[Restored, _Mapping]] = ..., secret_replaced: _Optional[_Union[SecretReplaced, _Mapping]] = ..., replays_pruned: _Optional[_Union[ReplaysPruned, _Mapping]] = ..., restarted: _Optional[_Union[Restarted, _Mapping]] = ..., season_finalised: _Optional[_Union[SeasonFinalised, _Mapping]] = ..., unbanned: _Optional[_Union[Unbanned, _Mapping]] = ..., score_voided: _Optional[_Union[ScoreVoided, _Mapping]] = ..., points_adjusted: _Optional[_Union[PointsAdjusted, _Mapping]] = ..., renamed: _Optional[_Union[Renamed, _Mapping]] = ..., announced: _Optional[_Union[Announced, _Mapping]] = ..., results_frozen: _Optional[_Union[ResultsFrozen, _Mapping]] = ..., invites_revoked: _Optional[_Union[InvitesRevoked, _Mapping]] = ..., version_submitted: _Optional[_Union[VersionSubmitted, _Mapping]] = ..., version_checked: _Optional[_Union[VersionChecked, _Mapping]] = ...) -> None: ...
 
 class InvitesCreated(_message.Message):
     __slots__ = ["count"]
@@ -470,6 +475,32 @@ class Unbanned(_message.Message):
     player: int
     reason: str
     def __init__(self, player: _Optional[int] = ..., name: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
+
+class VersionChecked(_message.Message):
+    __slots__ = ["name", "passed", "player", "version"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PASSED_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    passed: bool
+    player: int
+    version: int
+    def __init__(self, player: _Optional[int] = ..., name: _Optional[str] = ..., version: _Optional[int] = ..., passed: bool = ...) -> None: ...
+
+class VersionSubmitted(_message.Message):
+    __slots__ = ["hash", "name", "player", "size", "version"]
+    HASH_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    hash: bytes
+    name: str
+    player: int
+    size: int
+    version: int
+    def __init__(self, player: _Optional[int] = ..., name: _Optional[str] = ..., version: _Optional[int] = ..., hash: _Optional[bytes] = ..., size: _Optional[int] = ...) -> None: ...
 
 class OutCause(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []

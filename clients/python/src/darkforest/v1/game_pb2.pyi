@@ -95,12 +95,14 @@ class Refusals(_message.Message):
     def __init__(self, seat: _Optional[int] = ..., late: _Optional[int] = ..., invalid: _Optional[int] = ..., not_first: _Optional[int] = ...) -> None: ...
 
 class Seat(_message.Message):
-    __slots__ = ["name", "player"]
+    __slots__ = ["name", "player", "version"]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PLAYER_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
     name: str
     player: int
-    def __init__(self, player: _Optional[int] = ..., name: _Optional[str] = ...) -> None: ...
+    version: int
+    def __init__(self, player: _Optional[int] = ..., name: _Optional[str] = ..., version: _Optional[int] = ...) -> None: ...
 
 class SeatFrame(_message.Message):
     __slots__ = ["death", "kills", "position", "refusals", "score", "view"]

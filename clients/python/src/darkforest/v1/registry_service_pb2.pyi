@@ -256,7 +256,7 @@ class Match(_message.Message):
     def __init__(self, number: _Optional[int] = ..., round: _Optional[int] = ..., state: _Optional[_Union[MatchState, str]] = ..., seats: _Optional[_Iterable[_Union[_game_pb2.Seat, _Mapping]]] = ..., seed_hash: _Optional[bytes] = ..., opened_at: _Optional[int] = ..., ended_at: _Optional[int] = ..., address: _Optional[str] = ..., result: _Optional[_Union[_game_pb2.MatchResult, _Mapping]] = ..., awards: _Optional[_Iterable[_Union[_events_pb2.Award, _Mapping]]] = ..., void_reason: _Optional[str] = ..., has_replay: bool = ..., missed_ticks: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Player(_message.Message):
-    __slots__ = ["active", "address", "banned", "commitment", "ctfd", "deadline", "early_streak", "grace_opens_at", "matches", "mean_points", "name", "nonce", "number", "out_at", "out_cause", "points", "rating", "registered_at", "reward", "survived_seconds"]
+    __slots__ = ["active", "address", "banned", "commitment", "ctfd", "deadline", "early_streak", "grace_opens_at", "matches", "mean_points", "name", "nonce", "number", "out_at", "out_cause", "points", "rating", "registered_at", "reward", "survived_seconds", "version"]
     ACTIVE_FIELD_NUMBER: _ClassVar[int]
     ADDRESS_FIELD_NUMBER: _ClassVar[int]
     BANNED_FIELD_NUMBER: _ClassVar[int]
@@ -277,6 +277,7 @@ class Player(_message.Message):
     REGISTERED_AT_FIELD_NUMBER: _ClassVar[int]
     REWARD_FIELD_NUMBER: _ClassVar[int]
     SURVIVED_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
     active: bool
     address: str
     banned: bool
@@ -297,7 +298,8 @@ class Player(_message.Message):
     registered_at: int
     reward: int
     survived_seconds: int
-    def __init__(self, number: _Optional[int] = ..., name: _Optional[str] = ..., address: _Optional[str] = ..., active: bool = ..., deadline: _Optional[int] = ..., grace_opens_at: _Optional[int] = ..., nonce: _Optional[int] = ..., commitment: _Optional[bytes] = ..., early_streak: _Optional[int] = ..., reward: _Optional[int] = ..., points: _Optional[int] = ..., registered_at: _Optional[int] = ..., survived_seconds: _Optional[int] = ..., out_at: _Optional[int] = ..., out_cause: _Optional[_Union[_events_pb2.OutCause, str]] = ..., banned: bool = ..., ctfd: _Optional[_Union[_events_pb2.CtfdAccount, _Mapping]] = ..., matches: _Optional[int] = ..., mean_points: _Optional[float] = ..., rating: _Optional[_Union[Rating, _Mapping]] = ...) -> None: ...
+    version: int
+    def __init__(self, number: _Optional[int] = ..., name: _Optional[str] = ..., address: _Optional[str] = ..., active: bool = ..., deadline: _Optional[int] = ..., grace_opens_at: _Optional[int] = ..., nonce: _Optional[int] = ..., commitment: _Optional[bytes] = ..., early_streak: _Optional[int] = ..., reward: _Optional[int] = ..., points: _Optional[int] = ..., registered_at: _Optional[int] = ..., survived_seconds: _Optional[int] = ..., out_at: _Optional[int] = ..., out_cause: _Optional[_Union[_events_pb2.OutCause, str]] = ..., banned: bool = ..., ctfd: _Optional[_Union[_events_pb2.CtfdAccount, _Mapping]] = ..., matches: _Optional[int] = ..., mean_points: _Optional[float] = ..., rating: _Optional[_Union[Rating, _Mapping]] = ..., version: _Optional[int] = ...) -> None: ...
 
 class Rating(_message.Message):
     __slots__ = ["cautious", "estimate", "uncertainty"]
@@ -338,7 +340,7 @@ class RegisterResponse(_message.Message):
     def __init__(self, season: _Optional[int] = ..., player: _Optional[_Union[Player, _Mapping]] = ..., token: _Optional[str] = ..., repeat: bool = ..., receipt: _Optional[_Union[_events_pb2.Receipt, _Mapping]] = ...) -> None: ...
 
 class Season(_message.Message):
-    __slots__ = ["active_players", "announcements", "ended_at", "finalised_at", "frozen_at", "head", "id", "matches", "next_deadline", "now", "paused", "players", "rounds", "rules_version", "settings", "state", "treasury", "winner"]
+    __slots__ = ["active_players", "announcements", "ended_at", "finalised_at", "frozen_at", "head", "id", "matches", "next_deadline", "now", "paused", "players", "rounds", "rules_version", "settings", "state", "treasury", "waiting_for", "winner"]
     ACTIVE_PLAYERS_FIELD_NUMBER: _ClassVar[int]
     ANNOUNCEMENTS_FIELD_NUMBER: _ClassVar[int]
     ENDED_AT_FIELD_NUMBER: _ClassVar[int]
@@ -356,6 +358,7 @@ class Season(_message.Message):
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     TREASURY_FIELD_NUMBER: _ClassVar[int]
+    WAITING_FOR_FIELD_NUMBER: _ClassVar[int]
     WINNER_FIELD_NUMBER: _ClassVar[int]
     active_players: int
     announcements: _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]
@@ -374,8 +377,9 @@ class Season(_message.Message):
     settings: _settings_pb2.SeasonSettings
     state: SeasonState
     treasury: int
+    waiting_for: str
     winner: str
-    def __init__(self, id: _Optional[int] = ..., settings: _Optional[_Union[_settings_pb2.SeasonSettings, _Mapping]] = ..., state: _Optional[_Union[SeasonState, str]] = ..., players: _Optional[int] = ..., active_players: _Optional[int] = ..., treasury: _Optional[int] = ..., ended_at: _Optional[int] = ..., winner: _Optional[str] = ..., paused: bool = ..., rounds: _Optional[int] = ..., matches: _Optional[int] = ..., next_deadline: _Optional[int] = ..., head: _Optional[_Union[_events_pb2.Receipt, _Mapping]] = ..., now: _Optional[int] = ..., rules_version: _Optional[int] = ..., finalised_at: _Optional[int] = ..., frozen_at: _Optional[int] = ..., announcements: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., settings: _Optional[_Union[_settings_pb2.SeasonSettings, _Mapping]] = ..., state: _Optional[_Union[SeasonState, str]] = ..., players: _Optional[int] = ..., active_players: _Optional[int] = ..., treasury: _Optional[int] = ..., ended_at: _Optional[int] = ..., winner: _Optional[str] = ..., paused: bool = ..., rounds: _Optional[int] = ..., matches: _Optional[int] = ..., next_deadline: _Optional[int] = ..., head: _Optional[_Union[_events_pb2.Receipt, _Mapping]] = ..., now: _Optional[int] = ..., rules_version: _Optional[int] = ..., finalised_at: _Optional[int] = ..., frozen_at: _Optional[int] = ..., announcements: _Optional[_Iterable[_Union[_events_pb2.Event, _Mapping]]] = ..., waiting_for: _Optional[str] = ...) -> None: ...
 
 class SeasonHeartbeat(_message.Message):
     __slots__ = ["ended", "lapses", "season"]

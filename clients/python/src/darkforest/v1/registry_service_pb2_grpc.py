@@ -158,7 +158,7 @@ class RegistryServiceServicer(object):
 
     def AwaitSeat(self, request, context):
         """Waits for a seat, and ends once it has given one. A seat that you already hold comes at once.
-        Refusals: not_active, ended, no_matches. Role: player.
+        Refusals: not_active, ended, no_matches, submitted_only. Role: player.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

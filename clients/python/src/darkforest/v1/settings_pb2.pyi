@@ -4,6 +4,10 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
+BOTS_CONNECTED: Bots
+BOTS_EITHER: Bots
+BOTS_SUBMITTED: Bots
+BOTS_UNSPECIFIED: Bots
 DESCRIPTOR: _descriptor.FileDescriptor
 LIVE_BOARD_PUBLIC: LiveBoard
 LIVE_BOARD_SPECTATORS: LiveBoard
@@ -99,7 +103,7 @@ class ItemSettings(_message.Message):
     def __init__(self, flag: _Optional[_Union[FlagSettings, _Mapping]] = ..., usp: _Optional[_Union[WeaponSettings, _Mapping]] = ..., ak47: _Optional[_Union[WeaponSettings, _Mapping]] = ..., awp: _Optional[_Union[WeaponSettings, _Mapping]] = ..., droplet: _Optional[_Union[WeaponSettings, _Mapping]] = ..., armor: _Optional[_Union[BoostSettings, _Mapping]] = ..., medkit: _Optional[_Union[BoostSettings, _Mapping]] = ..., sophon: _Optional[_Union[SophonSettings, _Mapping]] = ..., mine: _Optional[_Union[MineSettings, _Mapping]] = ..., foil: _Optional[_Union[FoilSettings, _Mapping]] = ...) -> None: ...
 
 class MatchSettings(_message.Message):
-    __slots__ = ["enabled", "fill_to", "fill_with", "items", "live_board", "lockstep", "map", "max_seats", "max_steps", "min_players", "order", "player", "round_break_ms", "seating", "tick_ms", "ticks"]
+    __slots__ = ["enabled", "fill_to", "fill_with", "items", "live_board", "lockstep", "map", "max_seats", "max_steps", "min_players", "order", "per_hour", "player", "round_break_ms", "seating", "tick_ms", "ticks"]
     ENABLED_FIELD_NUMBER: _ClassVar[int]
     FILL_TO_FIELD_NUMBER: _ClassVar[int]
     FILL_WITH_FIELD_NUMBER: _ClassVar[int]
@@ -111,6 +115,7 @@ class MatchSettings(_message.Message):
     MAX_STEPS_FIELD_NUMBER: _ClassVar[int]
     MIN_PLAYERS_FIELD_NUMBER: _ClassVar[int]
     ORDER_FIELD_NUMBER: _ClassVar[int]
+    PER_HOUR_FIELD_NUMBER: _ClassVar[int]
     PLAYER_FIELD_NUMBER: _ClassVar[int]
     ROUND_BREAK_MS_FIELD_NUMBER: _ClassVar[int]
     SEATING_FIELD_NUMBER: _ClassVar[int]
@@ -127,12 +132,13 @@ class MatchSettings(_message.Message):
     max_steps: int
     min_players: int
     order: Order
+    per_hour: int
     player: PlayerSettings
     round_break_ms: int
     seating: Seating
     tick_ms: int
     ticks: int
-    def __init__(self, enabled: bool = ..., map: _Optional[str] = ..., tick_ms: _Optional[int] = ..., ticks: _Optional[int] = ..., order: _Optional[_Union[Order, str]] = ..., lockstep: bool = ..., min_players: _Optional[int] = ..., max_seats: _Optional[int] = ..., fill_to: _Optional[int] = ..., fill_with: _Optional[_Iterable[str]] = ..., round_break_ms: _Optional[int] = ..., live_board: _Optional[_Union[LiveBoard, str]] = ..., max_steps: _Optional[int] = ..., player: _Optional[_Union[PlayerSettings, _Mapping]] = ..., items: _Optional[_Union[ItemSettings, _Mapping]] = ..., seating: _Optional[_Union[Seating, str]] = ...) -> None: ...
+    def __init__(self, enabled: bool = ..., map: _Optional[str] = ..., tick_ms: _Optional[int] = ..., ticks: _Optional[int] = ..., order: _Optional[_Union[Order, str]] = ..., lockstep: bool = ..., min_players: _Optional[int] = ..., max_seats: _Optional[int] = ..., fill_to: _Optional[int] = ..., fill_with: _Optional[_Iterable[str]] = ..., round_break_ms: _Optional[int] = ..., live_board: _Optional[_Union[LiveBoard, str]] = ..., max_steps: _Optional[int] = ..., player: _Optional[_Union[PlayerSettings, _Mapping]] = ..., items: _Optional[_Union[ItemSettings, _Mapping]] = ..., seating: _Optional[_Union[Seating, str]] = ..., per_hour: _Optional[int] = ...) -> None: ...
 
 class MineSettings(_message.Message):
     __slots__ = ["count"]
@@ -155,11 +161,13 @@ class PlayerSettings(_message.Message):
     def __init__(self, hp: _Optional[int] = ..., armor: _Optional[int] = ..., sight: _Optional[int] = ..., punch_damage: _Optional[int] = ..., punch_range: _Optional[int] = ...) -> None: ...
 
 class SeasonSettings(_message.Message):
-    __slots__ = ["check_in", "ctfd_url", "end", "freeze_seconds", "matches", "mode", "name", "ranking", "registration", "reward", "rounds", "start", "treasury"]
+    __slots__ = ["bots", "check_in", "ctfd_url", "end", "freeze_seconds", "keep_replays_seconds", "matches", "mode", "name", "ranking", "registration", "reward", "rounds", "start", "submissions", "treasury"]
+    BOTS_FIELD_NUMBER: _ClassVar[int]
     CHECK_IN_FIELD_NUMBER: _ClassVar[int]
     CTFD_URL_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
     FREEZE_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    KEEP_REPLAYS_SECONDS_FIELD_NUMBER: _ClassVar[int]
     MATCHES_FIELD_NUMBER: _ClassVar[int]
     MODE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -168,11 +176,14 @@ class SeasonSettings(_message.Message):
     REWARD_FIELD_NUMBER: _ClassVar[int]
     ROUNDS_FIELD_NUMBER: _ClassVar[int]
     START_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
     TREASURY_FIELD_NUMBER: _ClassVar[int]
+    bots: Bots
     check_in: CheckInSettings
     ctfd_url: str
     end: int
     freeze_seconds: int
+    keep_replays_seconds: int
     matches: MatchSettings
     mode: Mode
     name: str
@@ -181,8 +192,9 @@ class SeasonSettings(_message.Message):
     reward: int
     rounds: int
     start: int
+    submissions: SubmissionSettings
     treasury: int
-    def __init__(self, name: _Optional[str] = ..., start: _Optional[int] = ..., mode: _Optional[_Union[Mode, str]] = ..., end: _Optional[int] = ..., registration: _Optional[_Union[Registration, str]] = ..., treasury: _Optional[int] = ..., reward: _Optional[int] = ..., check_in: _Optional[_Union[CheckInSettings, _Mapping]] = ..., matches: _Optional[_Union[MatchSettings, _Mapping]] = ..., ctfd_url: _Optional[str] = ..., ranking: _Optional[_Union[RankBy, str]] = ..., freeze_seconds: _Optional[int] = ..., rounds: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., start: _Optional[int] = ..., mode: _Optional[_Union[Mode, str]] = ..., end: _Optional[int] = ..., registration: _Optional[_Union[Registration, str]] = ..., treasury: _Optional[int] = ..., reward: _Optional[int] = ..., check_in: _Optional[_Union[CheckInSettings, _Mapping]] = ..., matches: _Optional[_Union[MatchSettings, _Mapping]] = ..., ctfd_url: _Optional[str] = ..., ranking: _Optional[_Union[RankBy, str]] = ..., freeze_seconds: _Optional[int] = ..., rounds: _Optional[int] = ..., bots: _Optional[_Union[Bots, str]] = ..., submissions: _Optional[_Union[SubmissionSettings, _Mapping]] = ..., keep_replays_seconds: _Optional[int] = ...) -> None: ...
 
 class SophonSettings(_message.Message):
     __slots__ = ["count", "sight"]
@@ -191,6 +203,20 @@ class SophonSettings(_message.Message):
     count: int
     sight: int
     def __init__(self, count: _Optional[int] = ..., sight: _Optional[int] = ...) -> None: ...
+
+class SubmissionSettings(_message.Message):
+    __slots__ = ["close", "memory_bytes", "setup_cpu_ms", "tick_cpu_ms", "upload_bytes"]
+    CLOSE_FIELD_NUMBER: _ClassVar[int]
+    MEMORY_BYTES_FIELD_NUMBER: _ClassVar[int]
+    SETUP_CPU_MS_FIELD_NUMBER: _ClassVar[int]
+    TICK_CPU_MS_FIELD_NUMBER: _ClassVar[int]
+    UPLOAD_BYTES_FIELD_NUMBER: _ClassVar[int]
+    close: int
+    memory_bytes: int
+    setup_cpu_ms: int
+    tick_cpu_ms: int
+    upload_bytes: int
+    def __init__(self, tick_cpu_ms: _Optional[int] = ..., setup_cpu_ms: _Optional[int] = ..., memory_bytes: _Optional[int] = ..., upload_bytes: _Optional[int] = ..., close: _Optional[int] = ...) -> None: ...
 
 class WeaponSettings(_message.Message):
     __slots__ = ["count", "damage", "range"]
@@ -201,6 +227,9 @@ class WeaponSettings(_message.Message):
     damage: int
     range: int
     def __init__(self, count: _Optional[int] = ..., damage: _Optional[int] = ..., range: _Optional[int] = ...) -> None: ...
+
+class Bots(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
 
 class RankBy(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []
