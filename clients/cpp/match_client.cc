@@ -3,19 +3,20 @@
 #include "clients/cpp/connection.h"
 #include "common/base/status.h"
 #include "darkforest/v1/match_service.grpc.pb.h"
+#include "darkforest/v1/runner_match_service.grpc.pb.h"
 
 namespace darkforest {
 namespace {
 
 using MatchStub = v1::MatchService::Stub;
 
-template <typename Request, typename Response>
+template <typename Request, typename Response, typename Stub = MatchStub>
 class GrpcStream : public TwoWayStream<Request, Response> {
  public:
   using Stream = std::unique_ptr<grpc::ClientReaderWriter<Request, Response>>;
 
   GrpcStream(std::shared_ptr<const Connection> connection, const ClientOptions& options,
-             Stream (MatchStub::*open)(grpc::ClientContext*))
+             Stream (Stub::*open)(grpc::ClientContext*))
       : connection_(std::move(connection)),
         stub_(connection_->channel()),
         context_(options),
@@ -30,7 +31,7 @@ class GrpcStream : public TwoWayStream<Request, Response> {
 
  private:
   std::shared_ptr<const Connection> connection_;
-  MatchStub stub_;
+  Stub stub_;
   CallContext context_;
   Stream stream_;
 };
@@ -53,6 +54,12 @@ std::unique_ptr<PlayStream> MatchClient::Play() const {
 std::unique_ptr<PracticeStream> MatchClient::Practice() const {
   return std::make_unique<GrpcStream<v1::PracticeRequest, v1::PracticeResponse>>(
       connection_, options_, &MatchStub::Practice);
+}
+
+std::unique_ptr<RunMatchesStream> MatchClient::RunMatches() const {
+  using Stub = v1::RunnerMatchService::Stub;
+  return std::make_unique<GrpcStream<v1::RunMatchesRequest, v1::RunMatchesResponse, Stub>>(
+      connection_, options_, &Stub::RunMatches);
 }
 
 absl::Status MatchClient::Watch(

@@ -6,6 +6,7 @@
 #include "absl/status/statusor.h"
 #include "clients/cpp/client_options.h"
 #include "darkforest/v1/match_service.pb.h"
+#include "darkforest/v1/runner_match_service.pb.h"
 
 namespace darkforest {
 
@@ -31,8 +32,9 @@ class TwoWayStream {
 
 using PlayStream = TwoWayStream<v1::PlayRequest, v1::PlayResponse>;
 using PracticeStream = TwoWayStream<v1::PracticeRequest, v1::PracticeResponse>;
+using RunMatchesStream = TwoWayStream<v1::RunMatchesRequest, v1::RunMatchesResponse>;
 
-// The calls of MatchService, each tried once. Any thread may call, and copies share one connection.
+// The match service's calls, each tried once. Any thread may call, and copies share one connection.
 class MatchClient {
  public:
   // `address` is "host:port". The options about seasons, receipts and time do not apply.
@@ -40,6 +42,7 @@ class MatchClient {
 
   std::unique_ptr<PlayStream> Play() const;
   std::unique_ptr<PracticeStream> Practice() const;
+  std::unique_ptr<RunMatchesStream> RunMatches() const;
 
   // Gives `on_message` each message of the stream, keep-alives included, until the stream ends or
   // `on_message` fails.

@@ -9,12 +9,16 @@
 #include "common/system/entropy.h"
 #include "darkforest/v1/admin_service.grpc.pb.h"
 #include "darkforest/v1/registry_service.grpc.pb.h"
+#include "darkforest/v1/runner_service.grpc.pb.h"
+#include "darkforest/v1/submission_service.grpc.pb.h"
 
 namespace darkforest {
 namespace {
 
 using RegistryStub = v1::RegistryService::Stub;
 using AdminStub = v1::AdminService::Stub;
+using SubmissionStub = v1::SubmissionService::Stub;
+using RunnerStub = v1::RunnerService::Stub;
 
 template <typename Request>
 void CompleteRequest(const ClientOptions& options, Request& request) {
@@ -231,6 +235,49 @@ absl::StatusOr<v1::PruneReplaysResponse> RegistryClient::PruneReplays(
 absl::StatusOr<v1::SetRandomResponse> RegistryClient::SetRandom(
     v1::SetRandomRequest request) const {
   return Call(&AdminStub::SetRandom, std::move(request));
+}
+
+absl::StatusOr<v1::SubmitResponse> RegistryClient::Submit(v1::SubmitRequest request) const {
+  return Call(&SubmissionStub::Submit, std::move(request));
+}
+
+absl::StatusOr<v1::ListVersionsResponse> RegistryClient::ListVersions(
+    v1::ListVersionsRequest request) const {
+  return Call(&SubmissionStub::ListVersions, std::move(request));
+}
+
+absl::StatusOr<v1::GetVersionResponse> RegistryClient::GetVersion(
+    v1::GetVersionRequest request) const {
+  return Call(&SubmissionStub::GetVersion, std::move(request));
+}
+
+absl::StatusOr<v1::GetBotLogResponse> RegistryClient::GetBotLog(
+    v1::GetBotLogRequest request) const {
+  return Call(&SubmissionStub::GetBotLog, std::move(request));
+}
+
+absl::StatusOr<v1::ListLanguagesResponse> RegistryClient::ListLanguages(
+    v1::ListLanguagesRequest request) const {
+  return Call(&SubmissionStub::ListLanguages, std::move(request));
+}
+
+absl::StatusOr<v1::AwaitWorkResponse> RegistryClient::AwaitWork(
+    v1::AwaitWorkRequest request) const {
+  return Call(&RunnerStub::AwaitWork, std::move(request));
+}
+
+absl::StatusOr<v1::FinishCheckResponse> RegistryClient::FinishCheck(
+    v1::FinishCheckRequest request) const {
+  return Call(&RunnerStub::FinishCheck, std::move(request));
+}
+
+absl::StatusOr<v1::GetBuildResponse> RegistryClient::GetBuild(v1::GetBuildRequest request) const {
+  return Call(&RunnerStub::GetBuild, std::move(request));
+}
+
+absl::StatusOr<v1::StoreBotLogsResponse> RegistryClient::StoreBotLogs(
+    v1::StoreBotLogsRequest request) const {
+  return Call(&RunnerStub::StoreBotLogs, std::move(request));
 }
 
 absl::StatusOr<v1::Assignment> RegistryClient::AwaitSeat(

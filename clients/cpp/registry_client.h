@@ -8,6 +8,8 @@
 #include "clients/cpp/client_options.h"
 #include "darkforest/v1/admin_service.pb.h"
 #include "darkforest/v1/registry_service.pb.h"
+#include "darkforest/v1/runner_service.pb.h"
+#include "darkforest/v1/submission_service.pb.h"
 
 namespace darkforest {
 
@@ -18,8 +20,8 @@ struct ReplayFile {
   std::string bytes;
 };
 
-// Every call of RegistryService and AdminService; the .proto files say what each does. Any thread
-// may call, and copies share one connection.
+// Every call of the registry's but HostingService's; the .proto files say what each does. Any
+// thread may call, and copies share one connection.
 //
 // A call blocks, has a deadline, and is sent again while the registry is unavailable, for as long
 // as the options' patience. That is safe, because a request is completed once, before the first
@@ -76,6 +78,17 @@ class RegistryClient {
   Reply<v1::PruneReplaysResponse> PruneReplays(v1::PruneReplaysRequest request) const;
   Reply<v1::SetRandomResponse> SetRandom(v1::SetRandomRequest request) const;
 
+  Reply<v1::SubmitResponse> Submit(v1::SubmitRequest request) const;
+  Reply<v1::ListVersionsResponse> ListVersions(v1::ListVersionsRequest request = {}) const;
+  Reply<v1::GetVersionResponse> GetVersion(v1::GetVersionRequest request) const;
+  Reply<v1::GetBotLogResponse> GetBotLog(v1::GetBotLogRequest request) const;
+  Reply<v1::ListLanguagesResponse> ListLanguages(v1::ListLanguagesRequest request = {}) const;
+
+  Reply<v1::AwaitWorkResponse> AwaitWork(v1::AwaitWorkRequest request) const;
+  Reply<v1::FinishCheckResponse> FinishCheck(v1::FinishCheckRequest request) const;
+  Reply<v1::GetBuildResponse> GetBuild(v1::GetBuildRequest request) const;
+  Reply<v1::StoreBotLogsResponse> StoreBotLogs(v1::StoreBotLogsRequest request) const;
+
   // Waits for a seat, for however long that takes, and tells `on_waiting` why there is none yet.
   // It is tried once.
   Reply<v1::Assignment> AwaitSeat(v1::AwaitSeatRequest request,
@@ -100,6 +113,9 @@ class RegistryClient {
 
   // The whole replay of a match, or with 0 of the last one scored.
   Reply<ReplayFile> WholeReplay(uint32_t match) const;
+
+  // The whole build of a version.
+  Reply<std::string> WholeBuild(const v1::VersionId& id) const;
 
   // The number of the season that `text` gives by number or by name; 0 if `text` is empty.
   Reply<uint32_t> FindSeason(absl::string_view text) const;

@@ -85,6 +85,17 @@ absl::StatusOr<ReplayFile> RegistryClient::WholeReplay(uint32_t match) const {
   }
 }
 
+absl::StatusOr<std::string> RegistryClient::WholeBuild(const v1::VersionId& id) const {
+  v1::GetBuildRequest request;
+  *request.mutable_id() = id;
+  for (std::string build;; request.set_offset(build.size())) {
+    DF_ASSIGN_OR_RETURN(const v1::GetBuildResponse part, GetBuild(request));
+    build += part.data();
+    if (build.size() >= part.size()) return build;
+    if (part.data().empty()) return absl::DataLossError("the registry sent only part of a build");
+  }
+}
+
 absl::StatusOr<uint32_t> RegistryClient::FindSeason(absl::string_view text) const {
   uint32_t number = 0;
   if (text.empty() || absl::SimpleAtoi(text, &number)) return number;

@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "common/base/check.h"
 #include "common/base/status.h"
+#include "common/game/bot_files.h"
 #include "common/game/limits.h"
 #include "common/game/map.h"
 #include "common/game/names.h"
@@ -16,7 +17,9 @@
 #include "services/match/replay/playback.h"
 #include "services/match/replay/replay.h"
 #include "tests/tools/audit/history.h"
+#include "tests/tools/bot_files/archives.h"
 #include "tools/audit/export_file.h"
+#include "tools/bot_files/bot_files.h"
 #include "tools/organiser/season_file.h"
 #include "tools/organiser/season_template.h"
 #include "tools/organiser/team_list.h"
@@ -124,6 +127,22 @@ Examples Exports() {
   return {audit::HonestHistory().Export(), audit::History(game, {}).Export()};
 }
 
+absl::Status ParseBotArchive(absl::string_view input) {
+  constexpr int64_t kLimit = 1 << 16;
+  DF_ASSIGN_OR_RETURN(const GatheredBot bot, UnpackBot("bot.zip", input, kLimit));
+  DF_CHECK(CheckBotFiles(bot.files, kLimit, limits::kUploadFiles).ok());
+  return absl::OkStatus();
+}
+
+Examples BotArchives() {
+  const std::vector<Packed> folder = {{"a/bot.toml", "build = 'make'\r\nrun = './bot'\r\n"},
+                                      {"a/.gitignore", "*.log\n!b/c\n/d/\n"},
+                                      {"a/b/go.sh", "#!/bin/sh\r\n"},
+                                      {"a/.venv/l", "b", AE_IFLNK}};
+  return {ArchiveOf(Packing::kZip, folder), ArchiveOf(Packing::kTar, folder),
+          ArchiveOf(Packing::kTarGz, {{"./Main.java", "class Main {}"}})};
+}
+
 }  // namespace
 
 std::vector<Target> AllTargets() {
@@ -133,7 +152,8 @@ std::vector<Target> AllTargets() {
           {"replay_contents", ParseReplayContents, ReplayContents},
           {"season_file", ParseSeasonFile, SeasonFiles},
           {"team_list", ParseTeams, TeamLists},
-          {"export", ParseExport, Exports}};
+          {"export", ParseExport, Exports},
+          {"bot_archive", ParseBotArchive, BotArchives}};
 }
 
 }  // namespace darkforest::fuzz

@@ -1,0 +1,1 @@
+darkforest_test(bot_files bot_files)

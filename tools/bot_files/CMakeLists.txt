@@ -1,0 +1,1 @@
+darkforest_library(bot_files pipes starters PkgConfig::archive)
