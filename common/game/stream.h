@@ -43,6 +43,10 @@ class Stream {
   // Sends what is queued and then `status`.
   virtual void Finish(const absl::Status& status) = 0;
 
+  // Frees the stream from the limits on a token's streams, unread messages and the size of a
+  // player's message. It is for a part of the system whose token the service has checked.
+  virtual void Trust() {}
+
   // False after Finish or `on_closed`.
   virtual bool open() const = 0;
 

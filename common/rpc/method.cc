@@ -1,16 +1,20 @@
 #include "common/rpc/method.h"
 
+#include <algorithm>
+
 #include "common/base/status.h"
+#include "common/game/limits.h"
 #include "common/rpc/wire.h"
 
 namespace darkforest {
 
-absl::Status Method::Parse(grpc::ByteBuffer& buffer) {
-  if (const size_t bytes = buffer.Length(); bytes > options.most_bytes) {
+absl::Status Method::Parse(grpc::ByteBuffer& buffer, bool trusted) {
+  const size_t most_bytes =
+      std::max<size_t>(options.most_bytes, trusted ? limits::kRequestBytes : 0);
+  if (const size_t bytes = buffer.Length(); bytes > most_bytes) {
     buffer.Clear();
     return Refusal(absl::StatusCode::kResourceExhausted, "message_too_large", "a message to ",
-                   rule.method, " may have ", options.most_bytes, " bytes, and this one has ",
-                   bytes);
+                   rule.method, " may have ", most_bytes, " bytes, and this one has ", bytes);
   }
   if (ParseBuffer(buffer, *request)) return absl::OkStatus();
   return Refusal(absl::StatusCode::kInvalidArgument, "invalid_message", "this is not a ",

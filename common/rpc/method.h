@@ -22,7 +22,7 @@ struct Method {
   bool streams() const { return std::holds_alternative<RpcServer::StreamHandler>(handler); }
 
   // Parses `buffer` into `request`. Refuses with `message_too_large` or `invalid_message`.
-  absl::Status Parse(grpc::ByteBuffer& buffer);
+  absl::Status Parse(grpc::ByteBuffer& buffer, bool trusted = false);
 
   prometheus::Counter& CallsEndedWith(absl::StatusCode code, Metrics& metrics);
 

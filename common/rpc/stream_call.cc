@@ -80,6 +80,13 @@ class ServedStream final : public ServerCall,
     if (open()) BeginEnding(status);
   }
 
+  void Trust() override {
+    if (!open()) return;
+    trusted_ = true;
+    account_->is_trusted = true;
+    dispatcher_.gate().CloseStream(ticket_);
+  }
+
   void OnReadsDone(std::function<void()> callback) override { Keep(on_reads_done_, callback); }
   void OnDrained(std::function<void()> callback) override { Keep(on_drained_, callback); }
   void OnClosed(std::function<void()> on_closed) override { Keep(on_closed_, on_closed); }
@@ -135,7 +142,7 @@ class ServedStream final : public ServerCall,
       return BeginEnding(Refusal(absl::StatusCode::kInvalidArgument, "invalid_message",
                                  "the stream ended before its first message"));
     }
-    if (const absl::Status parsed = method_.Parse(rpc_->incoming); !parsed.ok()) {
+    if (const absl::Status parsed = method_.Parse(rpc_->incoming, trusted_); !parsed.ok()) {
       return Abort(parsed);
     }
     if (open()) return PassOnMessage();
@@ -237,6 +244,7 @@ class ServedStream final : public ServerCall,
   Dispatcher& dispatcher_;
   Method& method_;
   State state_ = State::kUnused;
+  bool trusted_ = false;
   // Which operations are in flight.
   bool reading_ = false;
   bool writing_ = false;

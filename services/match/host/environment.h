@@ -49,6 +49,19 @@ class RegistryLink {
   virtual void Call(const v1::ReleaseMatchesRequest&, Done<v1::ReleaseMatchesResponse>) = 0;
 };
 
+// What a host holds at one moment.
+struct Holdings {
+  int matches = 0;
+  // The seats of living players, by how they are played.
+  int connected_seats = 0;
+  int absent_seats = 0;
+  int submitted_seats = 0;
+  int runners = 0;
+  // Matches whose submitted bots no runner holds, and those held up by the runner that does.
+  int matches_without_runner = 0;
+  int matches_with_late_runner = 0;
+};
+
 // What an operator gets to know.
 class Monitor {
  public:
@@ -61,8 +74,8 @@ class Monitor {
   virtual void ChainsAccepted(int /*chains*/) {}
   virtual void ChainRefused(v1::VerdictKind /*kind*/) {}
   virtual void TookOver() {}
-  // Every second. `seats` are those of living players, of whom `connected` have a stream.
-  virtual void Holding(int /*matches*/, int /*seats*/, int /*connected*/) {}
+  // Every second.
+  virtual void Holding(const Holdings& /*holdings*/) {}
 };
 
 // Each part must outlive the host.

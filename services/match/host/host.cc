@@ -28,8 +28,9 @@ Host::Host(const Environment& environment, std::string address, const Bytes32& s
       entropy_(seed),
       id_(ToHex(AsView(entropy_.NextBytes32()).substr(0, 16))),
       address_(std::move(address)),
+      runners_(environment),
       writer_(environment),
-      pacer_(environment, writer_, entropy_),
+      pacer_(environment, writer_, runners_, entropy_),
       lobby_(environment.scheduler, writer_, std::bind_front(&Host::Find, this),
              std::bind_front(&Host::IsLoading, this)),
       claim_again_(environment.scheduler.NewAlarm([this] { Claim(); })),
@@ -127,7 +128,7 @@ void Host::OnLoaded(const MatchKey& key, absl::StatusOr<LoadedMatch> loaded) {
     return environment_.monitor.Warn(
         absl::StrCat("cannot run ", NameOf(held.lease), ": ", loaded.status().message()));
   }
-  held.match = std::make_shared<LiveMatch>(environment_, *std::move(loaded), [this, key] {
+  held.match = std::make_shared<LiveMatch>(environment_, runners_, *std::move(loaded), [this, key] {
     if (std::shared_ptr<LiveMatch> match = Find(key)) pacer_.Add(std::move(match));
   });
   lobby_.Recheck();
@@ -155,15 +156,25 @@ void Host::SweepAndRenew() {
   });
   lobby_.Sweep();
   RenewLeases();
+  ReportHoldings();
+}
 
-  Players::Count total;
+void Host::ReportHoldings() {
+  Holdings holdings = {.matches = static_cast<int>(held_.size()), .runners = runners_.Sweep()};
   for (const auto& [key, held] : held_) {
     if (!held.match) continue;
     const Players::Count count = held.match->players().count();
-    total.seats += count.seats;
-    total.connected += count.connected;
+    holdings.connected_seats += count.connected;
+    holdings.absent_seats += count.seats - count.connected;
+    const SubmittedSeats& submitted = held.match->submitted();
+    holdings.submitted_seats += submitted.count();
+    if (submitted.runner() == nullptr) {
+      if (submitted.count() > 0) ++holdings.matches_without_runner;
+    } else if (held.match->phase() == Phase::kAwaitingRunner) {
+      ++holdings.matches_with_late_runner;
+    }
   }
-  environment_.monitor.Holding(held_.size(), total.seats, total.connected);
+  environment_.monitor.Holding(holdings);
 }
 
 // The lease of a stuck match is not renewed, so that the registry moves the match or voids it.
@@ -174,6 +185,7 @@ void Host::RenewLeases() {
   for (const auto& [key, held] : held_) {
     const std::shared_ptr<LiveMatch>& match = held.match;
     if (match && !match->stuck() && now - match->renewed_at() >= kRenewAfter) live.push_back(match);
+    if (match) match->SendPlayersAwayIfUnrenewedSince(now - kSendAwayAfter);
     if (held.loader) *loading.add_writes()->mutable_lease() = held.lease;
   }
   if (!live.empty()) writer_.Renew(live, [](bool /*renewed*/) {});

@@ -17,6 +17,7 @@
 #include "services/match/host/lobby.h"
 #include "services/match/host/match_loader.h"
 #include "services/match/host/pacer.h"
+#include "services/match/host/runner_desk.h"
 #include "services/match/host/tick_writer.h"
 
 namespace darkforest::host {
@@ -34,6 +35,8 @@ class Host {
   // Each takes over a stream whose first message has come.
   void Play(const v1::PlayRequest& first, std::shared_ptr<Stream> stream);
   void Watch(const v1::WatchRequest& request, std::shared_ptr<Stream> stream);
+  // The same for a runner, whose token has been checked.
+  void RunMatches(std::shared_ptr<Stream> stream) { runners_.Enter(std::move(stream)); }
 
   // Stops claiming, and hands each match back once its current tick is stored. A tick that would
   // take longer than kLeaveWithin is left for the next host to play. `done` runs when all are back,
@@ -60,6 +63,7 @@ class Host {
   bool IsLoading(const MatchKey& key) const;
   void SweepAndRenew();
   void RenewLeases();
+  void ReportHoldings();
   void HandBack();
   void Release(const std::vector<MatchKey>& keys);
 
@@ -67,6 +71,8 @@ class Host {
   Random entropy_;
   std::string id_;
   std::string address_;
+  // It outlives the matches, which the members below hold.
+  RunnerDesk runners_;
   TickWriter writer_;
   Pacer pacer_;
   Lobby lobby_;

@@ -1,5 +1,6 @@
 #include "services/match/host/live_match.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -24,7 +25,7 @@ absl::Status RegistryAway() {
                  "this match service cannot reach the registry; call AwaitSeat again");
 }
 
-LiveMatch::LiveMatch(const Environment& environment, LoadedMatch loaded,
+LiveMatch::LiveMatch(const Environment& environment, RunnerDesk& runners, LoadedMatch loaded,
                      std::function<void()> on_gathered)
     : environment_(environment),
       lease_(std::move(loaded.lease)),
@@ -32,11 +33,14 @@ LiveMatch::LiveMatch(const Environment& environment, LoadedMatch loaded,
       recording_(std::move(loaded.recording)),
       players_(environment, recording_, [this] { OnChange(); }),
       house_(environment.scheduler, replay(), std::move(loaded.house_bots), [this] { OnChange(); }),
+      submitted_(environment, runners, recording_, std::move(loaded.submitted_bots),
+                 [this] { OnChange(); }),
       audience_(environment.scheduler, recording_),
       on_gathered_(std::move(on_gathered)),
       wait_over_(environment.scheduler.NewAlarm([this] { OnWaitOver(); })) {
   const TickNumber tick = recording_.match().tick();
   players_.SetAccess(access_);
+  submitted_.SetAccess(access_);
   house_.Prepare(tick);
   audience_.Show(tick);
   Gather(kWaitToJoin);
@@ -50,11 +54,22 @@ void LiveMatch::OpenTick(Random& entropy, std::function<void()> on_answered) {
   phase_ = Phase::kOpen;
   on_answered_ = std::move(on_answered);
   players_.OpenTick(entropy);
+  submitted_.OpenTick();
+}
+
+void LiveMatch::AwaitRunner(std::function<void()> on_answered) {
+  phase_ = Phase::kAwaitingRunner;
+  on_answered_ = std::move(on_answered);
+  window_input_ = players_.CloseWindow();
+  window_ended_at_ = environment_.scheduler.Now();
 }
 
 v1::TickWrite LiveMatch::CloseTick() {
+  TickInput input =
+      phase_ == Phase::kOpen ? players_.CloseWindow() : std::exchange(window_input_, {});
   phase_ = Phase::kStoring;
-  TickInput input = players_.CloseTick();
+  players_.AppendRemovals(input);
+  submitted_.CloseTick(input);
   // House bots move last, since they have no network delay and would otherwise always be first.
   house_.AppendMoves(input.moves);
   recording_.Play(input);
@@ -68,6 +83,8 @@ v1::TickWrite LiveMatch::Renewal() const {
   v1::TickWrite write;
   *write.mutable_lease() = lease_;
   write.set_access_revision(access_.revision());
+  write.set_waits_for_runner(phase_ == Phase::kAwaitingRunner &&
+                             environment_.scheduler.Now() - window_ended_at_ >= kLongWaitForRunner);
   return write;
 }
 
@@ -91,6 +108,7 @@ void LiveMatch::Acknowledge(const v1::TickAck& ack, uint64_t call) {
   if (!ack.has_access()) return;
   const v1::MatchAccess before = std::exchange(access_, ack.access());
   players_.SetAccess(access_);
+  submitted_.SetAccess(access_);
   audience_.Revoke(access_);
   audience_.ShowNewNames(before, access_);
   OnChange();
@@ -98,7 +116,9 @@ void LiveMatch::Acknowledge(const v1::TickAck& ack, uint64_t call) {
 
 void LiveMatch::TickStored() {
   if (phase_ != Phase::kStoring) return;
+  stuck_ = false;
   players_.Announce();
+  submitted_.Announce();
   if (recording_.match().over()) {
     audience_.ShowResult();
     return End(absl::OkStatus());
@@ -110,7 +130,20 @@ void LiveMatch::TickStored() {
 }
 
 void LiveMatch::SendPlayersAway() {
-  if (std::exchange(players_sent_away_, true)) return;
+  if (std::exchange(stuck_, true)) return;
+  // The runner may need its memory for the same match on another host.
+  submitted_.Withdraw();
+  DismissUntilRegistryIsBack();
+}
+
+void LiveMatch::SendPlayersAwayIfUnrenewedSince(absl::Time time) {
+  if (phase_ == Phase::kAwaitingRunner && std::max(renewed_at_, window_ended_at_) <= time) {
+    DismissUntilRegistryIsBack();
+  }
+}
+
+void LiveMatch::DismissUntilRegistryIsBack() {
+  players_sent_away_ = true;
   players_.Dismiss(RegistryAway());
   audience_.Dismiss(RegistryAway());
 }
@@ -119,7 +152,14 @@ void LiveMatch::End(const absl::Status& status) {
   phase_ = Phase::kEnded;
   wait_over_->Cancel();
   players_.Dismiss(status);
+  submitted_.Withdraw();
   audience_.Dismiss(status);
+}
+
+bool LiveMatch::ClosesTickBy(absl::Time time) const {
+  if (phase_ != Phase::kOpen) return phase_ == Phase::kStoring;
+  return players_.closes_at() < time &&
+         (submitted_.runner() != nullptr || submitted_.AllAnswered());
 }
 
 bool LiveMatch::Knows(const Bytes32& token_hash) const {
@@ -153,7 +193,8 @@ void LiveMatch::OnChange() {
   if ((phase_ == Phase::kGathering && players_.AllConnected()) ||
       (phase_ == Phase::kCatchingUp && CaughtUp())) {
     wait_over_->SetAt(environment_.scheduler.Now());
-  } else if (phase_ == Phase::kOpen && settings().lockstep() && AllAnswered()) {
+  } else if ((phase_ == Phase::kOpen && settings().lockstep() && AllAnswered()) ||
+             (phase_ == Phase::kAwaitingRunner && submitted_.AllAnswered())) {
     on_answered_();
   }
 }

@@ -15,6 +15,8 @@
 #include "services/match/host/environment.h"
 #include "services/match/host/house_seats.h"
 #include "services/match/host/players.h"
+#include "services/match/host/runner_desk.h"
+#include "services/match/host/submitted_seats.h"
 #include "services/match/replay/recording.h"
 
 namespace darkforest::host {
@@ -26,6 +28,9 @@ inline constexpr absl::Duration kWaitToJoin = absl::Seconds(3);
 inline constexpr absl::Duration kWaitToCatchUp = absl::Seconds(10);
 // Before the first tick it waits instead, for at most this long, for those who asked to set up.
 inline constexpr absl::Duration kWaitToSetUp = absl::Seconds(5);
+// A match that has waited this long for a runner tells the registry so, which then does not blame
+// it if its host goes down. One that brings its host down as soon as it is played is still voided.
+inline constexpr absl::Duration kLongWaitForRunner = absl::Seconds(5);
 
 // A claimed match with its stored ticks played.
 struct LoadedMatch {
@@ -33,6 +38,7 @@ struct LoadedMatch {
   v1::MatchAccess access;
   Recording recording;
   std::vector<SeatedBot> house_bots;
+  SubmittedBots submitted_bots;
 };
 
 // "season 1, match 2".
@@ -48,12 +54,23 @@ absl::Status RegistryAway();
 //   kGathering ─▶ kCatchingUp ─▶ kBetweenTicks ─OpenTick─▶ kOpen ─CloseTick─▶ kStoring ─▶ kEnded
 //       ▲                              ▲                                         │ TickStored
 //       └──────────────────────────────┴─────────────────────────────────────────┘
+//
+// A tick whose window ends before its runner has answered goes from kOpen to kAwaitingRunner.
 class LiveMatch {
  public:
-  enum class Phase { kGathering, kCatchingUp, kBetweenTicks, kOpen, kStoring, kEnded };
+  enum class Phase {
+    kGathering,
+    kCatchingUp,
+    kBetweenTicks,
+    kOpen,
+    kAwaitingRunner,
+    kStoring,
+    kEnded
+  };
 
   // `on_gathered` runs, later, each time that the match leaves kCatchingUp and needs pacing.
-  LiveMatch(const Environment& environment, LoadedMatch loaded, std::function<void()> on_gathered);
+  LiveMatch(const Environment& environment, RunnerDesk& runners, LoadedMatch loaded,
+            std::function<void()> on_gathered);
 
   void Join(const v1::Join& join, std::shared_ptr<Stream> stream);
   void Watch(std::shared_ptr<Stream> stream) { audience_.Admit(std::move(stream), access_); }
@@ -61,6 +78,9 @@ class LiveMatch {
   // Sends the views. In lockstep, `on_answered` runs once everyone has answered them.
   void OpenTick(Random& entropy, std::function<void()> on_answered);
   void set_closes_at(absl::Time closes_at) { players_.set_closes_at(closes_at); }
+
+  // Ends the window of the connected bots. `on_answered` runs once the runner has answered too.
+  void AwaitRunner(std::function<void()> on_answered);
 
   // Plays the tick, and gives the write that stores it. The last tick's lacks only the replay.
   v1::TickWrite CloseTick();
@@ -78,6 +98,10 @@ class LiveMatch {
   // match by now. If it is stored after all, the match gathers again.
   void SendPlayersAway();
 
+  // Does the same for a match that waits for a runner, and whose lease has not been renewed since
+  // `time`. It stores no tick, and so would not otherwise notice that the registry is away.
+  void SendPlayersAwayIfUnrenewedSince(absl::Time time);
+
   // Ends every stream with `status`. Nothing more happens to the match.
   void End(const absl::Status& status);
 
@@ -86,15 +110,16 @@ class LiveMatch {
   const Replay& replay() const { return recording_.replay(); }
   const v1::MatchSettings& settings() const { return replay().header.settings(); }
   const Players& players() const { return players_; }
-  bool AllAnswered() const { return house_.ready() && players_.AllAnswered(); }
-  // Whether a tick is being stored, or is open and closes by then.
-  bool ClosesTickBy(absl::Time time) const {
-    return phase_ == Phase::kStoring || (phase_ == Phase::kOpen && players_.closes_at() < time);
-  }
+  const SubmittedSeats& submitted() const { return submitted_; }
+  // Whether the connected bots and the house bots have answered, and whether the runner has too.
+  bool NeedsNoMoreWindow() const { return house_.ready() && players_.AllAnswered(); }
+  bool AllAnswered() const { return submitted_.AllAnswered() && NeedsNoMoreWindow(); }
+  // Whether a tick is being stored, or is open and may close by then.
+  bool ClosesTickBy(absl::Time time) const;
   // Whether the token was a player's or a spectator's when the registry last answered.
   bool Knows(const Bytes32& token_hash) const;
   // Whether its players were sent away because a tick could not be stored.
-  bool stuck() const { return players_sent_away_; }
+  bool stuck() const { return stuck_; }
   // When the registry last answered for the lease.
   absl::Time renewed_at() const { return renewed_at_; }
 
@@ -104,6 +129,7 @@ class LiveMatch {
   bool CaughtUp();
   void OnWaitOver();
   void OnChange();
+  void DismissUntilRegistryIsBack();
 
   Environment environment_;
   v1::Lease lease_;
@@ -113,8 +139,13 @@ class LiveMatch {
   Recording recording_;
   Players players_;
   HouseSeats house_;
+  SubmittedSeats submitted_;
   Audience audience_;
   Phase phase_ = Phase::kGathering;
+  // In kAwaitingRunner: what the connected bots sent in their window, and when that ended.
+  TickInput window_input_;
+  absl::Time window_ended_at_;
+  bool stuck_ = false;
   bool players_sent_away_ = false;
   std::function<void()> on_gathered_;
   std::unique_ptr<Alarm> wait_over_;

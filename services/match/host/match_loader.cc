@@ -19,8 +19,10 @@ struct MatchLoader::Progress {
     *header.mutable_seats() = claim.seats();
     DF_ASSIGN_OR_RETURN(Recording recording, Recording::Start(std::move(header)));
     DF_ASSIGN_OR_RETURN(std::vector<SeatedBot> bots, MakeHouseBots(recording));
-    loaded.emplace(
-        LoadedMatch{claim.lease(), claim.access(), std::move(recording), std::move(bots)});
+    SubmittedBots submitted = {claim.limits(),
+                               {claim.version_hashes().begin(), claim.version_hashes().end()}};
+    loaded.emplace(LoadedMatch{claim.lease(), claim.access(), std::move(recording), std::move(bots),
+                               std::move(submitted)});
     return absl::OkStatus();
   }
 

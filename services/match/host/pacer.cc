@@ -43,19 +43,20 @@ class Pacer::Slot {
   // An empty slot is never used again.
   bool empty() const { return matches_.empty(); }
 
-  // Sends the views of the next match or few, and starts the window if they were the last. Returns
-  // whether they were.
-  bool OpenSome() {
-    for (int views = 0; views < kViewsAtOnce && opened_ < matches_.size();) {
+  // Sends the views of the next match or few, counting them in `views`, and starts the window if
+  // they were the last. Returns whether they were.
+  bool OpenSome(int& views) {
+    while (views < kViewsAtOnce && opened_ < matches_.size()) {
       LiveMatch& match = *matches_[opened_++];
       if (!MayOpen(match)) continue;
       match.OpenTick(pacer_.entropy_, [this] { Close(); });
       match.set_closes_at(scheduler_.Now() + window_);
-      views += SeatsOf(match);
+      // The views of submitted bots cost next to nothing, since they share one message.
+      views += SeatsOf(match) - match.submitted().count();
     }
     if (opened_ < matches_.size()) return false;
     StartWindow();
-    if (lockstep_ && AllAnswered()) Close();
+    if (lockstep_ && AllOpen(&LiveMatch::AllAnswered)) Close();
     return true;
   }
 
@@ -75,12 +76,20 @@ class Pacer::Slot {
   void OnWindowOver() {
     const absl::Duration lateness = scheduler_.Now() - closes_at_;
     pacer_.environment_.monitor.TickClosed(lateness);
-    const bool again = lateness >= kStall && windows_given_ < kMostWindowsPerTick && !AllAnswered();
+    const bool again = lateness >= kStall && windows_given_ < kMostWindowsPerTick &&
+                       !AllOpen(&LiveMatch::NeedsNoMoreWindow);
     again ? StartWindow() : Close();
   }
 
   void Close() {
     window_over_->Cancel();
+    std::erase_if(matches_, [this](const std::shared_ptr<LiveMatch>& match) {
+      if (match->phase() != LiveMatch::Phase::kOpen || match->submitted().AllAnswered())
+        return false;
+      pacer_.AwaitRunner(match);
+      return true;
+    });
+    if (lockstep_ && !empty()) return pacer_.StoreSingly(matches_.front(), [this] { OnStored(); });
     pacer_.writer_.CloseAndStore(matches_, [this] { OnStored(); });
   }
 
@@ -91,9 +100,10 @@ class Pacer::Slot {
     if (!empty()) pacer_.AwaitOpening(*this);
   }
 
-  bool AllAnswered() const {
-    return std::ranges::all_of(matches_, [](const std::shared_ptr<LiveMatch>& match) {
-      return match->phase() != LiveMatch::Phase::kOpen || match->AllAnswered();
+  // Whether `is` holds for each match that has a tick open.
+  bool AllOpen(bool (LiveMatch::*is)() const) const {
+    return std::ranges::all_of(matches_, [is](const std::shared_ptr<LiveMatch>& match) {
+      return match->phase() != LiveMatch::Phase::kOpen || std::invoke(is, *match);
     });
   }
 
@@ -109,9 +119,11 @@ class Pacer::Slot {
   int windows_given_ = 0;
 };
 
-Pacer::Pacer(const Environment& environment, TickWriter& writer, Random& entropy)
+Pacer::Pacer(const Environment& environment, TickWriter& writer, const RunnerDesk& runners,
+             Random& entropy)
     : environment_(environment),
       writer_(writer),
+      runners_(runners),
       entropy_(entropy),
       open_more_(environment.scheduler.NewAlarm([this] { OpenMore(); })) {}
 
@@ -125,13 +137,30 @@ void Pacer::Add(std::shared_ptr<LiveMatch> match) {
   AwaitOpening(*slots_.emplace_back(std::make_unique<Slot>(*this, std::move(match))));
 }
 
+void Pacer::AwaitRunner(const std::shared_ptr<LiveMatch>& match) {
+  match->AwaitRunner([this, weak = std::weak_ptr(match)] {
+    const std::shared_ptr<LiveMatch> answered = weak.lock();
+    StoreSingly(answered, [this, answered] {
+      if (answered->phase() == LiveMatch::Phase::kBetweenTicks) Add(answered);
+    });
+  });
+}
+
+// Runners play half of their matches while the ticks of the other half are being stored.
+void Pacer::StoreSingly(const std::shared_ptr<LiveMatch>& match, std::function<void()> done) {
+  const int company = match->submitted().runner() == nullptr ? 1 : (runners_.lent() + 1) / 2;
+  writer_.CloseAndShareCall(match, company, std::move(done));
+}
+
 void Pacer::AwaitOpening(Slot& slot) {
   if (opening_.empty()) open_more_->SetAt(environment_.scheduler.Now());
   opening_.push_back(&slot);
 }
 
 void Pacer::OpenMore() {
-  if (opening_.front()->OpenSome()) opening_.pop_front();
+  for (int views = 0; views < kViewsAtOnce && !opening_.empty();) {
+    if (opening_.front()->OpenSome(views)) opening_.pop_front();
+  }
   if (!opening_.empty()) open_more_->SetAt(environment_.scheduler.Now());
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "common/base/random.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/live_match.h"
+#include "services/match/host/runner_desk.h"
 #include "services/match/host/tick_writer.h"
 
 namespace darkforest::host {
@@ -20,13 +22,15 @@ inline constexpr absl::Duration kStall = absl::Milliseconds(50);
 
 // Opens and closes the ticks of matches, in groups called slots. The matches of a slot open one
 // after another, close together and are stored in one call. Slots take turns to open, a few views
-// at a time, so sending delays no slot's close. A lockstep match has a slot to itself.
+// at a time, so sending delays no slot's close. A lockstep match has a slot to itself, and shares
+// only the call. A match whose runner is late leaves its slot, and finds another afterwards.
 //
 // A window is counted from when the slot's last view was sent, and a tick opens only when the one
 // before is stored. So a delay makes a match longer, and never a window shorter.
 class Pacer {
  public:
-  Pacer(const Environment& environment, TickWriter& writer, Random& entropy);
+  Pacer(const Environment& environment, TickWriter& writer, const RunnerDesk& runners,
+        Random& entropy);
   ~Pacer();
 
   // Paces a match that is between ticks, until it ends or has to gather again.
@@ -38,11 +42,14 @@ class Pacer {
  private:
   class Slot;
 
+  void AwaitRunner(const std::shared_ptr<LiveMatch>& match);
+  void StoreSingly(const std::shared_ptr<LiveMatch>& match, std::function<void()> done);
   void AwaitOpening(Slot& slot);
   void OpenMore();
 
   Environment environment_;
   TickWriter& writer_;
+  const RunnerDesk& runners_;
   Random& entropy_;
   std::vector<std::unique_ptr<Slot>> slots_;
   // The slots that have views to send, in order.

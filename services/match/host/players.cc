@@ -58,6 +58,12 @@ void Players::Join(const v1::Join& join, std::shared_ptr<Stream> stream) {
     return;
   }
   const SeatNumber seat(found - seats_.begin());
+  if (live_.replay().header.seats(seat.value()).version() != 0) {
+    stream->Finish(Refusal(absl::StatusCode::kPermissionDenied, "not_seated",
+                           "your submitted bot plays your seat in match ", join.match(),
+                           "; call AwaitSeat for a match that you may join"));
+    return;
+  }
   Disconnect(seat, Refusal(absl::StatusCode::kAborted, "replaced",
                            "a newer Play has your seat; run one bot for each token"));
   found->stream = std::move(stream);
@@ -102,17 +108,20 @@ void Players::OpenTick(Random& entropy) {
   }
 }
 
-TickInput Players::CloseTick() {
+TickInput Players::CloseWindow() {
   for (const SeatNumber seat : match().all_seats()) {
     const bool held_back = mailboxes_.refused(seat) >= limits::kRefusalsPerTick;
     if (held_back && seats_[seat].connected()) seats_[seat].stream->Read();
   }
   TickInput input = mailboxes_.Close(environment_.scheduler.Now());
   environment_.monitor.ChainsAccepted(input.moves.size());
+  return input;
+}
+
+void Players::AppendRemovals(TickInput& input) const {
   for (const SeatNumber seat : match().all_seats()) {
     if (seats_[seat].removed) input.removed.push_back(seat);
   }
-  return input;
 }
 
 void Players::Announce() {
@@ -155,10 +164,11 @@ bool Players::AllAnswered() const {
   });
 }
 
-// A death in a tick that is not yet stored does not count.
+// A submitted bot's seat has none. A death in a tick that is not yet stored does not count.
 bool Players::HasPlayerAlive(SeatNumber seat) const {
   const std::optional<Death>& death = match().fighter(seat).death;
-  return live_.replay().header.seats(seat.value()).player() != 0 &&
+  const v1::Seat& occupant = live_.replay().header.seats(seat.value());
+  return occupant.player() != 0 && occupant.version() == 0 &&
          (!death || death->tick >= stored_until_);
 }
 

@@ -20,12 +20,12 @@ namespace darkforest::host {
 // The last message of a seat's Play: that it died, by the hand of `killer` if any, or finished.
 v1::PlayResponse EndingOf(const Match& match, SeatNumber seat, const std::string& killer);
 
-// The Play streams of one match, one for each seat. Between CloseTick and Announce the live match
-// is a tick ahead of what is stored, and players are told nothing of that tick.
+// The Play streams of one match, one for each seat. Just before Announce the live match is a
+// tick ahead of what is stored, and players are told nothing of that tick.
 class Players {
  public:
   struct Count {
-    // Living players, and those of them who have a stream.
+    // Living players whose bots connect, and those of them who have a stream.
     int seats = 0;
     int connected = 0;
   };
@@ -48,8 +48,9 @@ class Players {
   void set_closes_at(absl::Time closes_at) { closes_at_ = closes_at; }
   absl::Time closes_at() const { return closes_at_; }
 
-  // The players' part of the tick, removals included.
-  TickInput CloseTick();
+  // Takes no more chains for the open tick, and gives those that were accepted and refused.
+  TickInput CloseWindow();
+  void AppendRemovals(TickInput& input) const;
 
   // The closed tick is stored: tells the dead and, if it was the last, the survivors.
   void Announce();

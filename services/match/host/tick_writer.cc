@@ -1,5 +1,6 @@
 #include "services/match/host/tick_writer.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -8,19 +9,50 @@
 
 namespace darkforest::host {
 
+TickWriter::TickWriter(const Environment& environment)
+    : environment_(environment), send_shared_(environment.scheduler.NewAlarm([this] {
+        Store(std::exchange(shared_, {}));
+        last_shared_ = batches_made_;
+      })) {}
+
 void TickWriter::CloseAndStore(const LiveMatches& matches, std::function<void()> done) {
-  Batch batch{.done = std::move(done)};
-  for (const std::shared_ptr<LiveMatch>& match : matches) {
-    if (match->phase() != LiveMatch::Phase::kOpen) continue;
-    v1::TickWrite write = match->CloseTick();
-    if (write.has_result()) {
-      StoreLastTick(match, std::move(write));
-    } else {
-      batch.matches.push_back(match);
-      *batch.request.add_writes() = std::move(write);
-    }
+  Batch batch;
+  for (const std::shared_ptr<LiveMatch>& match : matches) CloseInto(batch, match);
+  if (batch.matches.empty()) return done();
+  batch.done.push_back(std::move(done));
+  Store(std::move(batch));
+}
+
+void TickWriter::CloseAndShareCall(const std::shared_ptr<LiveMatch>& match, int company,
+                                   std::function<void()> done) {
+  if (!CloseInto(shared_, match)) return done();
+  shared_.done.push_back(std::move(done));
+  if (shared_.matches.size() == 1) {
+    company_ = company;
+    send_shared_->SetAt(environment_.scheduler.Now() + kWaitToShareCall);
   }
-  batch.matches.empty() ? batch.done() : Store(std::move(batch));
+  company_ = std::min(company_, company);
+  SendSharedIfReady();
+}
+
+bool TickWriter::CloseInto(Batch& batch, const std::shared_ptr<LiveMatch>& match) {
+  const LiveMatch::Phase phase = match->phase();
+  if (phase != LiveMatch::Phase::kOpen && phase != LiveMatch::Phase::kAwaitingRunner) return false;
+  v1::TickWrite write = match->CloseTick();
+  if (write.has_result()) {
+    StoreLastTick(match, std::move(write));
+    return false;
+  }
+  batch.matches.push_back(match);
+  *batch.request.add_writes() = std::move(write);
+  return true;
+}
+
+// Even a call that is ready waits for the rest of this turn, in which more matches may close.
+void TickWriter::SendSharedIfReady() {
+  if (std::ssize(shared_.matches) >= std::max(company_, 1) && !batches_.contains(last_shared_)) {
+    send_shared_->SetAt(environment_.scheduler.Now());
+  }
 }
 
 void TickWriter::Renew(const LiveMatches& matches, std::function<void(bool)> done) {
@@ -41,7 +73,7 @@ void TickWriter::StoreLastTick(const std::shared_ptr<LiveMatch>& match, v1::Tick
       guard_.Wrap([this, last, weak = std::weak_ptr(match)] {
         const std::shared_ptr<LiveMatch> match = weak.lock();
         if (!match || match->phase() != LiveMatch::Phase::kStoring) return;
-        Batch batch{.matches = {match}, .done = [] {}};
+        Batch batch{.matches = {match}};
         *batch.request.add_writes() = std::move(*last);
         Store(std::move(batch));
       }));
@@ -68,7 +100,8 @@ void TickWriter::OnStored(uint64_t number) {
   environment_.monitor.TicksStored(batch.matches.size(),
                                    environment_.scheduler.Now() - batch.closed_at);
   for (const std::shared_ptr<LiveMatch>& match : batch.matches) match->TickStored();
-  batch.done();
+  for (const std::function<void()>& done : batch.done) done();
+  SendSharedIfReady();
 }
 
 void TickWriter::OnFailed(Batch& batch, const absl::Status& status) {

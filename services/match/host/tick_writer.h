@@ -18,18 +18,26 @@ namespace darkforest::host {
 inline constexpr absl::Duration kRetryAfter = absl::Milliseconds(200);
 // How long a tick may go unstored before its players are told to look elsewhere: two leases.
 inline constexpr absl::Duration kSendAwayAfter = absl::Seconds(10);
+// The longest that a lockstep match's tick waits for others to be stored with.
+inline constexpr absl::Duration kWaitToShareCall = absl::Milliseconds(4);
 
 using LiveMatches = std::vector<std::shared_ptr<LiveMatch>>;
 
 // A host's calls to StoreTicks. It hands each answer to its match.
 class TickWriter {
  public:
-  explicit TickWriter(const Environment& environment) : environment_(environment) {}
+  explicit TickWriter(const Environment& environment);
 
   // Closes the open tick of each match, and stores them in one call, which is repeated unchanged
   // until it is answered. `done` then runs. A match's last tick goes in a call of its own, so that
   // the others do not wait for its replay to be compressed.
   void CloseAndStore(const LiveMatches& matches, std::function<void()> done);
+
+  // The same for one match, in a call that it shares with others that close at about this time.
+  // The call leaves once it has `company` matches and the shared call before it is answered, or
+  // else after kWaitToShareCall.
+  void CloseAndShareCall(const std::shared_ptr<LiveMatch>& match, int company,
+                         std::function<void()> done);
 
   // Renews the leases and brings the access up to date, with one try. `done` is told if it worked.
   void Renew(const LiveMatches& matches, std::function<void(bool)> done);
@@ -38,11 +46,14 @@ class TickWriter {
   struct Batch {
     LiveMatches matches;
     v1::StoreTicksRequest request;
-    std::function<void()> done;
+    std::vector<std::function<void()>> done;
     absl::Time closed_at;
     std::unique_ptr<Alarm> retry;
   };
 
+  // False if the match has no open tick, or it is the last and so goes alone.
+  bool CloseInto(Batch& batch, const std::shared_ptr<LiveMatch>& match);
+  void SendSharedIfReady();
   void StoreLastTick(const std::shared_ptr<LiveMatch>& match, v1::TickWrite write);
   void Store(Batch batch);
   void Try(uint64_t number);
@@ -55,6 +66,11 @@ class TickWriter {
   // Those not yet answered, by number.
   absl::btree_map<uint64_t, Batch> batches_;
   uint64_t batches_made_ = 0;
+  // The next shared call, the least company that its matches asked for, and the last one's number.
+  Batch shared_;
+  int company_ = 0;
+  uint64_t last_shared_ = 0;
+  std::unique_ptr<Alarm> send_shared_;
   uint64_t calls_made_ = 0;
   bool failing_ = false;
   CallbackGuard guard_;

@@ -13,8 +13,15 @@ prometheus::Counter& VerdictCounter(Metrics& metrics, const std::string& verdict
 }
 
 prometheus::Gauge& SeatGauge(Metrics& metrics, const std::string& state) {
-  return metrics.Gauge("darkforest_seats", "Living players, by whether their bot is connected.",
+  return metrics.Gauge("darkforest_seats",
+                       "Living players, by whether their bot is connected, absent or submitted.",
                        {{"state", state}});
+}
+
+prometheus::Gauge& WaitingGauge(Metrics& metrics, const std::string& runner) {
+  return metrics.Gauge("darkforest_matches_awaiting_runner",
+                       "Matches whose submitted bots have no runner, or one that is late.",
+                       {{"runner", runner}});
 }
 
 }  // namespace
@@ -33,7 +40,11 @@ HostMetrics::HostMetrics(Metrics& metrics)
                                  "Matches claimed with some of their ticks already stored.")),
       matches_(metrics.Gauge("darkforest_matches", "Matches that this host holds.")),
       connected_seats_(SeatGauge(metrics, "connected")),
-      absent_seats_(SeatGauge(metrics, "absent")) {}
+      absent_seats_(SeatGauge(metrics, "absent")),
+      submitted_seats_(SeatGauge(metrics, "submitted")),
+      runners_(metrics.Gauge("darkforest_runner_streams", "Runners connected to this host.")),
+      without_runner_(WaitingGauge(metrics, "none")),
+      with_late_runner_(WaitingGauge(metrics, "late")) {}
 
 void HostMetrics::Note(absl::string_view news) { LogInfo(news); }
 
@@ -48,10 +59,14 @@ void HostMetrics::TicksStored(int ticks, absl::Duration took) {
   store_time_.Observe(absl::ToDoubleSeconds(took));
 }
 
-void HostMetrics::Holding(int matches, int seats, int connected) {
-  matches_.Set(matches);
-  connected_seats_.Set(connected);
-  absent_seats_.Set(seats - connected);
+void HostMetrics::Holding(const host::Holdings& holdings) {
+  matches_.Set(holdings.matches);
+  connected_seats_.Set(holdings.connected_seats);
+  absent_seats_.Set(holdings.absent_seats);
+  submitted_seats_.Set(holdings.submitted_seats);
+  runners_.Set(holdings.runners);
+  without_runner_.Set(holdings.matches_without_runner);
+  with_late_runner_.Set(holdings.matches_with_late_runner);
 }
 
 }  // namespace darkforest

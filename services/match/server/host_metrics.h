@@ -19,7 +19,7 @@ class HostMetrics : public host::Monitor {
   void ChainsAccepted(int chains) override { accepted_.Increment(chains); }
   void ChainRefused(v1::VerdictKind kind) override { refused_.at(kind)->Increment(); }
   void TookOver() override { takeovers_.Increment(); }
-  void Holding(int matches, int seats, int connected) override;
+  void Holding(const host::Holdings& holdings) override;
 
  private:
   prometheus::Histogram& lateness_;
@@ -31,6 +31,10 @@ class HostMetrics : public host::Monitor {
   prometheus::Gauge& matches_;
   prometheus::Gauge& connected_seats_;
   prometheus::Gauge& absent_seats_;
+  prometheus::Gauge& submitted_seats_;
+  prometheus::Gauge& runners_;
+  prometheus::Gauge& without_runner_;
+  prometheus::Gauge& with_late_runner_;
 };
 
 }  // namespace darkforest

@@ -13,10 +13,10 @@
 #include "common/system/entropy.h"
 #include "services/match/host/host.h"
 #include "services/match/practice/practice_sessions.h"
+#include "services/match/server/admission.h"
 #include "services/match/server/host_metrics.h"
 #include "services/match/server/hosting_client.h"
 #include "services/match/server/loop_scheduler.h"
-#include "services/match/server/practice_admission.h"
 
 namespace darkforest {
 namespace {
@@ -31,18 +31,31 @@ constexpr int kPracticeNiceness = 15;
 constexpr absl::Duration kHandBackWithin = absl::Milliseconds(2500);
 static_assert(kHandBackWithin > host::kLeaveWithin);
 
+// A player's token can be reset at any time, and the runners' only by restarting the registry.
+constexpr absl::Duration kRecheckPlayersEvery = absl::Milliseconds(200);
+constexpr absl::Duration kRecheckRunnersEvery = absl::Seconds(10);
+
+absl::Status PracticeOnly() {
+  return Refusal(absl::StatusCode::kFailedPrecondition, "practice_only",
+                 "this server has no live matches; call Practice, or use the address that "
+                 "AwaitSeat gives");
+}
+
 // What a server has only if it has a registry.
 struct Contest {
   Contest(RpcServer& server, std::unique_ptr<RpcClient> client, PracticeSessions& practice)
       : scheduler(server.loop(), kThreadsBesideHost),
         registry(std::move(client)),
         metrics(server.metrics()),
-        practice_admission(scheduler, registry, practice) {}
+        practice_admission(scheduler, registry, kRecheckPlayersEvery,
+                           std::bind_front(&PracticeSessions::Dismiss, &practice)),
+        runner_admission(scheduler, registry, kRecheckRunnersEvery, &Stream::Finish) {}
 
   LoopScheduler scheduler;
   HostingClient registry;
   HostMetrics metrics;
-  PracticeAdmission practice_admission;
+  Admission practice_admission;
+  Admission runner_admission;
   // Absent until the server knows its address.
   std::optional<host::Host> host;
 };
@@ -72,6 +85,9 @@ class RunningMatchServer : public MatchServer {
         },
         {.most_bytes = limits::kPracticeMessageBytes,
          .file = v1::PlayRequest::descriptor()->file()});
+    server_->OnStream<v1::RunMatchesRequest>(
+        v1::ROLE_RUNNER, [this](v1::RunMatchesRequest& /*first*/,
+                                const std::shared_ptr<Stream>& stream) { RunMatches(stream); });
   }
 
   ~RunningMatchServer() override {
@@ -104,11 +120,7 @@ class RunningMatchServer : public MatchServer {
   void ServeWithHost(v1::Role role,
                      void (host::Host::*take)(const Request&, std::shared_ptr<Stream>)) {
     server_->OnStream<Request>(role, [this, take](Request& first, std::shared_ptr<Stream> stream) {
-      if (!contest_) {
-        return stream->Finish(Refusal(absl::StatusCode::kFailedPrecondition, "practice_only",
-                                      "this server has no live matches; call Practice, or use the "
-                                      "address that AwaitSeat gives"));
-      }
+      if (!contest_) return stream->Finish(PracticeOnly());
       if (!contest_->host) return stream->Finish(host::MatchMoved());
       std::invoke(take, *contest_->host, first, std::move(stream));
     });
@@ -116,7 +128,19 @@ class RunningMatchServer : public MatchServer {
 
   void Practice(v1::PracticeRequest first, std::shared_ptr<Stream> stream) {
     if (!contest_) return practice_.Serve(std::move(first), std::move(stream), std::nullopt);
-    contest_->practice_admission.Enter(std::move(first), std::move(stream));
+    contest_->practice_admission.Enter(stream, [this, first = std::move(first),
+                                                stream](const v1::Identity& identity) mutable {
+      practice_.Serve(std::move(first), stream, PlayerKey(identity.season(), identity.player()));
+    });
+  }
+
+  void RunMatches(const std::shared_ptr<Stream>& stream) {
+    if (!contest_) return stream->Finish(PracticeOnly());
+    contest_->runner_admission.Enter(stream, [this, stream](const v1::Identity& /*identity*/) {
+      if (!contest_->host) return stream->Finish(host::MatchMoved());
+      stream->Trust();
+      contest_->host->RunMatches(stream);
+    });
   }
 
   std::unique_ptr<RpcServer> server_;

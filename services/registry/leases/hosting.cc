@@ -15,6 +15,7 @@ constexpr absl::Duration kLeastRenewal = absl::Seconds(1);
 
 bool IsWorthStoring(const LeaseRow& before, const LeaseRow& after) {
   return after.stored_ticks != before.stored_ticks || after.state != before.state ||
+         after.fruitless_claims != before.fruitless_claims ||
          absl::AbsDuration(after.expires_at - before.expires_at) >= kLeastRenewal;
 }
 

@@ -52,6 +52,7 @@ v1::WriteOutcome Admit(LeaseRow& lease, const v1::TickWrite& write, absl::Time n
     return v1::WRITE_OUTCOME_VOIDED;
   }
   lease.expires_at = now + kLeaseLength;
+  if (write.waits_for_runner()) lease.fruitless_claims = 0;
   if (write.has_tick() && write.tick().tick() == lease.stored_ticks) {
     ++lease.stored_ticks;
     lease.fruitless_claims = 0;

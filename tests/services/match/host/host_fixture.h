@@ -69,7 +69,8 @@ class HostFixture : public ::testing::Test {
  protected:
   using Row = ScriptedRegistry::Row;
 
-  // Opens a match that the host then claims. `settings` is in Protobuf's text format.
+  // Opens a match that the host then claims. `settings` is in Protobuf's text format. A player
+  // whose name starts with "sub" has a submitted bot.
   Row& Open(const std::string& settings = "",
             const std::vector<std::string>& players = {"ann", "bob"},
             const std::vector<std::string>& house_bots = {}) {
@@ -77,6 +78,7 @@ class HostFixture : public ::testing::Test {
     v1::ClaimedMatch& claim = row.claim;
     claim.mutable_lease()->set_season(1);
     claim.mutable_lease()->set_match(registry_.rows.size());
+    claim.mutable_limits()->set_tick_cpu_ms(50);
     claim.set_seed(AsString(SeedFromNumber(7)));
     v1::MatchAccess& access = *claim.mutable_access();
     access.set_revision(1);
@@ -85,6 +87,8 @@ class HostFixture : public ::testing::Test {
       claim.add_seats()->set_name(name);
       claim.mutable_seats()->rbegin()->set_player(claim.seats_size());
       access.add_seat_token_hashes(AsString(HashOf(name)));
+      if (name.starts_with("sub")) claim.mutable_seats()->rbegin()->set_version(3);
+      claim.add_version_hashes(name.starts_with("sub") ? "hash of " + name : "");
     }
     for (const std::string& name : house_bots) {
       claim.add_seats()->set_name(name);
@@ -147,6 +151,9 @@ class HostFixture : public ::testing::Test {
       latest_close = std::max(latest_close, lateness);
     }
 
+    void Holding(const Holdings& now) override { holdings = now; }
+
+    Holdings holdings;
     std::vector<std::string> warnings;
     int takeovers = 0;
     absl::Duration latest_close;
