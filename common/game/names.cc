@@ -57,4 +57,9 @@ std::string NameKey(absl::string_view name) {
   return key;
 }
 
+std::string SearchKey(absl::string_view name_key) {
+  if (std::ranges::all_of(name_key, absl::ascii_isascii)) return std::string(name_key);
+  return Normalise(name_key, UTF8PROC_STRIPMARK);
+}
+
 }  // namespace darkforest

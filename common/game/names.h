@@ -12,8 +12,11 @@ namespace darkforest {
 // visible and none is a control character or changes the direction of text.
 absl::StatusOr<std::string> CleanName(absl::string_view text);
 
-// What names are compared and searched by, so that two that differ only in letter case, width or
+// What names are compared by, so that two that differ only in letter case, width or
 // invisible characters are the same.
 std::string NameKey(absl::string_view name);
+
+// What a search looks in and for: a NameKey without its accents, so that "ecole" finds "École".
+std::string SearchKey(absl::string_view name_key);
 
 }  // namespace darkforest

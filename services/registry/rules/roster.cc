@@ -95,9 +95,9 @@ bool Roster::HasEntered(const v1::CtfdAccount& account) const {
 }
 
 std::vector<PlayerNumber> Roster::Search(absl::string_view part) const {
-  const std::string key = NameKey(part);
+  const std::string key = SearchKey(NameKey(part));
   if (key.empty() || absl::StrContains(key, '\n')) return {};
-  return name_keys_.Search(key);
+  return search_keys_.Search(key);
 }
 
 std::optional<Roster::Deadline> Roster::FirstDeadline() const {
@@ -124,6 +124,7 @@ void Roster::Add(const Player& player, absl::string_view name) {
 void Roster::IndexIdentity(PlayerNumber player) {
   const Player& record = (*this)[player];
   name_keys_.Add(NameKey(names_[player]));
+  search_keys_.Add(SearchKey(name_keys_[player]));
   by_name_.Add(names_[player], name_keys_[player], player);
   by_address_.Add(AsView(record.address), player);
   // An audit knows no tokens, and its zeros would all collide.
@@ -260,6 +261,7 @@ void Roster::Rename(PlayerNumber player, absl::string_view name) {
   by_name_.Remove(names_[player], name_keys_[player], player);
   names_.Replace(player, name);
   name_keys_.Replace(player, NameKey(name));
+  search_keys_.Replace(player, SearchKey(name_keys_[player]));
   by_name_.Add(names_[player], name_keys_[player], player);
 }
 

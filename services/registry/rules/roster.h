@@ -59,7 +59,7 @@ class Roster {
 
   // Whether the account's user or team has registered.
   bool HasEntered(const v1::CtfdAccount& account) const;
-  // The players whose names contain `part`, in any letter case.
+  // The players whose names contain `part`, whatever the letter case and the accents.
   std::vector<PlayerNumber> Search(absl::string_view part) const;
   std::optional<Deadline> FirstDeadline() const;
 
@@ -145,6 +145,7 @@ class Roster {
   std::vector<Player> players_;
   NameList names_;
   NameList name_keys_;
+  NameList search_keys_;
   NameIndex by_name_;
   PlayerIndex by_address_;
   PlayerIndex by_token_;

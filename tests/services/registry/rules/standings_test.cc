@@ -196,6 +196,16 @@ TEST(Standings, AnActivePlayerOvertakesThoseWhoAreOut) {
   EXPECT_THAT(game.Standings(1151), testing::ElementsAre("1 bob", "2 alice"));
 }
 
+TEST(Standings, ASearchIgnoresAccentsThoughNamesDifferByThem) {
+  CheckedSeason game;
+  game.Enter({"École", "Ecole", "bob"});
+  ASSERT_THAT(game.Rename(3, "bob", "Zoë"), IsOk());
+  for (const char* search : {"search: 'ecole'", "search: 'ÉCO'"}) {
+    EXPECT_THAT(game.Standings(4, search), testing::ElementsAre("1 École", "2 Ecole"));
+  }
+  EXPECT_THAT(game.Standings(4, "search: 'zoe'"), testing::ElementsAre("3 Zoë"));
+}
+
 TEST(Standings, RefuseABadPageAndAreEmptyPastTheEnd) {
   CheckedSeason game;
   game.Enter({"alice", "bob"});
