@@ -13,7 +13,7 @@ constexpr size_t kReadBytes = 8 << 10;
 // Only so many bodies larger than this are read at once, which bounds their memory.
 constexpr size_t kUploadBytes = 64 << 10;
 constexpr int kUploadsAtOnce = 8;
-constexpr absl::Duration kQuietStream = absl::Seconds(15);
+constexpr absl::Duration kQuietStream = absl::Seconds(4);
 constexpr absl::Duration kLinger = absl::Seconds(2);
 
 std::shared_ptr<const std::string> Share(std::string bytes) {

@@ -49,7 +49,7 @@ class Exchange {
 
   // Sends `head`, whose body is the first chunk, and leaves the response open. `on_closed` runs
   // once, on the server's thread, when the stream is over for any reason. A quiet
-  // "text/event-stream" gets a comment every 15 s, so that proxies keep it open.
+  // "text/event-stream" gets a comment every 4 s, by which proxies and readers know that it lives.
   virtual void BeginStream(Response head, std::function<void()> on_closed) = 0;
 
   // Queues a chunk, which many streams may share. A reader who has fallen `stream_queue_bytes`

@@ -7,6 +7,7 @@ DARKFOREST_TEST_DATABASE.
 import contextlib
 import os
 import secrets
+from types import SimpleNamespace
 
 import pytest
 
@@ -97,6 +98,19 @@ def admin_cli(user_cli):
 @pytest.fixture
 def web(cli, programs, registry):
     return Web(cli, programs, registry)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A registry, a match service and a web server that a file's tests share, each in a season of
+    its own."""
+    folder = tmp_path_factory.mktemp("site")
+    with contextlib.ExitStack() as cleanup:
+        programs = Programs(folder, tmp_path_factory.mktemp("logs"), cleanup)
+        registry = Registry(programs, folder / "registry.db")
+        MatchService(programs, registry)
+        cli = Cli(programs)
+        yield SimpleNamespace(registry=registry, cli=cli, web=Web(cli, programs, registry))
 
 
 @pytest.fixture(scope="session")

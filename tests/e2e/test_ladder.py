@@ -89,7 +89,7 @@ def test_sim_says_when_a_season_file_has_arrival_order(cli, tmp_path):
         assert ("order of arrival" in sim.stderr) == says
 
 
-def test_the_page_shows_ratings_and_no_chart_of_points(registry, match_service, web, browser):
+def test_the_page_shows_ratings_and_their_chart(registry, match_service, web, browser):
     season = registry.create_season(
         mode="MODE_ARENA_ONLY", ranking="RANK_BY_RATING", matches=MEADOW
     )
@@ -98,7 +98,14 @@ def test_the_page_shows_ratings_and_no_chart_of_points(registry, match_service, 
     browser.find(".standings", "Rating")
     wait_until(lambda: any(play_a_round(season, *players).values()))
     ratings = sorted((player.show().rating.cautious for player in players), reverse=True)
-    wait_until(lambda: browser.texts("td.points") == [*map(str, ratings), "unrated"])
-    assert not browser.texts(".chart")
+    wait_until(lambda: browser.texts("td.ranked") == [*map(str, ratings), "unrated"])
+    wait_until(lambda: browser.texts(".chart li b") == [*map(str, ratings)])
+    [line] = web.ask("/api/seasons/1/history?player=2").json()["lines"]
+    rating = players[0].show().rating
+    assert (line["name"], line["uncertainties"][0]) == ("ash", 0)
+    assert (line["estimates"][-1], line["uncertainties"][-1]) == (
+        rating.estimate,
+        rating.uncertainty,
+    )
     browser.find("[type=search]").send_keys("abs")
     wait_until(lambda: browser.texts("td.rank") == ["3"])

@@ -183,6 +183,25 @@ def test_streams_outlast_the_registry_and_the_match_service(registry, match_serv
     assert web.process.stop() == 0
 
 
+@pytest.mark.one_database
+def test_a_history_starts_again_when_its_log_is_replaced(registry, web, database):
+    def leaders():
+        reply = wait_until(lambda: web.ask("/api/seasons/1/history").json().get("lines"))
+        return [line["name"] for line in reply]
+
+    registry.create_season().register("alice")
+    assert leaders() == ["alice"]
+    for names in (["bob"], ["carol", "dave"]):
+        registry.stop()
+        for file in database.parent.glob(f"{database.name}*"):
+            file.unlink()
+        registry.start()
+        season = registry.create_season()
+        for name in names:
+            season.register(name)
+        assert leaders() == names
+
+
 def test_replay_open_needs_no_other_server(cli, tmp_path):
     cli("sim", "--bot", "wanderer:3", "--matches", 1, "--replays", "replays")
     [file] = (tmp_path / "replays").iterdir()

@@ -16,7 +16,7 @@ add_custom_command(
   DEPENDS ${protos} ${examples}
   VERBATIM)
 
-darkforest_library(web client replay rpc wording tool_messages)
+darkforest_library(web client replay retelling rpc season_rules wording tool_messages)
 include(../embed.cmake)
 embed_files(/ ${CMAKE_CURRENT_SOURCE_DIR}/page ${page})
 embed_files(/downloads/ ${PROJECT_SOURCE_DIR} ${protos} ${examples})

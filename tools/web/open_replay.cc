@@ -1,8 +1,10 @@
 #include "tools/web/open_replay.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/base/status.h"
+#include "tools/retelling/seat_tick.h"
 
 namespace darkforest::web {
 namespace {
@@ -46,6 +48,17 @@ absl::StatusOr<v1::FramePage> OpenReplay::Frames(uint32_t from, uint32_t count) 
     shown.set_text(std::string(note.text));
   }
   return page;
+}
+
+absl::StatusOr<v1::SeatTick> OpenReplay::Retell(
+    uint32_t seat, uint32_t tick, const google::protobuf::RepeatedPtrField<v1::Seat>& seats) const {
+  if (std::cmp_greater_equal(seat, header().seats_size())) {
+    return Refusal(absl::StatusCode::kOutOfRange, "unknown_seat", "this match has seats 0 to ",
+                   header().seats_size() - 1);
+  }
+  Replay renamed = replay_;
+  if (seats.size() == header().seats_size()) *renamed.header.mutable_seats() = seats;
+  return SeatTickOf(renamed, SeatNumber(seat), TickNumber(tick));
 }
 
 size_t OpenReplay::Bytes() const {

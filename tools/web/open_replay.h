@@ -12,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "darkforest/v1/analysis.pb.h"
 #include "darkforest/v1/web.pb.h"
 #include "services/match/replay/playback.h"
 
@@ -33,6 +34,12 @@ class OpenReplay {
   // Up to `count` frames, starting with that of tick `from`. Going on from the last page costs only
   // the ticks between. Refuses with `unknown_tick`.
   absl::StatusOr<v1::FramePage> Frames(uint32_t from, uint32_t count);
+
+  // What came of a seat's chain in one tick, as `replay show` tells it, with the names in `seats`
+  // if there are any. Refuses with `unknown_seat` or `no_view`.
+  absl::StatusOr<v1::SeatTick> Retell(
+      uint32_t seat, uint32_t tick,
+      const google::protobuf::RepeatedPtrField<v1::Seat>& seats) const;
 
   // About how much memory it holds.
   size_t Bytes() const;

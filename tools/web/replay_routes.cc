@@ -20,6 +20,13 @@ void AddReplayRoutes(std::vector<Route>& routes, const std::string& pattern, Lan
     DF_ASSIGN_OR_RETURN(const FoundReplay found, find(call));
     return AsResponse(found.replay->Frames(from, count));
   };
+  const auto retelling = [find](const Call& call) -> Answer {
+    DF_ASSIGN_OR_RETURN(const uint32_t seat, QueryNumber(call.request(), "seat"));
+    DF_ASSIGN_OR_RETURN(const uint32_t tick, QueryNumber(call.request(), "tick"));
+    DF_ASSIGN_OR_RETURN(const FoundReplay found, find(call));
+    return AsResponse(found.replay->Retell(seat, tick, found.seats));
+  };
+  routes.push_back({pattern + "/retelling", lane, retelling});
   routes.push_back({pattern + "/header", lane, header});
   routes.push_back({pattern + "/frames", lane, frames});
 }

@@ -17,7 +17,8 @@ struct FoundReplay {
 };
 using ReplayFinder = std::function<absl::StatusOr<FoundReplay>(const Call&)>;
 
-// Adds "/header" and "/frames?from=TICK&count=N" below `pattern`, for the replay that `find` gives.
+// Adds "/header", "/frames?from=TICK&count=N" and "/retelling?seat=N&tick=TICK" below `pattern`,
+// for the replay that `find` gives.
 void AddReplayRoutes(std::vector<Route>& routes, const std::string& pattern, Lane lane,
                      const ReplayFinder& find);
 

@@ -6,15 +6,11 @@
 #include <utility>
 
 #include "common/base/status.h"
-#include "common/wording/scores.h"
-#include "common/wording/wording.h"
+#include "tools/web/feed_line.h"
 #include "tools/web/messages.h"
-#include "tools/web/points_history.h"
 
 namespace darkforest::web {
 namespace {
-
-using FeedLine = v1::SeasonOverview::FeedLine;
 
 constexpr absl::Duration kLookEvery = absl::Seconds(1);
 // The overview is refreshed even without events, since players' time survived keeps growing.
@@ -29,32 +25,20 @@ bool IsRoutine(const v1::Event& event) {
   return event.has_random_set() || event.has_check_in_queued() || event.has_secret_replaced();
 }
 
-FeedLine LineOf(const v1::Event& event) {
-  FeedLine line;
-  line.set_time(event.time());
-  line.set_text(DescribeEvent(event));
-  const auto* kind = v1::Event::descriptor()->FindFieldByNumber(event.kind_case());
-  if (kind != nullptr) line.set_kind(std::string(kind->name()));
-  if (event.has_match_opened()) line.set_match(event.match_opened().match());
-  if (event.has_match_scored()) line.set_match(event.match_scored().match());
-  if (event.has_score_voided()) line.set_match(event.score_voided().match());
-  return line;
-}
-
 // What is known of a season for as long as the registry keeps answering.
 class SeasonFollower {
  public:
-  SeasonFollower(RegistryClient registry, Broadcast& broadcast)
-      : registry_(std::move(registry)), broadcast_(broadcast) {}
+  SeasonFollower(RegistryClient registry, Histories& histories, Broadcast& broadcast)
+      : registry_(std::move(registry)), histories_(histories), broadcast_(broadcast) {}
 
   // Publishes whatever has changed.
   absl::Status Look() {
     DF_ASSIGN_OR_RETURN(v1::GetSeasonResponse reply, registry_.GetSeason());
     v1::Season& season = *reply.mutable_season();
     if (season.head().event() < shown_.head().event()) return Rewound();
-    const bool changed = season.head().head() != shown_.head().head();
     season.mutable_settings()->mutable_matches()->clear_map();
     if (IsAsShown(season) && season.now() < shown_.now() + kOverviewStaysGoodSeconds) {
+      if (history_is_missing_) PublishHistory();
       return absl::OkStatus();
     }
     // A renaming passes a freeze, though its event does not.
@@ -64,7 +48,8 @@ class SeasonFollower {
     DF_ASSIGN_OR_RETURN(const v1::SeasonOverview overview, OverviewOf(season));
     broadcast_.Publish("overview", overview);
     shown_ = season;
-    return changed || frozen ? UpdateChart(overview.points()) : absl::OkStatus();
+    PublishHistory();
+    return absl::OkStatus();
   }
 
  private:
@@ -90,8 +75,7 @@ class SeasonFollower {
         if (following && event.has_restored()) return Rewound();
         last_read_ = event.number();
         renamed |= following && event.has_renamed();
-        if (following && event.has_score_voided()) history_ = {};
-        if (!IsRoutine(event)) feed_.push_front(LineOf(event));
+        if (!IsRoutine(event)) feed_.push_front(FeedLineOf(event));
         if (feed_.size() > kFeedLines) feed_.pop_back();
       }
       return absl::OkStatus();
@@ -113,57 +97,53 @@ class SeasonFollower {
 
     v1::ListStandingsRequest table;
     table.set_page_size(kStandingsShown);
-    table.set_ranking(RankingOfMatches(season.settings()));
+    DF_ASSIGN_OR_RETURN(*overview.mutable_standings(), registry_.ListStandings(table));
+    table.set_ranking(v1::RANKING_POINTS);
     DF_ASSIGN_OR_RETURN(*overview.mutable_points(), registry_.ListStandings(table));
-    table.set_ranking(v1::RANKING_SURVIVAL);
-    DF_ASSIGN_OR_RETURN(*overview.mutable_survival(), registry_.ListStandings(table));
 
     v1::ListMatchesRequest latest;
     latest.set_page_size(kMatchesShown);
     DF_ASSIGN_OR_RETURN(*overview.mutable_matches(), registry_.ListMatches(latest));
     for (v1::Match& match : *overview.mutable_matches()->mutable_matches()) match.clear_result();
+
+    if (season.frozen_at() != 0) return overview;
+    v1::ListMatchesRequest running;
+    running.set_state(v1::MATCH_STATE_RUNNING);
+    DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse live, registry_.AllMatches(running));
+    for (const v1::Match& match : live.matches()) overview.add_live_matches(match.number());
     return overview;
   }
 
-  absl::Status UpdateChart(const v1::ListStandingsResponse& leaders) {
-    if (leaders.ranking() == v1::RANKING_RATING) return absl::OkStatus();
-    constexpr uint32_t kMatchesPerCall = 100;
-    v1::ListMatchesRequest request;
-    for (uint32_t newest = shown_.matches(); newest >= history_.oldest_missing();) {
-      request.set_page_size(std::min(newest + 1 - history_.oldest_missing(), kMatchesPerCall));
-      DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse page, registry_.ListMatches(request));
-      for (const v1::Match& match : page.matches()) {
-        history_.Add(match);
-        newest = match.number() - 1;
-      }
-      if (page.next_page_token().empty()) break;
-      request.set_page_token(page.next_page_token());
+  // A long log is read a little at each look, so that the overview stays current meanwhile.
+  void PublishHistory() {
+    const absl::StatusOr<v1::SeasonHistory> found = histories_.Of(shown_.id(), 0, kLookEvery);
+    history_is_missing_ = !found.ok();
+    v1::SeasonHistory history = found.value_or(v1::SeasonHistory());
+    if (history_is_missing_) history.set_problem(ForViewer(found.status()).message());
+    if (std::string bytes = history.SerializeAsString(); bytes != shown_history_) {
+      shown_history_ = std::move(bytes);
+      broadcast_.Publish("history", history);
     }
-    const v1::PointsChart chart = history_.Chart(leaders, shown_.settings().start());
-    if (std::string bytes = chart.SerializeAsString(); bytes != shown_chart_) {
-      shown_chart_ = std::move(bytes);
-      broadcast_.Publish("chart", chart);
-    }
-    return absl::OkStatus();
   }
 
   const RegistryClient registry_;
+  Histories& histories_;
   Broadcast& broadcast_;
   v1::Season shown_;
-  std::string shown_chart_;
+  std::string shown_history_;
+  bool history_is_missing_ = false;
   uint64_t last_read_ = 0;
   // Newest first.
-  std::deque<FeedLine> feed_;
-  PointsHistory history_;
+  std::deque<v1::FeedLine> feed_;
 };
 
 }  // namespace
 
-void RelaySeason(const RegistryClient& registry, Broadcast& broadcast) {
+void RelaySeason(const RegistryClient& registry, Histories& histories, Broadcast& broadcast) {
   const auto wait = [&] { return SleepUnlessStopped(kLookEvery, registry.options().stop); };
   do {
     // All that is known is dropped after a failure, since the registry may return from a backup.
-    SeasonFollower follower(registry, broadcast);
+    SeasonFollower follower(registry, histories, broadcast);
     absl::Status status = follower.Look();
     while (status.ok() && wait()) status = follower.Look();
     if (!status.ok()) broadcast.Publish("trouble", ForViewer(status));

@@ -9,6 +9,7 @@
 #include "common/base/status.h"
 #include "common/game/limits.h"
 #include "common/wording/ctftime.h"
+#include "tools/web/histories.h"
 #include "tools/web/match_relay.h"
 #include "tools/web/messages.h"
 #include "tools/web/relays.h"
@@ -20,6 +21,7 @@ namespace {
 
 constexpr uint32_t kRollsShown = 20;
 constexpr size_t kReplayCacheBytes = 128 << 20;
+constexpr absl::Duration kHistoryPatience = absl::Seconds(10);
 
 absl::StatusOr<RegistryClient> AsViewer(const RegistryClient& registry, const Call& call) {
   ClientOptions options = registry.options();
@@ -120,6 +122,12 @@ Answer CheckIn(const RegistryClient& registry, const Call& call) {
   return JsonResponse(ToJson(roll));
 }
 
+Answer GetHistory(Histories& histories, const RegistryClient& registry, const Call& call) {
+  DF_ASSIGN_OR_RETURN(const uint32_t player, QueryNumber(call.request(), "player"));
+  DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse reply, registry.GetSeason());
+  return AsResponse(histories.Of(reply.season().id(), player, kHistoryPatience));
+}
+
 Answer FollowSeason(Relays& relays, const RegistryClient& registry, const Call& call) {
   DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse reply, registry.GetSeason());
   relays.Join({.season = reply.season().id()}, call.exchange, "");
@@ -158,14 +166,16 @@ absl::StatusOr<FoundReplay> FindReplay(ReplayCache& cache, const RegistryClient&
   return found;
 }
 
-Relays::Feed FeedFrom(const RegistryClient& registry) {
-  return [registry](const Topic& topic, Broadcast& broadcast, const std::stop_token& stop) {
-    ClientOptions options = registry.options();
-    options.season = topic.season;
-    options.stop = stop;
-    const RegistryClient stranger = registry.With(std::move(options));
-    topic.match == 0 ? RelaySeason(stranger, broadcast) : RelayMatch(stranger, topic, broadcast);
-  };
+Relays::Feed FeedFrom(const RegistryClient& registry, const std::shared_ptr<Histories>& histories) {
+  return
+      [registry, histories](const Topic& topic, Broadcast& broadcast, const std::stop_token& stop) {
+        ClientOptions options = registry.options();
+        options.season = topic.season;
+        options.stop = stop;
+        const RegistryClient stranger = registry.With(std::move(options));
+        topic.match == 0 ? RelaySeason(stranger, *histories, broadcast)
+                         : RelayMatch(stranger, topic, broadcast);
+      };
 }
 
 }  // namespace
@@ -183,7 +193,8 @@ void AddSeasonRoutes(std::vector<Route>& routes, const RegistryClient& registry,
       return handler(*state, viewer, call);
     });
   };
-  const auto relays = std::make_shared<Relays>(FeedFrom(registry), metrics);
+  const auto histories = std::make_shared<Histories>(registry);
+  const auto relays = std::make_shared<Relays>(FeedFrom(registry, histories), metrics);
   const auto cache = std::make_shared<ReplayCache>(kReplayCacheBytes);
   const std::string season = "GET /api/seasons/{season}";
   const std::string match = season + "/matches/{match}";
@@ -193,6 +204,7 @@ void AddSeasonRoutes(std::vector<Route>& routes, const RegistryClient& registry,
                  {season, Lane::kReads, as_viewer(GetSeason)},
                  {season + "/live", Lane::kReads, with(relays, FollowSeason)},
                  {season + "/standings", Lane::kReads, as_viewer(ListStandings), kShared},
+                 {season + "/history", Lane::kExports, with(histories, GetHistory)},
                  {season + "/ctftime", Lane::kExports, as_viewer(GetCtftimeFeed), kShared},
                  {season + "/player", Lane::kReads, as_viewer(GetPlayer)},
                  {season + "/matches", Lane::kReads, as_viewer(ListMatches)},

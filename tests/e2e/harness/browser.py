@@ -24,6 +24,7 @@ FLAGS = [
 ]
 DESKTOP = (1440, 900)
 PHONE = (390, 844)
+PROJECTOR = (1920, 1080)
 
 
 class Browser:

@@ -159,9 +159,9 @@ def walk_in_circles(seats):
 def play_a_round(season, *players):
     """Returns their points so far."""
     played = season.show().matches
-    season.registry.admin.HoldRounds(paused=False)
+    season.registry.admin.HoldRounds(season=season.id, paused=False)
     seats = season.seat(*players, after_match=played)
-    season.registry.admin.HoldRounds(paused=True)
+    season.registry.admin.HoldRounds(season=season.id, paused=True)
     walk_in_circles(seats)
     season.await_scored(seats[0].assignment.match)
     return {player.name: player.show().points for player in players}

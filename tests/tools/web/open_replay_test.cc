@@ -57,6 +57,14 @@ TEST(OpenReplay, APageEndsAtTheLastFrameOrAtItsBounds) {
   EXPECT_LT((*OpenReplay::Open(ReplayFileOf(crowded)))->Frames(0, 20)->frames_size(), 5);
 }
 
+TEST(OpenReplay, RetellsOnlyATickThatASeatPlayed) {
+  const auto replay = *OpenReplay::Open(ShortReplayFile());
+  const auto present = TextProto<v1::Match>("seats { name: 'new' } seats { name: 'b' }");
+  EXPECT_EQ(replay->Retell(0, 3, present.seats())->name(), "new");
+  EXPECT_THAT(replay->Retell(2, 3, {}), IsRefusal("unknown_seat"));
+  EXPECT_THAT(replay->Retell(0, 150, {}), IsRefusal("no_view"));
+}
+
 TEST(OpenReplay, RefusesAForgedResult) {
   Replay forged = *DecodeReplay(ShortReplayFile());
   forged.header.mutable_result()->mutable_seats(0)->set_score(20);

@@ -61,10 +61,10 @@ async function show() {
  * @param {Visit} visit
  */
 async function route(path, visit) {
-  if (visit.site.one_replay) return replayPage(visit);
+  if (visit.site.one_replay) return replayPage(visit, path);
   showLinks(path);
   if (path === "/" || path === "/seasons") return seasonsPage(visit, path === "/");
-  if (path === "/replay") return replayPage(visit);
+  if (/^\/replay\b/.test(path)) return replayPage(visit, path);
 
   const [, id, rest] = /^\/season\/(\d+)(.*)$/.exec(path) ?? [];
   const [, match] = /^\/match\/(\d+)$/.exec(rest) ?? [];

@@ -7,6 +7,8 @@ import { paintTerrain } from "./terrain.js";
 /** @import {Moment} from "./scene.js" */
 
 const ZOOM_STEP = 1.6;
+/** On cells of fewer pixels than this, a chosen player is hard to make out. */
+const LEGIBLE_CELL = 22;
 /** A press that moves further than this many pixels is a drag, not a click. */
 const CLICK_SLACK = 5;
 
@@ -23,6 +25,8 @@ export class Board {
   #camera;
   /** @type {Moment | undefined} */
   #moment;
+  /** @type {number | undefined} How much it zoomed in by itself, while a seat is chosen. */
+  #closedIn;
 
   /**
    * @param {Lineup} lineup
@@ -50,14 +54,23 @@ export class Board {
   /** @param {number} steps Inwards; negative for outwards. */
   zoom(steps) {
     this.#camera.zoomBy(ZOOM_STEP ** steps);
-    this.element.classList.toggle("zoomed", this.#camera.zoomed);
     this.#follow();
     this.#draw();
   }
 
   #follow() {
     const { frame, seat } = this.#moment ?? {};
-    if (frame && seat !== undefined) this.#camera.keepInView(frame.seats[seat].position);
+    const camera = this.#camera;
+    if (!frame || camera.width === 0) return;
+    if (seat === undefined) {
+      if (this.#closedIn) camera.zoomBy(1 / this.#closedIn);
+      this.#closedIn = undefined;
+    } else {
+      if (!this.#closedIn)
+        camera.zoomBy((this.#closedIn = Math.max(LEGIBLE_CELL / camera.cell, 1)));
+      camera.keepInView(frame.seats[seat].position);
+    }
+    this.element.classList.toggle("zoomed", camera.zoomed);
   }
 
   /** @param {DOMRectReadOnly} size */
@@ -68,6 +81,7 @@ export class Board {
       canvas.height = height * devicePixelRatio;
     }
     this.#paintedView = "";
+    this.#follow();
     this.#draw();
   }
 

@@ -27,7 +27,7 @@ export class Camera {
   }
 
   get zoomed() {
-    return this.#zoom > 1;
+    return this.#zoom > 1.001;
   }
 
   /** Changes whenever the view does. */

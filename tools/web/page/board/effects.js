@@ -1,10 +1,10 @@
-// Draws what happens on the board: shots, deaths and the collapse.
+// Draws what happens on the board: shots, deaths, the collapse and the cells that bots mark.
 
 import { ITEMS } from "./items.js";
 import { colourOf } from "./players.js";
 import { VOID } from "./terrain.js";
 
-/** @import {Collapse, Frame, Position, Shot} from "../lib/types.js" */
+/** @import {Collapse, Frame, Note, Position, Shot} from "../lib/types.js" */
 /** @import {Camera} from "./camera.js" */
 
 /**
@@ -88,6 +88,23 @@ export function drawGrave(pen, camera, frame, seat) {
   }
   pen.stroke();
   pen.globalAlpha = 1;
+}
+
+/**
+ * Outlines each cell that a note names as "@row,col".
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Camera} camera
+ * @param {Note} note
+ */
+export function drawMarks(pen, camera, { seat, text }) {
+  pen.strokeStyle = colourOf(seat);
+  pen.fillStyle = `${colourOf(seat)}30`;
+  pen.lineWidth = Math.max(camera.cell * 0.08, 1.5);
+  for (const [, row, col] of text.matchAll(/@(\d+),(\d+)/g)) {
+    const square = squareOf(camera, { row: Number(row), col: Number(col) }, 0);
+    pen.fillRect(...square);
+    pen.strokeRect(...square);
+  }
 }
 
 /**

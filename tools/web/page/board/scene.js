@@ -4,6 +4,7 @@ import {
   drawCollapsed,
   drawCollapseEdges,
   drawGrave,
+  drawMarks,
   drawShot,
   drawSparks,
   squareOf,
@@ -34,6 +35,9 @@ export function drawScene(pen, camera, lineup, moment) {
   if (frame.collapse) drawCollapsed(pen, camera, frame.collapse);
   if (chosen === undefined) drawBoard(pen, camera, moment);
   else drawView(pen, camera, frame, chosen);
+  for (const note of frame.notes ?? []) {
+    if ((chosen ?? note.seat) === note.seat) drawMarks(pen, camera, note);
+  }
 
   const figures = frame.seats.flatMap((state, seat) => {
     if (state.death || (chosen ?? seat) !== seat || !camera.shows(state.position)) return [];

@@ -3,8 +3,8 @@
 import { ApiError, Connection, isRefusal, send } from "./api.js";
 import { pause } from "./clock.js";
 
-// The server sends something at least every 15 seconds.
-const SILENCE_MS = 40_000;
+// The server sends something at least every 4 seconds. A connection can die without closing.
+const SILENCE_MS = 10_000;
 
 /** @typedef {Record<string, (message: any) => void>} Listeners By the event's name. */
 
@@ -46,12 +46,15 @@ async function connect(path, { signal, token }, dispatch, connection) {
   signal.addEventListener("abort", hangUp, { signal: attempt.signal });
   document.addEventListener("visibilitychange", hangUp, { signal: attempt.signal });
   let trouble = "the connection was lost";
-  let watchdog = setTimeout(hangUp, SILENCE_MS);
+  let watchdog = 0;
+  const heard = () => {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(hangUp, SILENCE_MS);
+  };
+  heard();
   try {
     const response = await send(path, { token, signal: attempt.signal });
-    for await (const block of blocksOf(response)) {
-      clearTimeout(watchdog);
-      watchdog = setTimeout(hangUp, SILENCE_MS);
+    for await (const block of blocksOf(response, heard)) {
       const event = /^event: (\w+)\ndata: (.*)$/s.exec(block);
       if (event) dispatch(event[1], JSON.parse(event[2]));
     }
@@ -68,13 +71,15 @@ async function connect(path, { signal, token }, dispatch, connection) {
 /**
  * The pieces of a stream that blank lines separate, until it ends or breaks.
  * @param {Response} response
+ * @param {() => void} heard Called whenever anything arrives, even a part of a piece.
  */
-async function* blocksOf(response) {
+async function* blocksOf(response, heard) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (;;) {
     const read = await reader?.read().catch(() => undefined);
     if (!read || read.done) return;
+    heard();
     const blocks = (unfinished + read.value).split("\n\n");
     unfinished = blocks.pop() ?? "";
     yield* blocks;

@@ -29,16 +29,18 @@
  *   id: number, settings: SeasonSettings, state: string, players: number, active_players: number,
  *   ended_at: string, winner: string, paused: boolean, rounds: number, matches: number,
  *   next_deadline: string, now: string, frozen_at: string,
- *   finalised_at: string, announcements: {time: string, announced: {text: string}}[],
+ *   finalised_at: string, rules_version: number,
+ *   announcements: {number: string, time: string, announced: {text: string}}[],
  * }} Season
  * @typedef {{
  *   name: string, address: string, active: boolean, deadline: string, grace_opens_at: string,
  *   nonce: string, commitment: string, early_streak: number, reward: string, points: string,
- *   survived_seconds: string, out_at: string, out_cause: string,
+ *   number: number, matches: number, survived_seconds: string, out_at: string, out_cause: string,
  *   rating?: {estimate: number, uncertainty: number, cautious: number},
  * }} Player
  * @typedef {{
  *   standings: {rank: number, player: Player}[], total: number, next_page_token: string,
+ *   ranking: string,
  * }} Standings
  * @typedef {{
  *   nonce: string, secret: string, entropy: string, sequencer_value: string, outcome: number,
@@ -50,9 +52,12 @@
 
 /**
  * @typedef {{player: number, name: string}} Seat
+ * @typedef {Seat & {points: number}} Award
+ * @typedef {{ticks: number, seats: {score: number}[]}} MatchResult
  * @typedef {{
  *   number: number, round: number, state: string, seats: Seat[], opened_at: string,
- *   awards: {name: string, points: number}[], void_reason: string, has_replay: boolean,
+ *   ended_at: string, awards: Award[], void_reason: string, has_replay: boolean,
+ *   result?: MatchResult,
  * }} Match
  * @typedef {{matches: Match[], next_page_token: string}} Matches
  * @typedef {{row: number, col: number}} Position
@@ -69,11 +74,12 @@
  * @typedef {{center: Position, radius: number, next_tick: number}} Collapse
  * @typedef {{
  *   tick: number, seats: SeatFrame[], items: {position: Position, letter: string}[],
- *   shots: Shot[], deaths: Death[], collapse?: Collapse,
- * }} Frame
- * @typedef {{settings: MatchSettings, seats: Seat[]}} Lineup
+ *   shots: Shot[], deaths: Death[], collapse?: Collapse, notes?: Note[],
+ * }} Frame With the notes of its tick, which the page adds.
+ * @typedef {{tick: number, seat: number, text: string}} Note
+ * @typedef {{settings: MatchSettings, seats: Seat[], season?: number}} Lineup
  * @typedef {Lineup & {board_visible: boolean}} WatchOpened
- * @typedef {Lineup & {season: number, match: number, result: {ticks: number}}} ReplayHeader
+ * @typedef {Lineup & {season: number, match: number, result: MatchResult}} ReplayHeader
  */
 
 /**
@@ -81,11 +87,22 @@
  *   registry: string, plaintext: boolean, downloads: string[], one_replay: boolean,
  *   most_upload_bytes: number,
  * }} Site
- * @typedef {{time: string, kind: string, text: string, match: number}} FeedLine
  * @typedef {{
- *   season: Season, points: Standings, survival: Standings, matches: Matches, feed: FeedLine[],
+ *   event: string, time: string, kind: string, match: number,
+ *   pieces: {text: string, player: number}[],
+ * }} FeedLine
+ * @typedef {{
+ *   season: Season, standings: Standings, points: Standings, matches: Matches, feed: FeedLine[],
+ *   live_matches: number[],
  * }} Overview
- * @typedef {{times: string[], lines: {name: string, points: string[]}[]}} PointsChart
+ * @typedef {{
+ *   player: number, name: string, address: string, points: string[], ratings: number[],
+ *   estimates: number[], uncertainties: number[],
+ * }} HistoryLine
+ * @typedef {{
+ *   times: string[], lines: HistoryLine[], still_in: number[], decisions: FeedLine[],
+ *   problem: string,
+ * }} History
  */
 
 export {};

@@ -78,13 +78,21 @@ export function keyboard(playhead, board, signal) {
     "+": () => board.zoom(1),
     "-": () => board.zoom(-1),
   };
+  // Whoever has reached a control by Tab means to work it with the keys. A click says no such thing.
+  let tabbed = false;
   const press = (/** @type {KeyboardEvent} */ event) => {
-    const action = actions[event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || belongsToTarget(event)) return;
+    const { key, target } = event;
+    tabbed ||= key === "Tab";
+    if (!actions[key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!(target instanceof HTMLElement) || target.matches("[type=search]")) return;
+    if (tabbed && target.matches(key === " " ? "select, button" : "select")) return;
     event.preventDefault();
-    action(event.shiftKey ? 10 : 1);
+    // A button acts when Space is released.
+    if (target.matches("button") && key === " ") target.blur();
+    actions[key](event.shiftKey ? 10 : 1);
   };
   addEventListener("keydown", press, { signal });
+  addEventListener("pointerdown", () => (tabbed = false), { signal });
 
   const entry = (/** @type {string[]} */ keys, /** @type {string} */ meaning) =>
     html(
@@ -107,16 +115,6 @@ export function keyboard(playhead, board, signal) {
     entry(["P", "N"], "player"),
     entry(["Esc"], "whole board"),
     entry(["−", "+"], "zoom"),
-  );
-}
-
-/**
- * Whether the focused control has its own use for a key.
- * @param {KeyboardEvent} event
- */
-function belongsToTarget({ target, key }) {
-  return (
-    target instanceof HTMLSelectElement || (target instanceof HTMLButtonElement && key === " ")
   );
 }
 

@@ -2,8 +2,9 @@
 // number, and fires "change" when it has more.
 
 import { keepAsking } from "../lib/api.js";
+import { sentence } from "../lib/words.js";
 
-/** @import {Frame, ReplayHeader} from "../lib/types.js" */
+/** @import {Frame, Note, ReplayHeader} from "../lib/types.js" */
 /** @typedef {ReplayFrames | LiveFrames} Frames */
 
 /** How many seats and items are held, over all frames. It comes to a few tens of megabytes. */
@@ -23,6 +24,8 @@ export class ReplayFrames extends EventTarget {
   /** @type {Map<number, Frame>} In the order they came. */
   #frames = new Map();
   #fetching = false;
+  /** @type {{seat: number, tick: number, outcome?: string[]} | undefined} The last asked for. */
+  #retold;
   #path;
   #call;
 
@@ -66,15 +69,39 @@ export class ReplayFrames extends EventTarget {
     if (from >= end || this.#fetching || this.failure) return;
     this.#fetching = true;
     try {
+      /** @type {{frames: Frame[], notes: Note[]}} */
       const page = await keepAsking(`${this.#path}/frames`, {
         ...this.#call,
         query: { from, count },
       });
-      for (const frame of page.frames) this.#hold(frame);
+      const notes = Map.groupBy(page.notes, (note) => note.tick);
+      for (const frame of page.frames) this.#hold({ ...frame, notes: notes.get(frame.tick) });
     } catch (error) {
       this.failure = error;
     }
     this.#fetching = false;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /**
+   * What came of a seat's chain, a sentence each. It is empty until the server has said.
+   * @param {number} seat
+   * @param {number} tick
+   */
+  retelling(seat, tick) {
+    const last = this.#retold;
+    if (last?.seat === seat && last.tick === tick) return last.outcome ?? [];
+    if (!last || last.outcome) void this.#retell({ seat, tick });
+    return [];
+  }
+
+  /** @param {{seat: number, tick: number}} query */
+  async #retell(query) {
+    this.#retold = query;
+    const { outcome } = await keepAsking(`${this.#path}/retelling`, { ...this.#call, query }).catch(
+      (error) => ({ outcome: [sentence(error)] }),
+    );
+    this.#retold = { ...query, outcome };
     this.dispatchEvent(new Event("change"));
   }
 

@@ -21,6 +21,8 @@ export class Playhead extends EventTarget {
   speed = 5;
   /** @type {number | undefined} */
   seat;
+  /** @type {number | undefined} A tick of a live match to stop at, which is not at hand. */
+  awaited;
   /** @type {Moment | undefined} */
   moment;
   #shownAt = 0;
@@ -40,10 +42,17 @@ export class Playhead extends EventTarget {
     this.set({});
   }
 
-  /** @param {Partial<Pick<Playhead, "tick" | "playing" | "speed" | "seat">>} changes */
+  /**
+   * @param {Partial<Pick<Playhead, "tick" | "playing" | "speed" | "seat">>} changes
+   * @returns {void}
+   */
   set(changes) {
+    if ("playing" in changes) this.awaited = undefined;
     Object.assign(this, changes);
     const { first, last, lineup } = this.frames;
+    if (this.awaited !== undefined && this.frames.at(this.awaited)) {
+      return this.pauseAt(this.awaited);
+    }
     this.tick = Math.max(first, Math.min(this.tick, last));
     if (!lineup.seats[this.seat ?? 0]) this.seat = undefined;
     this.#changed = true;
@@ -53,6 +62,25 @@ export class Playhead extends EventTarget {
   /** @param {number} tick */
   pauseAt(tick) {
     this.set({ tick, playing: false });
+  }
+
+  /**
+   * Pauses at a tick. A live match that lacks it plays on until it comes, if it ever does.
+   * @param {number} tick
+   */
+  goTo(tick) {
+    if (!this.frames.live) return this.pauseAt(tick);
+    this.awaited = tick;
+    this.set({});
+  }
+
+  /**
+   * Shows the last thing that a player saw.
+   * @param {import("../lib/types.js").Death} death
+   */
+  showDeath({ seat, tick }) {
+    this.set({ seat });
+    this.goTo(tick);
   }
 
   togglePlaying() {

@@ -1,13 +1,14 @@
 // What is written around the board: how the match stands, who killed whom, and the legend.
 
 import { itemIcon, ITEMS } from "../board/items.js";
-import { fill, html, nameOf, refresh } from "../lib/dom.js";
-import { empty, stat } from "../lib/parts.js";
-import { counted, sentence } from "../lib/words.js";
+import { html, nameOf, refresh } from "../lib/dom.js";
+import { button, empty, stat } from "../lib/parts.js";
+import { sentence } from "../lib/words.js";
 import { ReplayFrames } from "./frames.js";
 import { fate } from "./seats.js";
 
-/** @import {Frame, ItemSettings} from "../lib/types.js" */
+/** @import {Child} from "../lib/dom.js" */
+/** @import {Death, Frame, ItemSettings} from "../lib/types.js" */
 /** @import {Playhead} from "./playhead.js" */
 
 /** @param {Playhead} playhead */
@@ -26,10 +27,26 @@ export function standing(playhead) {
       collapseOf(frame, ticks),
     );
   });
-  frames.addEventListener("change", () => {
-    if (!(frames instanceof ReplayFrames) || !frames.failure) return;
-    element.after(html("p", { class: "problem", role: "alert" }, sentence(frames.failure)));
-  });
+  return element;
+}
+
+/**
+ * Why what was asked for is not shown.
+ * @param {Playhead} playhead
+ */
+export function hindrance(playhead) {
+  const { frames } = playhead;
+  const element = html("p", { class: "problem", role: "alert" });
+  const words = () => {
+    const { awaited } = playhead;
+    if (frames instanceof ReplayFrames) return frames.failure ? sentence(frames.failure) : null;
+    if (awaited === undefined || frames.last < 0) return null;
+    if (awaited > frames.last) return `Tick ${awaited} is still to come. This will pause there.`;
+    return `Tick ${awaited} has gone by. It will be shown when the match ends.`;
+  };
+  for (const source of [playhead, frames]) {
+    source.addEventListener("change", () => refresh(element, words()));
+  }
   return element;
 }
 
@@ -47,8 +64,9 @@ function collapseOf({ collapse, tick }, ticks) {
 /**
  * Every death so far, the latest first.
  * @param {Playhead} playhead
+ * @param {(death: Death) => void} [choose] Makes each a button.
  */
-export function killFeed(playhead) {
+export function killFeed(playhead, choose) {
   const { seats } = playhead.frames.lineup;
   const element = html("div", { class: "kill-feed" });
   let shown = -1;
@@ -60,29 +78,26 @@ export function killFeed(playhead) {
       .sort((a, b) => b.tick - a.tick)
       .map((death) => {
         const words = html("span", {}, nameOf(seats[death.seat].name), " ", fate(death, seats));
-        return html("li", {}, html("span", { class: "when" }, death.tick), words);
+        const line = [html("span", { class: "when" }, death.tick), words];
+        const item = choose ? button(line, () => choose(death)) : line;
+        return html("li", { "data-key": death.seat }, item);
       });
-    fill(element, shown ? html("ol", { class: "feed" }, lines) : empty("Nobody has died yet."));
+    refresh(element, shown ? html("ol", { class: "feed" }, lines) : empty("Nobody has died yet."));
   });
   return element;
 }
 
 /**
- * Who scored most, over the board of a replay's last frame.
+ * What came of the match, over the board of a replay's last frame.
  * @param {Playhead} playhead
+ * @param {Child} result
  */
-export function outcome(playhead) {
+export function outcome(playhead, result) {
   const { frames } = playhead;
-  const element = html("p", { class: "outcome", hidden: true });
+  const element = html("p", { class: "outcome", hidden: true }, result);
   playhead.addEventListener("change", () => {
     const { frame, seat } = playhead.moment ?? {};
     element.hidden = frames.live || frame?.tick !== frames.last || seat !== undefined;
-    if (!frame || element.hidden) return;
-    const best = Math.max(...frame.seats.map(({ score }) => score));
-    const leaders = frames.lineup.seats.filter((_, seat) => frame.seats[seat].score === best);
-    const who = leaders.length === 1 ? nameOf(leaders[0].name) : `${leaders.length} players`;
-    const verdict = [who, ` came out on top, with ${counted(best, "point")}`];
-    refresh(element, best > 0 ? verdict : "Nobody carried a flag out");
   });
   return element;
 }

@@ -1,19 +1,22 @@
 import { itemIcon } from "../board/items.js";
-import { html, nameOf, refresh } from "../lib/dom.js";
+import { html, refresh } from "../lib/dom.js";
 import { badge, button } from "../lib/parts.js";
-import { fate, seatDisc } from "./seats.js";
+import { ReplayFrames } from "./frames.js";
+import { fate, seatDisc, seatName, weaponOf } from "./seats.js";
 
-/** @import {SeatFrame, View} from "../lib/types.js" */
+/** @import {Death, Frame, View} from "../lib/types.js" */
 /** @import {Playhead} from "./playhead.js" */
 
-const MOST_SLOTS_SHOWN = 60;
+/** A longer run of one item in a bag is shown as one. */
+const LONGEST_RUN = 3;
 
 /**
- * What the chosen seat was sent, and what became of its chains. Hidden while none is chosen.
+ * What the chosen seat was sent, what it answered and what came of that. Hidden while none is chosen.
  * @param {Playhead} playhead
+ * @param {number} season Where the players have pages; 0 for a file.
  */
-export function seatView(playhead) {
-  const { seats } = playhead.frames.lineup;
+export function seatView(playhead, season) {
+  const { lineup } = playhead.frames;
   const body = html("div");
   const close = button("Whole board", () => playhead.set({ seat: undefined }));
   const element = html("section", { class: "panel seat-view", hidden: true }, body, close);
@@ -21,54 +24,73 @@ export function seatView(playhead) {
     const { frame, seat } = playhead.moment ?? {};
     element.hidden = seat === undefined;
     if (!frame || seat === undefined) return;
-    const state = frame.seats[seat];
-    const next = playhead.frames.at(frame.tick + 1);
+    const { view, death } = frame.seats[seat];
+    const note = frame.notes?.find((each) => each.seat === seat);
+    const entries = [
+      note && [html("dt", {}, "The bot's note"), html("dd", { class: "note" }, note.text)],
+      turnOf(playhead, frame, seat),
+    ];
     refresh(
       body,
-      html("h2", {}, seatDisc(seat), nameOf(seats[seat].name)),
-      state.death
-        ? html("p", {}, "Saw nothing: ", fate(state.death, seats), ` in tick ${state.death.tick}.`)
-        : viewOf(state.view),
-      html(
-        "dl",
-        { class: "chains" },
-        frame.tick > 0 && chainOf(frame.tick - 1, state),
-        next?.tick === frame.tick + 1 && chainOf(frame.tick, next.seats[seat]),
-      ),
+      html("h2", {}, seatDisc(seat), seatName(lineup, seat, season)),
+      death ? graveOf(playhead, death) : [viewOf(view), html("dl", { class: "chains" }, entries)],
     );
   });
   return element;
 }
 
+/**
+ * @param {Playhead} playhead
+ * @param {Death} death
+ */
+function graveOf(playhead, death) {
+  const { lineup } = playhead.frames;
+  return [
+    html("p", {}, `Saw nothing: `, fate(death, lineup.seats), ` in tick ${death.tick}.`),
+    button("Show that tick", () => playhead.showDeath(death)),
+  ];
+}
+
 /** @param {View} view */
 function viewOf({ hp, armor, facing, bag, left, center, right }) {
-  const slots = [...bag.slice(0, MOST_SLOTS_SHOWN)].map((letter, slot) =>
-    html("span", {}, itemIcon(letter), html("small", {}, `s${slot}`)),
-  );
-  const more = bag.length > MOST_SLOTS_SHOWN && `and ${bag.length - MOST_SLOTS_SHOWN} more`;
+  const runs = bag.matchAll(new RegExp(`(.)\\1{${LONGEST_RUN},}|.`, "g"));
+  const slots = [...runs].map(({ 0: run, index }) => {
+    const last = run.length > 1 ? `–${index + run.length - 1}` : "";
+    return html("span", {}, itemIcon(run[0]), html("small", {}, `s${index}${last}`));
+  });
   const way = facing.replace("DIRECTION_", "").toLowerCase();
   return [
     html("p", {}, `${hp} HP · ${armor} armor · facing ${way}`),
     html("pre", { class: "lanes" }, `left   ${left}\ncenter ${center}\nright  ${right}`),
-    html("p", { class: "slots" }, bag ? ["Bag", slots, more] : "The bag is empty."),
+    html("p", { class: "slots" }, bag ? ["Bag", slots] : "The bag is empty."),
   ];
 }
 
 /**
- * A seat's chain in one tick, with the verdicts.
- * @param {number} tick
- * @param {SeatFrame} after The seat in the frame that followed.
+ * A living seat's answer to a frame's view, or in the newest frame its answer to the one before.
+ * @param {Playhead} playhead
+ * @param {Frame} frame
+ * @param {number} seat
  */
-function chainOf(tick, { view, refusals, death }) {
-  if (death && death.tick < tick) return undefined;
+function turnOf({ frames, playing }, frame, seat) {
+  const next = frames.at(frame.tick + 1);
+  const after = next?.tick === frame.tick + 1 ? next : frame;
+  if (after.tick === 0) return undefined;
+  const tick = after.tick - 1;
+  const { view, refusals, death } = after.seats[seat];
   const refused = Object.entries({
     late: refusals?.late,
     invalid: refusals?.invalid,
     "not the first": refusals?.not_first,
   }).map(([verdict, count]) => (count ? badge("bad", `✕ ${count} ${verdict}`) : undefined));
-  const accepted = [html("code", {}, view.last_chain), badge("good", "✓ accepted")];
+  const chain = view.last_chain ? html("code", {}, view.last_chain) : "none accepted";
+  // Only the engine knows in which order the chains ran, and so whether this one did.
+  const story = frames instanceof ReplayFrames && !playing ? frames.retelling(seat, tick) : [];
+  const end = death && [fate(death, frames.lineup.seats), weaponOf(death, after)];
   return [
-    html("dt", {}, `Chain, tick ${tick}`),
-    html("dd", {}, view.last_chain ? accepted : html("span", {}, "none accepted"), refused),
+    html("dt", {}, `Chain sent in tick ${tick}`),
+    html("dd", { class: "chain" }, chain, refused),
+    end && html("dd", { class: "end" }, "✕ ", frames.lineup.seats[seat].name, " ", end),
+    story.map((line) => html("dd", { class: "story" }, line)),
   ];
 }

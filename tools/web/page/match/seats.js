@@ -1,10 +1,11 @@
 // How a seat, its bag and its death are shown in the lists beside the board.
 
-import { itemIcon } from "../board/items.js";
+import { itemIcon, ITEMS } from "../board/items.js";
 import { colourOf } from "../board/players.js";
 import { html, nameOf } from "../lib/dom.js";
+import { badge, playerLink } from "../lib/parts.js";
 
-/** @import {Death, Seat} from "../lib/types.js" */
+/** @import {Death, Frame, Lineup, Seat} from "../lib/types.js" */
 
 /** @type {Record<string, string>} */
 const ENDS = {
@@ -23,6 +24,18 @@ export function seatDisc(seat) {
   const disc = html("span", { class: "disc" }, seat);
   disc.style.background = colourOf(seat);
   return disc;
+}
+
+/**
+ * Who sits in a seat. In a simulated match, whose season is 0, nobody has a player's number.
+ * @param {Lineup} lineup
+ * @param {number} seat
+ * @param {number} season Where the name leads to the player's page; 0 for no link.
+ */
+export function seatName(lineup, seat, season = 0) {
+  const { player, name } = lineup.seats[seat];
+  const mark = !player && lineup.season !== 0 && badge("plain", "house bot");
+  return html("span", { class: "seat-name" }, playerLink(season, player, name), mark);
 }
 
 /**
@@ -45,4 +58,14 @@ export function bagSummary(bag) {
  */
 export function fate({ cause, killer_seat: killer }, seats) {
   return killer === undefined ? ENDS[cause] : ["was killed by ", nameOf(seats[killer].name)];
+}
+
+/**
+ * What follows a fate, if it was an attack.
+ * @param {Death} death
+ * @param {Frame} after The frame that followed it.
+ */
+export function weaponOf({ seat, killer_seat: killer }, { shots }) {
+  const shot = shots.find((each) => each.seat === killer && each.hit_seats.includes(seat));
+  return shot && (shot.weapon ? `, with the ${ITEMS[shot.weapon].name}` : ", with a punch");
 }

@@ -2,12 +2,14 @@
 
 import { keepAsking } from "../lib/api.js";
 import { fill, html, nameOf } from "../lib/dom.js";
-import { badge, loading, notice } from "../lib/parts.js";
+import { badge, loading, notice, playerLink } from "../lib/parts.js";
 import { Scenes } from "../lib/scenes.js";
 import { sentence } from "../lib/words.js";
 import { ReplayFrames } from "../match/frames.js";
+import { bestFirst, resultOf } from "../match/result.js";
+import { seatName } from "../match/seats.js";
 import { theatre } from "../match/theatre.js";
-import { spectatorForm, watch } from "../match/watch.js";
+import { spectatorForm, spectatorToken, watch } from "../match/watch.js";
 
 /** @import {Child} from "../lib/dom.js" */
 /** @import {Match, WatchOpened} from "../lib/types.js" */
@@ -31,11 +33,19 @@ export async function matchPage({ root, season, signal }, number) {
   /** @type {Playhead | undefined} */
   let live;
   if (match?.state === "MATCH_STATE_RUNNING") {
+    if (Number(season.frozen_at) > 0 && !spectatorToken(season.id).get()) {
+      const why = "Results are frozen, so it can be seen only once they are final.";
+      return fill(root, notice(`Match ${number} is hidden`, why));
+    }
     const progress = html("progress", { value: 0, "aria-label": "Ticks played" });
     fill(root, loading("Finding the match"));
     match = await watch(season.id, number, signal, {
       visible(frames) {
-        const shown = theatre(frames, heading(badge("live", "Live")), scenes.next());
+        const shown = theatre(
+          frames,
+          { heading: heading(badge("live", "Live")), season: season.id },
+          scenes.next(),
+        );
         live = shown.playhead;
         fill(root, shown.element);
       },
@@ -46,6 +56,8 @@ export async function matchPage({ root, season, signal }, number) {
       },
       progress: (tick) => (progress.value = tick),
     });
+    // It may have ended meanwhile, which decides whether the match counts.
+    ({ season } = await keepAsking(`seasons/${season.id}`, { signal }));
   }
   if (!match) return;
   const replaySignal = scenes.next();
@@ -54,12 +66,17 @@ export async function matchPage({ root, season, signal }, number) {
   if (!live) fill(root, loading("Loading the replay"));
   const frames = await ReplayFrames.open(`${path}/replay`, { signal });
   const file = html("a", { href: `api/${path}/replay`, download: true }, "Save file");
+  const voided = match.state === "MATCH_STATE_VOIDED";
+  const state = voided ? badge("bad", "Voided") : badge("plain", "Replay");
   const { element, playhead } = theatre(
     frames,
-    heading([badge("plain", "Replay"), file]),
+    { heading: heading([state, file]), result: resultOf(season, match), season: season.id },
     replaySignal,
   );
-  if (live) playhead.pauseAt(live.playing ? frames.last : live.tick);
+  if (live) {
+    const tick = live.awaited ?? (live.playing ? frames.last : live.tick);
+    playhead.set({ tick, playing: false, seat: live.seat });
+  }
   return fill(root, element);
 }
 
@@ -69,14 +86,14 @@ export async function matchPage({ root, season, signal }, number) {
  * @param {WatchOpened} opened
  * @param {HTMLProgressElement} progress
  */
-function hiddenBoard(season, number, { settings, seats }, progress) {
-  progress.max = settings.ticks;
+function hiddenBoard(season, number, opened, progress) {
+  progress.max = opened.settings.ticks;
   return notice(
     `Match ${number} is being played in the dark`,
     "The board stays hidden until the match ends, so that no player can see through the fog. " +
       "The replay will start here by itself.",
     progress,
-    chips(seats.map(({ name }) => nameOf(name))),
+    chips(opened.seats.map((_, seat) => seatName(opened, seat, season))),
     spectatorForm(season, () => location.reload()),
   );
 }
@@ -91,9 +108,10 @@ function noReplay(season, { number, state, awards, void_reason: reason }) {
     const outcome = "Nobody scored, and it has no replay.";
     return notice(`Match ${number} was voided`, reason ? sentence(reason) : null, outcome, back);
   }
-  const scorers = awards
-    .toSorted((a, b) => b.points - a.points)
-    .map(({ name, points }) => [nameOf(name), ` +${points}`]);
+  const scorers = bestFirst(awards).map(({ player, name, points }) => [
+    playerLink(season, player, name),
+    ` +${points}`,
+  ]);
   return notice(
     `Match ${number} has no replay`,
     `The organiser has deleted it. ${scorers.length > 0 ? "Its points stand:" : "Nobody scored."}`,

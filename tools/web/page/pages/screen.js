@@ -1,212 +1,89 @@
-// For a projector: the live match where it may be seen, and otherwise the last round's replays in
-// a loop, beside the standings. It needs nobody at the keyboard.
+// For a projector: matches beside the standings and the organiser's news. It needs nobody at the
+// keyboard.
 
 import { keepAsking } from "../lib/api.js";
-import { pause } from "../lib/clock.js";
 import { fill, html, nameOf, refresh } from "../lib/dom.js";
-import { badge, button, empty, loading, notice } from "../lib/parts.js";
-import { Scenes } from "../lib/scenes.js";
+import { button, empty } from "../lib/parts.js";
 import { follow } from "../lib/stream.js";
-import { sentence } from "../lib/words.js";
-import { ReplayFrames } from "../match/frames.js";
-import { Playhead } from "../match/playhead.js";
-import { killFeed, standing } from "../match/readouts.js";
-import { boardOf } from "../match/theatre.js";
-import { SPECTATOR_ROLES, spectatorForm, spectatorToken, watch } from "../match/watch.js";
-import { whyNoMatch } from "../season/match_list.js";
+import { Director } from "../match/director.js";
+import { SPECTATOR_ROLES, spectatorForm, spectatorToken } from "../match/watch.js";
+import { feed } from "../season/feed.js";
+import { whyNobody } from "../season/standings_panel.js";
 import { standingsTable } from "../season/standings_table.js";
-import { announcement, figures, liveMatch, winner } from "../season/summary.js";
+import { announcement, figures, stateBadge, winner } from "../season/summary.js";
 
-/** @import {Match, Matches, Overview, Season} from "../lib/types.js" */
-/** @import {Frames} from "../match/frames.js" */
+/** @import {History, Overview, Season} from "../lib/types.js" */
 
-const REPLAY_SPEED = 10;
-const LINGER_MS = 4000;
 const LEADERS = 10;
+const DECISIONS = 2;
 
 /** @param {import("../main.js").SeasonVisit} visit */
-export async function screenPage({ root, season, signal }) {
-  const token = spectatorToken(season.id).get();
-  const { caller_role: role } = await keepAsking(`seasons/${season.id}`, { token, signal });
+export function screenPage({ root, season, signal }) {
   const director = new Director(season, signal);
-  const table = html("aside");
-  const toggle = () =>
-    document.fullscreenElement ? document.exitFullscreen() : screen.requestFullscreen();
-  const tools = [
-    tokenChoice(season, role),
-    document.fullscreenEnabled && button("Full screen", toggle),
-  ];
-  const screen = html("div", { class: "screen" }, director.stage, table, html("footer", {}, tools));
-  fill(root, screen);
-  const overview = (/** @type {Overview} */ overview) => {
-    refresh(table, leaders(overview));
-    director.update(overview);
+  const [table, footer] = [html("aside"), html("footer")];
+  const [warning, said, decided] = [html("p", { class: "problem" }), html("div"), html("div")];
+  const news = html("div", { class: "news" }, warning, said, decided);
+  fill(root, html("div", { class: "screen" }, director.stage, table, news, footer));
+  signal.addEventListener("abort", () => document.fullscreenElement && document.exitFullscreen());
+
+  const checkToken = async () => {
+    const token = spectatorToken(season.id).get();
+    const reply = token && (await keepAsking(`seasons/${season.id}`, { token, signal }));
+    const isGood = SPECTATOR_ROLES.includes(reply?.caller_role);
+    const revoked = "This screen's spectator token has been revoked.";
+    refresh(warning, token && !isGood ? revoked : null);
+    refresh(footer, tokenChoices(season, Boolean(token), isGood), fullScreenButton());
   };
-  return follow(`seasons/${season.id}/live`, { signal }, { overview });
-}
-
-/** Chooses what is on the stage. */
-class Director {
-  stage = html("div", { class: "show" }, loading("Finding a match"));
-  #season;
-  #signal;
-  #scenes;
-  /** @type {Match | undefined} The newest match, if it is running. */
-  #running;
-  /** The last match that it began to watch, whether or not its board could be seen. */
-  #tried = 0;
-  #watching = false;
-  /** Ends the watch of a board that may not be seen. */
-  #hidden = new AbortController();
-  #looping = false;
-
-  /**
-   * @param {Season} season
-   * @param {AbortSignal} signal
-   */
-  constructor(season, signal) {
-    this.#season = season;
-    this.#signal = signal;
-    this.#scenes = new Scenes(signal);
-  }
-
-  /** @param {Overview} overview */
-  update({ season, matches }) {
-    this.#season = season;
-    this.#running = liveMatch(season, matches.matches);
-    if (Number(season.frozen_at) > 0) this.#hidden.abort();
-    this.#direct();
-  }
-
-  #direct() {
-    if (this.#watching || this.#signal.aborted) return;
-    if (this.#running && this.#running.number !== this.#tried) void this.#watch(this.#running);
-    else if (!this.#looping) void this.#loopReplays();
-  }
-
-  /** @param {Match} match */
-  async #watch(match) {
-    this.#watching = true;
-    this.#tried = match.number;
-    const hidden = new AbortController();
-    this.#hidden = hidden;
-    const watcher = {
-      visible: (/** @type {Frames} */ frames) => {
-        this.#looping = false;
-        this.#present(match, frames, this.#scenes.next());
-      },
-      hidden: () => hidden.abort(),
-    };
-    const signal = AbortSignal.any([this.#signal, hidden.signal]);
-    await watch(this.#season.id, match.number, signal, watcher).catch(this.#report);
-    if (!hidden.signal.aborted) await pause(LINGER_MS, this.#signal);
-    this.#watching = false;
-    this.#direct();
-  }
-
-  async #loopReplays() {
-    this.#looping = true;
-    const signal = this.#scenes.next();
-    const replays = new Scenes(signal);
-    let shown = 0;
-    while (!signal.aborted) {
-      try {
-        const round = await lastRound(this.#season.id, signal);
-        const match = round.find(({ number }) => number > shown) ?? round[0];
-        shown = match?.number ?? 0;
-        await (match ? this.#replay(match, replays.next()) : this.#explain());
-      } catch (error) {
-        if (!signal.aborted) this.#report(error);
-      }
-      await pause(LINGER_MS, signal);
-    }
-  }
-
-  /**
-   * @param {Match} match
-   * @param {AbortSignal} signal
-   */
-  async #replay(match, signal) {
-    const path = `seasons/${this.#season.id}/matches/${match.number}/replay`;
-    const frames = await ReplayFrames.open(path, { signal });
-    const playhead = this.#present(match, frames, signal);
-    playhead.set({ speed: REPLAY_SPEED });
-    await new Promise((resolve, reject) => {
-      playhead.addEventListener("end", resolve);
-      frames.addEventListener("change", () => frames.failure && reject(frames.failure));
-    });
-  }
-
-  #explain() {
-    const hidden = "Its board is hidden until it ends. Then its replay will play here.";
-    const waiting = this.#running
-      ? notice(`Match ${this.#running.number} is being played in the dark`, hidden)
-      : notice("The forest is quiet", whyNoMatch(this.#season));
-    refresh(this.stage, waiting);
-  }
-
-  #report = (/** @type {unknown} */ error) => {
-    fill(this.stage, notice("This match cannot be shown", sentence(error)));
+  let checking = false;
+  const listeners = {
+    async overview(/** @type {Overview} */ overview) {
+      refresh(table, leaders(overview));
+      refresh(said, announcement(overview.season));
+      director.update(overview);
+      if (checking) return;
+      checking = true;
+      await checkToken().catch(() => {}); // The stream reports whatever is wrong with the season.
+      checking = false;
+    },
+    history(/** @type {History} */ { decisions }) {
+      refresh(decided, feed(season.id, decisions.slice(0, DECISIONS)));
+    },
   };
-
-  /**
-   * @param {Match} match
-   * @param {Frames} frames
-   * @param {AbortSignal} signal
-   */
-  #present(match, frames, signal) {
-    const playhead = new Playhead(frames, signal);
-    const state = frames.live ? badge("live", "Live") : badge("plain", "Replay");
-    const caption = [
-      html("h2", {}, `Match ${match.number}`, state),
-      standing(playhead),
-      killFeed(playhead),
-    ];
-    fill(this.stage, html("div", { class: "caption" }, caption), boardOf(playhead, signal).element);
-    return playhead;
-  }
-}
-
-/**
- * The replays of the latest round that has any, oldest first.
- * @param {number} season
- * @param {AbortSignal} signal
- */
-async function lastRound(season, signal) {
-  /** @type {Matches} */
-  const { matches } = await keepAsking(`seasons/${season}/matches`, {
-    query: { state: "scored", page_size: 30 },
-    signal,
-  });
-  return matches.filter((match) => match.has_replay && match.round === matches[0].round).reverse();
+  return follow(`seasons/${season.id}/live`, { signal }, listeners);
 }
 
 /** @param {Overview} overview */
-function leaders({ season, points, survival }) {
-  const { standings } = season.settings.matches.enabled ? points : survival;
+function leaders({ season, standings: table }) {
+  const standings = table.standings.slice(0, LEADERS);
   return [
     html("h1", {}, nameOf(season.settings.name)),
-    announcement(season),
-    winner(season),
+    season.paused && season.state === "SEASON_STATE_RUNNING" && stateBadge(season),
+    winner(season, table),
     figures(season),
-    standings.length
-      ? standingsTable(season, standings.slice(0, LEADERS))
-      : empty("Nobody has joined yet."),
+    standings.length ? standingsTable(season, { ...table, standings }) : empty(whyNobody(season)),
   ];
+}
+
+/** The whole document fills the screen, so that word of a lost connection is on it too. */
+function fullScreenButton() {
+  const enter = () => document.documentElement.requestFullscreen();
+  return document.fullscreenEnabled && button("Full screen", enter, { "data-key": "full" });
 }
 
 /**
  * @param {Season} season
- * @param {string} role What the token in this browser allows, if it has one.
+ * @param {boolean} hasToken Whether this browser has a spectator's token.
+ * @param {boolean} isGood Whether that still works.
  */
-function tokenChoice({ id, settings }, role) {
-  if (SPECTATOR_ROLES.includes(role)) {
-    return button("Forget the spectator token", () => {
-      spectatorToken(id).forget();
-      location.reload();
-    });
-  }
-  if (settings.matches.live_board === "LIVE_BOARD_PUBLIC") return undefined;
+function tokenChoices({ id, settings }, hasToken, isGood) {
+  const forget = () => {
+    spectatorToken(id).forget();
+    location.reload();
+  };
+  const needsOne = !isGood && settings.matches.live_board !== "LIVE_BOARD_PUBLIC";
   const form = spectatorForm(id, () => location.reload());
-  return html("details", {}, html("summary", {}, "Show live matches"), form);
+  return [
+    needsOne && html("details", {}, html("summary", {}, "Show live matches"), form),
+    hasToken && button("Forget the spectator token", forget),
+  ];
 }

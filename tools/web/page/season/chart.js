@@ -1,76 +1,68 @@
-// The leaders' points over time. Each line has its own dashes and ends at its player's rank.
+// Lines over time. Each has a colour and dashes of its own.
 
 import { colourOf } from "../board/players.js";
-import { fill, html, nameOf, svg } from "../lib/dom.js";
-import { empty } from "../lib/parts.js";
+import { svg } from "../lib/dom.js";
 import { figure, instant } from "../lib/words.js";
 
-/** @import {PointsChart} from "../lib/types.js" */
+/**
+ * @typedef {object} Chart
+ * @property {string} title For those who cannot see it.
+ * @property {string[]} times Rising, in Unix seconds.
+ * @property {{values: (number | undefined)[], label?: string}[]} lines The highest at the end comes
+ *   first. A line begins at its first value, holds each until the next, and ends at its label.
+ * @property {boolean} fromZero Whether the scale takes in 0.
+ */
 
 const HEIGHT = 280;
-const MARGIN = { top: 12, right: 26, bottom: 26, left: 44 };
+const MARGIN = { top: 12, right: 26, bottom: 26, left: 48 };
 const DASHES = ["none", "9 4", "2 4", "12 4 2 4"];
 const LABEL_HEIGHT = 13;
 
-/** @param {AbortSignal} signal */
-export function pointsChart(signal) {
-  const element = html("div", { class: "chart" }, empty("Loading…"));
-  /** @type {PointsChart | undefined} */
-  let latest;
-  let width = 0;
-  const show = (/** @type {PointsChart} */ chart) => {
-    latest = chart;
-    width = element.clientWidth;
-    const nothing = empty("Nobody has carried a flag out of a match yet.");
-    fill(element, chart.lines.length ? [plot(chart, width), key(chart)] : nothing);
-  };
-  const redraw = () => latest && element.clientWidth !== width && show(latest);
-  addEventListener("resize", redraw, { signal });
-  return { element, show };
-}
-
 /**
- * @param {PointsChart} chart
+ * @param {Chart} chart
  * @param {number} width
  */
-function plot({ times, lines }, width) {
-  const totals = lines.map(({ points }) => Number(points.at(-1)));
-  const step = roundStep(Math.max(...totals) / 5);
-  const levels = Math.ceil(Math.max(...totals, 1) / step);
+export function plot({ title, times, lines, fromZero }, width) {
+  const all = lines.flatMap(({ values }) => values.flatMap((value) => value ?? []));
+  if (fromZero) all.push(0);
+  const step = roundStep((Math.max(...all) - Math.min(...all)) / 5);
+  const low = Math.floor(Math.min(...all) / step) * step;
+  const levels = Math.max(Math.ceil((Math.max(...all) - low) / step), 1);
   const [start, end] = [Number(times[0]), Number(times.at(-1))];
   const right = width - MARGIN.right;
   const x = scale(start, end, MARGIN.left, right);
-  const y = scale(0, levels * step, HEIGHT - MARGIN.bottom, MARGIN.top);
+  const y = scale(low, low + levels * step, HEIGHT - MARGIN.bottom, MARGIN.top);
 
-  const grid = Array.from({ length: levels + 1 }, (_, level) => [
-    svg("path", { class: "rule", d: `M${MARGIN.left} ${y(level * step)}H${right}` }),
-    label(MARGIN.left - 8, y(level * step), "end", figure(level * step)),
+  const grid = Array.from({ length: levels + 1 }, (_, level) => low + level * step).map((value) => [
+    svg("path", { class: "rule", d: `M${MARGIN.left} ${y(value)}H${right}` }),
+    label(MARGIN.left - 8, y(value), "end", figure(value)),
   ]);
   const axis = ["start", "middle", "end"].map((anchor, index) => {
     const time = start + ((end - start) * index) / 2;
     return label(x(time), HEIGHT - 8, anchor, timeLabel(time, end - start));
   });
   let above = -Infinity;
-  const drawn = lines.map(({ points }, place) => {
-    const course = points.map((value, index) => `${x(Number(times[index]))} ${y(Number(value))}`);
-    const lowest = y(0) - (lines.length - 1 - place) * LABEL_HEIGHT;
-    above = Math.min(Math.max(y(totals[place]), above + LABEL_HEIGHT), lowest);
-    const rank = label(right + 8, above, "start", String(place + 1));
-    rank.style.fill = colourOf(place);
-    return [stroke(place, `M${course.join("L")}`), rank];
+  const drawn = lines.map(({ values, label: text = "" }, place) => {
+    const course = values
+      .flatMap((value, at) => (value === undefined ? [] : [[x(Number(times[at])), y(value)]]))
+      .map(([across, down], index) => (index ? `H${across}V${down}` : `M${across} ${down}`));
+    const lowest = y(low) - (lines.length - 1 - place) * LABEL_HEIGHT;
+    above = Math.min(Math.max(y(values.at(-1) ?? low), above + LABEL_HEIGHT), lowest);
+    const tag = label(right + 12, above, "start", text);
+    tag.style.fill = colourOf(place);
+    // It runs a little past the end, so that a value that is new can be seen.
+    return [stroke(place, `${course.join("")}h7`), tag];
   });
-  const attributes = { width, height: HEIGHT, role: "img", "aria-label": "Points over time" };
+  const attributes = { width, height: HEIGHT, role: "img", "aria-label": title };
   return svg("svg", attributes, grid, axis, drawn.toReversed());
 }
 
-/** @param {PointsChart} chart */
-function key({ lines }) {
-  const entries = lines.map(({ name, points }, place) => {
-    const sample = svg("svg", { width: 30, height: 8 }, stroke(place, "M0 4H30"));
-    const total = html("b", {}, figure(Number(points.at(-1))));
-    return html("li", {}, html("small", {}, place + 1), sample, nameOf(name), total);
-  });
-  return html("ol", {}, entries);
+/**
+ * A piece of a line, for the key.
+ * @param {number} place
+ */
+export function sample(place) {
+  return svg("svg", { width: 30, height: 8 }, stroke(place, "M0 4H30"));
 }
 
 /**

@@ -1,78 +1,48 @@
-import { isRefusal, keepAsking } from "../lib/api.js";
-import { html, nameOf, refresh } from "../lib/dom.js";
-import { badge, button, empty } from "../lib/parts.js";
+import { keepAsking } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { badge, empty, playerLink } from "../lib/parts.js";
 import { counted, shortInstant } from "../lib/words.js";
+import { bestFirst } from "../match/result.js";
+import { Pager } from "./pager.js";
 
-/** @import {Match, Matches, Overview} from "../lib/types.js" */
+/** @import {Match, Matches, Overview, Season} from "../lib/types.js" */
 
-/** A season's matches, newest first: the latest live, and older ones a page at a time. */
-export class MatchList {
-  /** @type {Matches[]} The latest page, and each older one up to the one shown. */
-  #pages = [];
-  #list = html("div", {}, empty("Loading…"));
-  #newer = button("← Newer", () => this.#turnBack());
-  #older = button("Older →", () => this.#turnOn());
-  #pager = html("div", { class: "pager", hidden: true }, this.#newer, this.#older);
-  element = html("div", {}, this.#list, this.#pager);
-  #nothing = "";
-  #season;
-  #signal;
-
-  /**
-   * @param {number} season
-   * @param {AbortSignal} signal
-   */
-  constructor(season, signal) {
-    this.#season = season;
-    this.#signal = signal;
-  }
-
-  /** @param {Overview} overview */
-  update({ season, matches }) {
-    this.#pages[0] = matches;
-    this.#nothing = whyNoMatch(season);
-    this.#show();
-  }
-
-  #turnBack() {
-    this.#pages.pop();
-    this.#show();
-  }
-
-  async #turnOn() {
-    this.#older.disabled = true;
-    const page_token = this.#pages.at(-1)?.next_page_token ?? "";
-    const query = { page_token, page_size: this.#pages[0].matches.length };
-    const call = { query, signal: this.#signal };
-    try {
-      this.#pages.push(await keepAsking(`seasons/${this.#season}/matches`, call));
-    } catch (error) {
-      if (!isRefusal(error) || error.reason !== "list_moved") throw error;
-      this.#pages.length = 1;
-    }
-    this.#show();
-  }
-
-  #show() {
-    const { matches, next_page_token: next } = this.#pages[this.#pages.length - 1];
-    const lines = matches.map((match) => matchLine(this.#season, match));
-    refresh(
-      this.#list,
-      lines.length ? html("ol", { class: "matches" }, lines) : empty(this.#nothing),
-    );
-    this.#newer.disabled = this.#pages.length === 1;
-    this.#older.disabled = !next;
-    this.#pager.hidden = this.#newer.disabled && this.#older.disabled;
-  }
+/**
+ * A season's matches, newest first. Whichever page is shown keeps up with the season.
+ * @param {AbortSignal} signal
+ */
+export function matchList(signal) {
+  /** @type {Overview} */
+  let overview;
+  const load = async (/** @type {string} */ page_token) => {
+    const { season, matches: latest } = overview;
+    const query = { page_token, page_size: latest.matches.length };
+    /** @type {Matches} */
+    const { matches, next_page_token: next } = page_token
+      ? await keepAsking(`seasons/${season.id}/matches`, { query, signal })
+      : latest;
+    const lines = matches.map((match) => matchLine(season, match));
+    const list = html("ol", { class: "matches" }, lines);
+    return { contents: lines.length ? list : empty(whyNoMatch(season)), next };
+  };
+  const pager = new Pager({ name: "matches", labels: ["← Newer", "Older →"], load }, signal);
+  return {
+    element: pager.element,
+    update(/** @type {Overview} */ latest) {
+      overview = latest;
+      pager.reload();
+    },
+  };
 }
 
 /**
  * Why a season has no match to show.
- * @param {import("../lib/types.js").Season} season
+ * @param {Season} season
  */
-export function whyNoMatch({ state, paused, settings, matches }) {
+export function whyNoMatch({ state, paused, settings, matches, frozen_at: frozenAt }) {
   if (!settings.matches.enabled) return "This season has no matches.";
   if (state === "SEASON_STATE_UPCOMING") return "The first round opens after the start.";
+  if (Number(frozenAt) > 0) return "Matches stay hidden until the results are final.";
   if (state === "SEASON_STATE_ENDED") return "The season is over, and left no match to show.";
   if (paused) return "The organiser has paused the rounds.";
   if (matches > 0) return "The next match to end will be shown here.";
@@ -80,25 +50,30 @@ export function whyNoMatch({ state, paused, settings, matches }) {
 }
 
 /**
- * @param {number} season
+ * @param {Season} season
  * @param {Match} match
  */
 function matchLine(season, match) {
   const facts = `Round ${match.round} · ${counted(match.seats.length, "seat")}`;
-  const link = html(
-    "a",
-    { href: `#/season/${season}/match/${match.number}` },
-    html("b", {}, `Match ${match.number}`),
+  return html(
+    "li",
+    { "data-key": match.number },
+    html("a", { href: `#/season/${season.id}/match/${match.number}` }, `Match ${match.number}`),
     html("small", {}, `${facts} · ${shortInstant(match.opened_at)}`),
-    html("span", { class: "result" }, resultOf(match)),
+    html("span", { class: "result" }, resultOf(season, match)),
   );
-  return html("li", {}, link);
 }
 
-/** @param {Match} match */
-function resultOf({ state, awards }) {
-  if (state === "MATCH_STATE_RUNNING") return badge("live", "Live");
+/**
+ * @param {Season} season
+ * @param {Match} match
+ */
+function resultOf({ id, frozen_at: frozenAt }, { state, awards }) {
   if (state === "MATCH_STATE_VOIDED") return badge("bad", "Voided");
-  const [best] = awards.toSorted((a, b) => b.points - a.points);
-  return best ? [nameOf(best.name), html("b", {}, `+${best.points}`)] : "no points";
+  if (state === "MATCH_STATE_RUNNING") {
+    return Number(frozenAt) > 0 ? badge("plain", "Frozen") : badge("live", "Live");
+  }
+  const [best] = bestFirst(awards);
+  if (!best) return "no points";
+  return [playerLink(id, best.player, best.name), html("b", {}, `+${best.points}`)];
 }

@@ -1,38 +1,71 @@
 import { countdown } from "../lib/clock.js";
-import { html, nameOf } from "../lib/dom.js";
-import { figure, isRated, OUT_CAUSES, ratingOf, span } from "../lib/words.js";
+import { html } from "../lib/dom.js";
+import { playerLink } from "../lib/parts.js";
+import { figure, OUT_CAUSES, ratingOf, span } from "../lib/words.js";
 
+/** @import {Child} from "../lib/dom.js" */
 /** @import {Player, Season, Standings} from "../lib/types.js" */
+/** @typedef {[heading: string, classes: string, cell: (player: Player) => Child]} Column */
 
 /**
  * @param {Season} season
- * @param {Standings["standings"]} lines
+ * @param {Pick<Standings, "standings" | "ranking">} page
  */
-export function standingsTable(season, lines) {
-  const timed = season.settings.mode !== "MODE_ARENA_ONLY";
-  const scored = season.settings.matches.enabled || season.matches > 0;
-  const rated = isRated(season.settings);
+export function standingsTable(season, { standings, ranking }) {
+  const columns = columnsOf(season, ranking);
   const headings = [
     html("th", { class: "rank" }, "#"),
     html("th", {}, "Player"),
-    timed && html("th", { class: "deadline" }, "Deadline"),
-    timed && html("th", { class: "number survived" }, "Survived"),
-    scored && html("th", { class: "number points" }, rated ? "Rating" : "Points"),
+    columns.map(([heading, classes]) => html("th", { class: classes }, heading)),
   ];
-  const rows = lines.map(({ rank, player }) =>
+  const rows = standings.map(({ rank, player }) =>
     html(
       "tr",
-      { class: player.active ? "" : "out" },
+      { class: player.active ? "" : "out", "data-key": player.number },
       html("td", { class: "rank" }, figure(rank)),
-      html("td", {}, nameOf(player.name)),
-      timed && html("td", { class: "deadline" }, deadlineOf(season, player)),
-      timed && html("td", { class: "number survived" }, survivalOf(player)),
-      scored &&
-        html("td", { class: "number points" }, rated ? ratingOf(player) : figure(player.points)),
+      html("td", { class: "who" }, playerLink(season.id, player.number, player.name)),
+      columns.map(([, classes, cell]) => html("td", { class: classes }, cell(player))),
     ),
   );
   const head = html("thead", {}, html("tr", {}, headings));
   return html("table", { class: "standings" }, head, html("tbody", {}, rows));
+}
+
+/**
+ * The last is what the table is ranked by. The minor ones are left out where there is no room.
+ * @param {Season} season
+ * @param {string} ranking
+ * @returns {Column[]}
+ */
+function columnsOf(season, ranking) {
+  const pointsOf = (/** @type {Player} */ { points }) => figure(points);
+  /** @type {Column} */
+  const deadline = ["Deadline", "deadline", (player) => deadlineOf(season, player)];
+  /** @type {Column} */
+  const matches = ["Matches", "number minor", (player) => figure(player.matches)];
+  if (ranking === "RANKING_RATING") {
+    const estimate = /** @type {Column} */ (["Estimate", "number minor", estimateOf]);
+    return [matches, estimate, ["Rating", "number ranked", ratingOf]];
+  }
+  if (ranking === "RANKING_POINTS") {
+    const timed = season.settings.mode !== "MODE_ARENA_ONLY";
+    // Under the first version of the rules, nobody's matches were counted.
+    const before = timed ? [deadline] : season.rules_version > 1 ? [matches] : [];
+    return [...before, ["Points", "number ranked", pointsOf]];
+  }
+  /** @type {Column[]} */
+  const points = hasMatches(season) ? [["Points", "number minor", pointsOf]] : [];
+  return [deadline, ...points, ["Survived", "number ranked", survivalOf]];
+}
+
+/** @param {Season} season */
+export function hasMatches({ settings, matches }) {
+  return settings.matches.enabled || matches > 0;
+}
+
+/** @param {Player} player */
+function estimateOf({ rating }) {
+  return rating && `${figure(rating.estimate)} ± ${rating.uncertainty}`;
 }
 
 /**

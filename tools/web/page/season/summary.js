@@ -2,32 +2,19 @@
 
 import { countdown } from "../lib/clock.js";
 import { html, nameOf } from "../lib/dom.js";
-import { badge, hero, stat } from "../lib/parts.js";
+import { badge, hero, playerLink, stat } from "../lib/parts.js";
 import { figure, goalOf, instant, shortInstant } from "../lib/words.js";
 
-/** @import {Match, Season} from "../lib/types.js" */
+/** @import {Overview, Season, Standings} from "../lib/types.js" */
 
-/**
- * @param {Season} season
- * @param {Match[]} latest Its latest matches, newest first.
- */
-export function summary(season, latest = []) {
+/** @param {Partial<Overview> & {season: Season}} overview */
+export function summary({ season, standings, live_matches: [live] = [] }) {
   const eyebrow = [stateBadge(season), goalOf(season.settings)];
-  const live = liveMatch(season, latest);
-  const link = { class: "button primary", href: `#/season/${season.id}/match/${live?.number}` };
-  const watch = live && html("a", link, `Watch match ${live.number}`);
+  const link = { class: "button primary", href: `#/season/${season.id}/match/${live}` };
+  const watch = live !== undefined && html("a", link, `Watch match ${live}`);
   const foot = html("div", { class: "hero-foot" }, figures(season), watch);
-  return hero(eyebrow, nameOf(season.settings.name), winner(season), announcement(season), foot);
-}
-
-/**
- * The newest match that can be watched. Those that a freeze caught running cannot.
- * @param {Season} season
- * @param {Match[]} latest
- */
-export function liveMatch(season, latest) {
-  if (Number(season.frozen_at) > 0) return undefined;
-  return latest.find(({ state }) => state === "MATCH_STATE_RUNNING");
+  const title = nameOf(season.settings.name);
+  return hero(eyebrow, title, winner(season, standings), announcement(season), foot);
 }
 
 /** @param {Season} season */
@@ -37,14 +24,29 @@ export function stateBadge({ state, paused }) {
   return paused ? badge("plain", "Rounds paused") : badge("good", "Running");
 }
 
-/** @param {Season} season */
-export function winner({ state, winner, settings, frozen_at: frozenAt, finalised_at: finalised }) {
-  if (Number(frozenAt) > 0) {
-    return html("p", { class: "winner" }, `Results are frozen as at ${shortInstant(frozenAt)}`);
+/**
+ * Who won, and whether the results are frozen, provisional or final.
+ * @param {Season} season
+ * @param {Standings} [table] The first page of its own table, which the winner heads.
+ */
+export function winner(season, table) {
+  const say = (/** @type {import("../lib/dom.js").Child} */ words, /** @type {string} */ note) =>
+    html("p", { class: "winner" }, html("span", {}, words), html("small", {}, note));
+  if (Number(season.frozen_at) > 0) {
+    const note = `They are as at ${shortInstant(season.frozen_at)}, until they are final.`;
+    return say("Results are frozen", note);
   }
-  if (state !== "SEASON_STATE_ENDED" || settings.mode === "MODE_FOREVER") return undefined;
-  const words = winner ? ["★ ", nameOf(winner), " wins"] : "Nobody won";
-  return html("p", { class: "winner" }, words, !Number(finalised) && " (provisional)");
+  if (season.state !== "SEASON_STATE_ENDED") return undefined;
+  const note = Number(season.finalised_at)
+    ? "The results are final."
+    : "The results are provisional, and may yet change.";
+  if (season.settings.mode === "MODE_FOREVER") return say("The season is over", note);
+  if (!season.winner) return say("Nobody won", note);
+  const first = table?.standings.find(({ player }) => player.name === season.winner);
+  return say(
+    ["★ ", playerLink(season.id, first?.player.number ?? 0, season.winner), " wins"],
+    note,
+  );
 }
 
 /**
