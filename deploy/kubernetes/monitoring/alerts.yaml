@@ -20,16 +20,16 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot reach the database."
       - alert: DarkforestCommitsFailing
-        expr: rate(darkforest_commit_failures_total[1m]) > 0
-        for: 2m
+        expr: rate(darkforest_commit_failures_total[2m]) > 0
+        for: 3m
         labels: {severity: critical}
         annotations:
           summary: Commits keep failing. Check the database's disk.
       - alert: DarkforestLogFault
-        expr: increase(darkforest_log_faults_total[15m]) > 0
+        expr: darkforest_log_faults_total > 0
         labels: {severity: critical}
         annotations:
-          summary: A season's log or snapshot was found damaged or rewound. Read the registry's log.
+          summary: A season's log or snapshot was found damaged or rewound. Read the registry's log, and then restart it.
       - alert: DarkforestHeartbeatMissing
         expr: time() - max(darkforest_last_heartbeat_timestamp_seconds) > 180
         for: 3m
@@ -49,7 +49,10 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} closes ticks over 50 ms late. Give it CPU, or add a replica."
       - alert: DarkforestHostsFailing
-        expr: sum(increase(darkforest_lease_takeovers_total[15m])) > 0
+        # The second part sees what a new registry counted before it was first scraped.
+        expr: >-
+          sum(increase(darkforest_lease_takeovers_total[15m]) > 0
+          or (darkforest_lease_takeovers_total > 0 unless darkforest_lease_takeovers_total offset 15m))
         labels: {severity: warning}
         annotations:
           summary: A match service died or froze while it held matches.
