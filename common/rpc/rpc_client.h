@@ -18,11 +18,11 @@ namespace darkforest {
 // they nor the calls of a destroyed client are answered.
 class RpcClient {
  public:
-  // `token` goes with every call. Refuses what OpenChannel does.
-  static absl::StatusOr<std::unique_ptr<RpcClient>> Create(EventLoop& loop,
-                                                           const std::string& address,
-                                                           const std::string& token,
-                                                           const ChannelOptions& options = {});
+  // `token` goes with every call. Refuses what OpenChannel does. A load balancer shares out
+  // connections and not calls, so each connection gives way to a new one after `renew_after`.
+  static absl::StatusOr<std::unique_ptr<RpcClient>> Create(
+      EventLoop& loop, const std::string& address, const std::string& token,
+      ChannelOptions options = {}, absl::Duration renew_after = absl::Seconds(30));
 
   virtual ~RpcClient() = default;
 

@@ -1,5 +1,6 @@
 #include <future>
 #include <optional>
+#include <set>
 #include <thread>
 
 #include "absl/synchronization/notification.h"
@@ -7,6 +8,7 @@
 #include "common/rpc/metrics.h"
 #include "common/rpc/rpc_client.h"
 #include "darkforest/v1/registry_service.grpc.pb.h"
+#include "grpcpp/server_builder.h"
 #include "tests/common/rpc/served.h"
 
 namespace darkforest {
@@ -114,6 +116,41 @@ TEST_F(UnaryTest, AClientOnTheLoopGetsItsAnswer) {
   });
   EXPECT_EQ(name.get_future().get(), "ada");
   server_->Stop();
+}
+
+// Tells each caller from which address and port they called.
+class PeerTeller : public v1::RegistryService::Service {
+  grpc::Status Register(grpc::ServerContext* context, const v1::RegisterRequest* /*request*/,
+                        v1::RegisterResponse* response) override {
+    response->set_token(context->peer());
+    return grpc::Status::OK;
+  }
+};
+
+TEST(RpcClientTest, MovesToNewConnectionsAndLosesNoCall) {
+  PeerTeller teller;
+  int port = 0;
+  const auto server = grpc::ServerBuilder()
+                          .AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port)
+                          .RegisterService(&teller)
+                          .BuildAndStart();
+  EventLoop loop;
+  const auto client =
+      RpcClient::Create(loop, absl::StrCat("127.0.0.1:", port), "", {}, absl::Milliseconds(10))
+          .value();
+  loop.Start();
+  for (std::set<std::string> connections; connections.size() < 4;) {
+    std::promise<std::string> peers[2];
+    loop.Post([&] {
+      for (std::promise<std::string>& peer : peers) {
+        client->Call<v1::RegisterResponse>(
+            v1::RegisterRequest(), absl::Minutes(1),
+            [&peer](auto response) { peer.set_value(response.value().token()); });
+      }
+    });
+    for (std::promise<std::string>& peer : peers) connections.insert(peer.get_future().get());
+  }
+  loop.Stop();
 }
 
 TEST_F(UnaryTest, StoppingALoopCancelsItsClientsCalls) {
