@@ -47,7 +47,7 @@ absl::StatusOr<Caller> Gate::Admit(const AccessRule& rule, const Arrival& arriva
   if (caller.role != v1::ROLE_UNSPECIFIED) {
     DF_RETURN_IF_ERROR(caller.Permit(caller.role));
   } else if (rule.role == kAnyone) {
-    DF_RETURN_IF_ERROR(CountPublicCall(arrival, method_limit));
+    DF_RETURN_IF_ERROR(CountPublicCall(caller, arrival, method_limit));
   } else if (rule.role == v1::ROLE_ADMIN || rule.role == v1::ROLE_HOST) {
     return Refusal(absl::StatusCode::kPermissionDenied, "wrong_role", rule.method, " takes the ",
                    EnumWord(rule.role), "'s token, and this is not it; check which token you sent");
@@ -72,11 +72,13 @@ absl::StatusOr<Caller> Gate::Identify(const AccessRule& rule,
   return caller;
 }
 
-absl::Status Gate::CountPublicCall(const Arrival& arrival, RateLimiter* method_limit) {
+absl::Status Gate::CountPublicCall(const Caller& caller, const Arrival& arrival,
+                                   RateLimiter* method_limit) {
   const std::optional<IpAddress> peer = LimitedPeer(arrival);
   if (!peer) return absl::OkStatus();
   for (RateLimiter* limit : {&calls_by_peer_, method_limit}) {
     if (limit != nullptr && !limit->Admit(*peer, arrival.now)) {
+      crowds_.Refused(*peer, caller.token_hash, limit == method_limit, arrival.now);
       return TooOften("one address", limit->rate(), kProxyAdvice);
     }
   }
@@ -99,6 +101,7 @@ absl::Status Gate::OpenStream(const Caller& caller, const Arrival& arrival, Stre
     ticket.token = caller.token_hash;
   } else if (peer) {
     if (!CountUpTo(limits::kPublicStreamsPerPeer, public_streams_[*peer])) {
+      crowds_.Refused(*peer, caller.token_hash, /*each_a_newcomer=*/false, arrival.now);
       return TooManyStreams("one address", limits::kPublicStreamsPerPeer, "public streams",
                             kProxyAdvice);
     }

@@ -12,6 +12,7 @@
 #include "absl/time/time.h"
 #include "common/game/limits.h"
 #include "common/game/roles.h"
+#include "common/rpc/crowd_watch.h"
 #include "common/rpc/rate_limiter.h"
 #include "common/system/ip_address.h"
 
@@ -67,7 +68,8 @@ class Gate {
 
  private:
   absl::StatusOr<Caller> Identify(const AccessRule& rule, absl::string_view authorization) const;
-  absl::Status CountPublicCall(const Arrival& arrival, RateLimiter* method_limit);
+  absl::Status CountPublicCall(const Caller& caller, const Arrival& arrival,
+                               RateLimiter* method_limit);
   void BeginWait(const IpAddress& peer, StreamTicket& ticket);
   // The address that a call counts against; nothing for a trusted proxy's own call.
   std::optional<IpAddress> LimitedPeer(const Arrival& arrival) const;
@@ -80,6 +82,7 @@ class Gate {
   absl::flat_hash_map<Bytes32, int> streams_by_token_;
   absl::flat_hash_map<IpAddress, int> public_streams_;
   absl::node_hash_map<IpAddress, std::list<StreamTicket*>> silent_streams_;
+  CrowdWatch crowds_;
 };
 
 }  // namespace darkforest

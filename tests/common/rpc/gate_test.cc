@@ -83,6 +83,20 @@ TEST_F(GateTest, ANoisyPeerCannotStopItsNeighboursCheckIns) {
   EXPECT_THAT(Try({v1::ROLE_PLAYER, kPlayerToken}), IsOk());
 }
 
+TEST_F(GateTest, TheOperatorIsToldOnceAMinuteWhenManyPlayersShareAnAddresssLimit) {
+  const auto logged_after_calls_of = [this](int players) {
+    testing::internal::CaptureStderr();
+    Admitted({});
+    for (int call = 0; call < 100; ++call) Try({.token = TokenOf(call % players)}).IgnoreError();
+    return testing::internal::GetCapturedStderr();
+  };
+  EXPECT_EQ(logged_after_calls_of(2), "");
+  EXPECT_THAT(logged_after_calls_of(50), testing::HasSubstr("the one address 192.0.2.1"));
+  EXPECT_EQ(logged_after_calls_of(50), "");
+  now_ += absl::Minutes(1);
+  EXPECT_NE(logged_after_calls_of(50), "");
+}
+
 TEST_F(GateTest, APeerGainsNothingByMadeUpTokensHeadersOrAddressesInItsPrefix) {
   Admitted({.peer = "2001:db8::1"});
   EXPECT_THAT(Try({.token = kPlayerToken, .peer = "2001:db8::2", .forwarded_for = "192.0.2.7"}),
