@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
 #include "common/base/json.h"
 #include "common/base/status.h"
@@ -115,6 +116,14 @@ absl::StatusOr<CtfdIdentity> CtfdSite::Identify() const {
   return identity;
 }
 
+absl::StatusOr<int64_t> CtfdSite::FreezeTime() const {
+  DF_ASSIGN_OR_RETURN(const HttpReply reply, Call({.url = "configs/freeze"}));
+  if (reply.status == 404) return 0;
+  DF_ASSIGN_OR_RETURN(const Value setting, DataOf(reply));
+  int64_t time = 0;
+  return absl::SimpleAtoi(Member(setting, "value").string_value(), &time) ? time : 0;
+}
+
 absl::StatusOr<std::vector<CtfdAward>> CtfdSite::ListAwards(absl::string_view category) const {
   // This list has no pages, and grows with every export.
   DF_ASSIGN_OR_RETURN(const HttpReply reply,
@@ -129,6 +138,7 @@ absl::StatusOr<std::vector<CtfdAward>> CtfdSite::ListAwards(absl::string_view ca
     award.account.set_user_id(IdIn(item, "user_id"));
     award.account.set_team_id(IdIn(item, "team_id"));
     award.value = WholeNumber(Member(item, "value"));
+    award.id = IdIn(item, "id");
   }
   return awards;
 }

@@ -23,6 +23,8 @@ struct CtfdIdentity {
 struct CtfdAward {
   v1::CtfdAccount account;
   int64_t value = 0;
+  // Rises with each award that the site adds.
+  uint32_t id = 0;
 };
 
 // One user's access to the API of a CTFd 3 site. Each call blocks, and no status repeats the token.
@@ -36,7 +38,10 @@ class CtfdSite {
   // of teams, with `no_ctfd_team`.
   absl::StatusOr<CtfdIdentity> Identify() const;
 
-  // These two need an admin's token. `category` must need no escaping in a URL.
+  // The rest need an admin's token. This gives the Unix time from which the public scoreboard
+  // leaves out new awards, or 0.
+  absl::StatusOr<int64_t> FreezeTime() const;
+  // `category` must need no escaping in a URL.
   absl::StatusOr<std::vector<CtfdAward>> ListAwards(absl::string_view category) const;
   // CTFd adds an award each time, and may have done so even if this fails. It adds only as much as
   // 32 bits hold. Refuses a deleted account with `no_ctfd_account`.

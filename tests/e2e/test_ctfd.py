@@ -112,3 +112,30 @@ def test_a_teams_points_outlast_the_user_who_registered_it(season, ctfd, match_s
         assert "ash: CTFd no longer has this account" in organiser.fails("export", "ctfd")
         del points["ash"]
     assert ctfd.scores() == points
+
+
+@pytest.mark.one_database
+def test_ctfd_breaks_ties_as_our_table_does_and_its_freeze_is_told(season, ctfd, admin_cli):
+    for name in ("ash", "elm", "oak"):
+        season.register("", ctfd_token=ctfd.add_user(name, team=name))
+    organiser = admin_cli.using(DARKFOREST_CTFD_TOKEN=ctfd.admin_token)
+
+    def give(name, points):
+        organiser("adjust", name, f"--points={points}", "--reason", "a prize")
+
+    give("oak", 10)
+    give("elm", 10)
+    organiser("export", "ctfd")
+    assert list(ctfd.scores()) == ["oak", "elm"]
+
+    # Oak's points are the same at each export, but it now got there after the others.
+    give("oak", 1)
+    give("ash", 10)
+    give("oak", -1)
+    assert "frozen" not in organiser("export", "ctfd")
+    assert list(ctfd.scores().items()) == [("elm", 10), ("ash", 10), ("oak", 10)]
+    assert "up to date" in organiser("export", "ctfd")
+
+    ctfd.freeze = 1_000_000_000
+    assert "frozen since 2001-09-09" in organiser("export", "ctfd")
+    assert ctfd.scores() == {}

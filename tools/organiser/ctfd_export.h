@@ -11,8 +11,9 @@
 namespace darkforest {
 
 // Makes each account's awards for `season` add up to its player's score in `table`, by posting the
-// difference, and to 0 for an account that is not there. It ends only once a fresh listing agrees,
-// so a lost reply or a second run counts nothing twice. `site` needs an admin's token.
+// difference, and to 0 for an account that is not there. CTFd then breaks ties as the table does.
+// It ends only once a fresh listing agrees, so a lost reply or a second run counts nothing twice.
+// `site` needs an admin's token.
 //
 // With `scale_to`, the best player gets that many points, and the others in proportion.
 absl::StatusOr<v1::CtfdExport> ExportToCtfd(const CtfdSite& site, const v1::Season& season,

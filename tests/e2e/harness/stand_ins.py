@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import json
+import math
 import secrets
 import struct
 import threading
@@ -71,6 +72,7 @@ class Ctfd(StandIn):
         self.has_teams = teams
         self.awards = []
         self.banned = set()
+        self.freeze = None
         self.replies_to_lose = 0
         self.requests = 0
         self.awake = threading.Event()
@@ -93,14 +95,16 @@ class Ctfd(StandIn):
         self.awards[:] = [award for award in self.awards if award.get("user_id") != user["id"]]
 
     def scores(self):
-        """As the scoreboard sums them."""
+        """The public scoreboard, best first. A tie goes to whoever got their last award first."""
         accounts = (self._teams if self.has_teams else self._users).values()
         key = "team_id" if self.has_teams else "user_id"
-        totals = {
-            account["name"]: sum(a["value"] for a in self.awards if a[key] == account["id"])
+        shown = [a for a in self.awards if a["value"] and a["date"] < (self.freeze or math.inf)]
+        lines = [
+            (-sum(a["value"] for a in own), own[-1]["id"], account["name"])
             for account in accounts
-        }
-        return {name: total for name, total in totals.items() if total}
+            if (own := [a for a in shown if a[key] == account["id"]])
+        ]
+        return {name: -minus_total for minus_total, _, name in sorted(lines) if minus_total}
 
     def answer(self, request, body):
         self.requests += 1
@@ -131,6 +135,8 @@ class Ctfd(StandIn):
             case ["awards"]:
                 query = dict(parse_qsl(url.query))
                 return self._success([a for a in self.awards if query["q"] in a[query["field"]]])
+            case ["configs", "freeze"] if self.freeze:
+                return self._success({"key": "freeze", "value": str(self.freeze)})
             case ["users", number] if int(number) in users:
                 return self._success(users[int(number)])
             case ["teams", number, "members"]:
@@ -143,7 +149,7 @@ class Ctfd(StandIn):
     def _add_award(self, award):
         if award["user_id"] not in (user["id"] for user in self._users.values()):
             return 500, {}
-        self.awards.append({"team_id": None, "id": len(self.awards) + 1} | award)
+        self.awards.append({"team_id": None, "id": next(self._ids), "date": time.time()} | award)
         if self.replies_to_lose:
             self.replies_to_lose -= 1
             return None

@@ -4,6 +4,7 @@
 
 #include "clients/cpp/account.h"
 #include "common/base/status.h"
+#include "common/base/time_text.h"
 #include "common/wording/scores.h"
 #include "tools/cli/frame/context.h"
 #include "tools/cli/frame/ctfd_token.h"
@@ -59,7 +60,13 @@ class ExportCtfdCommand : public Command {
       changes.AddRow(change.player().empty() ? "(banned)" : change.player(), change.before(),
                      change.after());
     }
-    context.Print(done, done.changes().empty() ? "CTFd is up to date." : changes.ToText());
+    std::string text = done.changes().empty() ? "CTFd is up to date.\n" : changes.ToText();
+    if (done.frozen_at() != 0) {
+      absl::StrAppend(&text, "CTFd's scoreboard has been frozen since ",
+                      FormatInstant(absl::FromUnixSeconds(done.frozen_at())),
+                      ". Only its admins see later awards, until you clear its freeze time.");
+    }
+    context.Print(done, text);
     return absl::OkStatus();
   }
 
