@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
+#include "common/rpc/listen_options.h"
 #include "tools/cli/frame/context.h"
 #include "tools/cli/frame/help.h"
 #include "tools/cli/frame/interrupt.h"
@@ -130,7 +131,8 @@ int RunProgram(const CommandList& commands, int argc, const char* const* argv) {
   SharedOptions shared;
   const std::map<const CLI::App*, Node> nodes = AddCommands(program, commands, shared);
   AddSharedOptions(program, Reach::kPlayer, shared);
-  program.set_version_flag("--version", "darkforest " DARKFOREST_VERSION);
+  program.set_version_flag("--version",
+                           "darkforest " DARKFOREST_VERSION ", on gRPC " + GrpcVersion());
 
   std::string problem;
   try {
