@@ -1,4 +1,4 @@
-# A whole contest on one machine, without TLS. See docs/operator.md.
+# A whole contest on one machine. See docs/operator.md.
 name: darkforest
 services:
   contest:
@@ -9,8 +9,11 @@ services:
       - --data=/data
       - --season=/season/season.toml
       - --listen=0.0.0.0
-      - --advertise=${ADDRESS:-127.0.0.1}
-      - --plaintext
+      - --advertise=127.0.0.1
+      # With an ADDRESS this is --lan=ADDRESS. Without one, only this machine can connect.
+      - ${ADDRESS:+--lan=}${ADDRESS:---plaintext}
+    environment:
+      DARKFOREST_CA_FILE: ${ADDRESS:+/data/lan.pem}
     ports:
       - ${ADDRESS:-127.0.0.1}:7410-7412:7410-7412
     volumes:

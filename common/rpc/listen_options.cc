@@ -60,9 +60,10 @@ absl::StatusOr<HostPort> CheckListen(const ListenOptions& options) {
     DF_RETURN_IF_ERROR(At("--advertise", CheckAdvertised(options.advertise)));
   }
   if (!address->IsLoopback() && options.tls_cert.empty() && !options.plaintext) {
-    return UnsafeListen(options,
-                        "where others could read tokens; give --tls-cert and --tls-key, or "
-                        "--plaintext if you trust the network or a proxy adds TLS");
+    return UnsafeListen(
+        options,
+        "where others could read tokens; give --tls-cert and --tls-key (or, to `up`, --lan), or "
+        "--plaintext if you trust the network or a proxy adds TLS");
   }
   return address;
 }

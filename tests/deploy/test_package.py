@@ -63,12 +63,13 @@ def test_the_units_commands_run(programs, usr, tmp_path):
     assert start("heartbeat").wait() == 0
 
 
-def test_the_compose_files_command_and_health_check_run(programs, cli, tmp_path):
+@pytest.mark.parametrize("address", ["", "127.0.0.1"])
+def test_the_compose_files_command_and_health_check_run(programs, cli, tmp_path, address):
     (tmp_path / "season").mkdir()
     (tmp_path / "season/season.toml").write_text(cli("season", "init", "ctf"))
     config = programs.run(
         *("docker-compose", "--file", ROOT / "deploy/compose.yaml", "config", "--format=json"),
-        env={"SEASON_FOLDER": tmp_path / "season"},
+        env={"SEASON_FOLDER": tmp_path / "season", "ADDRESS": address},
     )
     (service,) = json.loads(config)["services"].values()
     assert {port["host_ip"] for port in service["ports"]} == {"127.0.0.1"}
@@ -76,5 +77,8 @@ def test_the_compose_files_command_and_health_check_run(programs, cli, tmp_path)
     port = programs.reserve_port(3)
     local = [word.replace("=/", "=").replace("0.0.0.0", "127.0.0.1") for word in service["command"]]
     env = {"PATH": BIN, "DARKFOREST_REGISTRY": f"127.0.0.1:{port}"}
-    programs.start(*local, "--port", port, env=env).wait_for("Ctrl-C stops it")
+    env |= {name: value.lstrip("/") for name, value in service["environment"].items()}
+    up = programs.start(*local, "--port", port, env=env)
+    up.wait_for("Ctrl-C stops it")
+    assert ("https://" in up.stdout) == bool(address)
     assert "season 1" in programs.run(*service["healthcheck"]["test"][1:], env=env)

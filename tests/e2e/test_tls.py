@@ -1,6 +1,7 @@
 """TLS on every listener, and what it takes to listen beyond loopback."""
 
 import contextlib
+import re
 import socket
 
 import grpc
@@ -8,7 +9,7 @@ import pytest
 
 from darkforest.v1.registry_service_pb2 import HeartbeatRequest
 from darkforest.v1.registry_service_pb2_grpc import RegistryServiceStub
-from harness import BIN
+from harness import BIN, ROOT
 from harness.calls import CHANNEL_OPTIONS
 from harness.certificates import Authority
 from harness.services import ADMIN_TOKEN, HOST_TOKEN, Registry
@@ -96,6 +97,38 @@ def test_every_listener_takes_up_a_renewed_certificate(programs, cli, authority)
     wait_until(lambda: all(name_served(authority, port) == "renewed" for port in ports))
 
 
+def test_a_lan_takes_one_flag_and_one_line_for_a_player(programs, cli, tmp_path):
+    port = programs.reserve_port(3)
+
+    def start(address):
+        up = cli.start("up", "--data", "data", "--port", port, "--lan", address)
+        up.wait_for("Ctrl-C stops it")
+        return up, re.search("curl .*", up.stdout)[0]
+
+    def as_player(line, command):
+        env = {"PATH": f"{BIN}:/usr/bin", "PYTHONPATH": ROOT / "clients/python/src"}
+        return programs.start("sh", "-c", f"{line} && {command}", env=env | {"HOME": tmp_path})
+
+    up, line = start("127.0.0.1")
+    assert (tmp_path / "data/lan.key").stat().st_mode & 0o077 == 0
+    assert "if it has TLS" in cli.fails("heartbeat", "--registry", f"127.0.0.1:{port}")
+    assert as_player(line, "darkforest register alice").wait() == 0
+    (tmp_path / "bot.py").write_text(
+        "import darkforest, os\ndarkforest.run(lambda view: os._exit(7))"
+    )
+    assert as_player(line, "/usr/bin/python3 bot.py").wait() == 7
+
+    up.stop()
+    up, line_after_restart = start("127.0.0.1")
+    assert line_after_restart == line
+
+    # Another address gets another certificate, which the old line does not accept.
+    up.stop()
+    _, new_line = start("localhost")
+    assert as_player(new_line, "darkforest standings").wait() == 0
+    assert as_player(line, "true").wait() == 90
+
+
 def test_unusable_certificates_are_refused_by_name(programs, authority, tmp_path):
     def refusal(cert, key):
         return refusal_of(programs, "--listen", "127.0.0.1:0", "--tls-cert", cert, "--tls-key", key)
@@ -115,6 +148,7 @@ def test_listening_beyond_loopback_takes_tls_and_an_advertised_host(programs, au
 
 def test_a_grpc_with_advisories_stays_on_loopback_and_points_to_the_package(programs):
     version = programs.run(BIN / "darkforest-match", "--version")
+    assert version.split(", on ")[1] in programs.run(BIN / "darkforest", "--version")
     major, minor = map(int, version.split("gRPC ")[1].split(".")[:2])
     refusal = refusal_of(programs, "--listen", ELSEWHERE, "--plaintext", "--advertise", "host")
     assert ("./dev package" if (major, minor) < (1, 68) else "cannot_listen") in refusal

@@ -10,6 +10,7 @@
 #include "clients/cpp/account.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/http/own_certificate.h"
 #include "common/http/server.h"
 #include "common/rpc/log.h"
 #include "common/rpc/program.h"
@@ -41,6 +42,18 @@ absl::StatusOr<RegistryServerOptions> PrepareFolder(const LocalContest& contest)
   DF_ASSIGN_OR_RETURN(options.admin_token, ReadOrDrawTokenFile(contest.data / kAdminTokenFile));
   DF_ASSIGN_OR_RETURN(options.host_token, ReadOrDrawTokenFile(contest.data / "host.token"));
   return options;
+}
+
+// Makes `listen` serve the contest's own certificate, if it is to have one.
+absl::StatusOr<http::OwnCertificate> UseOwnCertificate(const LocalContest& contest,
+                                                       ListenOptions& listen) {
+  if (!contest.own_certificate) return http::OwnCertificate();
+  DF_ASSIGN_OR_RETURN(const HostPort advertised, HostPort::Parse(listen.advertise, 0));
+  DF_ASSIGN_OR_RETURN(http::OwnCertificate own,
+                      http::OwnCertificate::ReadOrMake(contest.data, advertised.host));
+  listen.tls_cert = own.cert_file.string();
+  listen.tls_key = own.key_file.string();
+  return own;
 }
 
 // The season with the contest's name, or without one the first that has not ended, or the last.
@@ -108,10 +121,13 @@ void BeatUntilTheEnd(const RegistryClient& registry, absl::Duration length) {
 absl::Status RunLocalContest(const LocalContest& contest, const OnNews& on_news) {
   PrepareToServe();
   SetUpLog(LogFormat::kText, LogLevel::kWarning);
-  DF_RETURN_IF_ERROR(CheckGrpcListen(contest.listen).status());
+  ListenOptions before_certificate = contest.listen;
+  before_certificate.plaintext |= contest.own_certificate;
+  DF_RETURN_IF_ERROR(CheckGrpcListen(before_certificate).status());
   DF_RETURN_IF_ERROR(CheckPortsAreFree(contest.listen));
-  DF_ASSIGN_OR_RETURN(const ListenOptions web_port, OnLaterPort(contest.listen, 2));
-  DF_ASSIGN_OR_RETURN(const RegistryServerOptions options, PrepareFolder(contest));
+  DF_ASSIGN_OR_RETURN(RegistryServerOptions options, PrepareFolder(contest));
+  DF_ASSIGN_OR_RETURN(const http::OwnCertificate own, UseOwnCertificate(contest, options.listen));
+  DF_ASSIGN_OR_RETURN(const ListenOptions web_port, OnLaterPort(options.listen, 2));
   DF_ASSIGN_OR_RETURN(const LocalServices services, LocalServices::Start(options));
   const std::stop_source closing;
   DF_ASSIGN_OR_RETURN(const RegistryClient admin, services.Connect({.token = options.admin_token,
@@ -119,7 +135,8 @@ absl::Status RunLocalContest(const LocalContest& contest, const OnNews& on_news)
   DF_ASSIGN_OR_RETURN(const auto page,
                       web::Start({.listen = web_port,
                                   .public_registry = services.registry_address(),
-                                  .registry_is_plaintext = contest.listen.tls_cert.empty()},
+                                  .registry_is_plaintext = web_port.tls_cert.empty(),
+                                  .certificate = own.pem},
                                  WithToken(admin, 0, "")));
 
   v1::UpNews news;
@@ -128,6 +145,12 @@ absl::Status RunLocalContest(const LocalContest& contest, const OnNews& on_news)
   serving.set_registry(services.registry_address());
   serving.set_match_service(services.match_address());
   serving.set_web_page(page->url());
+  if (contest.own_certificate) {
+    serving.set_trust_line(absl::StrCat(
+        "curl -fsSk --pinnedpubkey ", own.pin, " -o darkforest.pem ", page->url(),
+        "certificate.pem && export DARKFOREST_CA_FILE=\"$PWD/darkforest.pem\" DARKFOREST_REGISTRY=",
+        serving.registry()));
+  }
   serving.set_admin_token_file(Printable((contest.data / kAdminTokenFile).string()));
   on_news(news);
 

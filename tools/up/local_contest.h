@@ -16,6 +16,8 @@ struct LocalContest {
   std::filesystem::path data;
   // The registry's. The match service takes the next port, and the web page the one after.
   ListenOptions listen;
+  // Whether to serve TLS with a certificate of its own, for the advertised host.
+  bool own_certificate = false;
   // The season to open in a folder that has none; without it, the demo. A folder that has seasons
   // carries on, and is refused with `other_season` if none of them has this one's name.
   std::optional<v1::SeasonSettings> season;

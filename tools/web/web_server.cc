@@ -91,6 +91,12 @@ absl::StatusOr<std::unique_ptr<Server>> Start(const Options& options,
                                                  .stop = server->stop_token()});
   std::vector<Route> routes;
   AddSeasonRoutes(routes, stranger, server->metrics());
+  if (!options.certificate.empty()) {
+    const auto give = [pem = options.certificate](const Call&) {
+      return http::Response{.body = pem};
+    };
+    routes.push_back({"GET /certificate.pem", Lane::kReads, give});
+  }
   DF_RETURN_IF_ERROR(server->Serve(options.listen, std::move(site), std::move(routes)));
   return server;
 }

@@ -19,6 +19,8 @@ struct Options {
   std::string public_registry;
   // Whether bots reach the registry without TLS, so that the page can say so.
   bool registry_is_plaintext = false;
+  // If not empty, the PEM certificate that bots must trust, which it gives at /certificate.pem.
+  std::string certificate;
 };
 
 class Server {

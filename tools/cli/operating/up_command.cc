@@ -21,7 +21,10 @@ class UpCommand : public Command {
     AddOption(app, "--season FILE", &season_file_,
               "The season to run, from `darkforest season init`");
     AddOption(app, "--for SPAN", &contest_.length, "Stop after this long, such as 60s");
-    AddOption(app, "--listen ADDRESS", &host_, "The address to listen on");
+    AddOption(app, "--lan ADDRESS", &lan_,
+              "Serve the local network at this machine's address, with a certificate of its own");
+    AddOption(app, "--listen ADDRESS", &host_,
+              "The address to listen on, if not 127.0.0.1 or --lan's");
     AddOption(app, "--advertise HOST", &contest_.listen.advertise,
               "How players reach this machine");
     AddVulnerableGrpcFlag(app, contest_.listen);
@@ -33,7 +36,7 @@ class UpCommand : public Command {
                 "house bots as players. Started again on the same folder, it carries on the "
                 "same season; to change that season's settings, use `season update`.",
             .examples = {"darkforest up", "darkforest up --data spring --season spring.toml",
-                         "darkforest up --listen 0.0.0.0 --advertise 192.168.1.20 --plaintext"}};
+                         "darkforest up --lan 192.168.1.20"}};
   }
 
   absl::Status Run(Context& context) override {
@@ -41,6 +44,15 @@ class UpCommand : public Command {
       return absl::InvalidArgumentError(
           absl::StrCat("--port: ", port_, " is not a port; give one up to 65535"));
     }
+    if (!lan_.empty()) {
+      if (contest_.listen.plaintext || !contest_.listen.tls_cert.empty()) {
+        return absl::InvalidArgumentError(
+            "--lan makes its own certificate; leave out --plaintext and --tls-cert");
+      }
+      contest_.own_certificate = true;
+      contest_.listen.advertise = lan_;
+    }
+    if (host_.empty()) host_ = lan_.empty() ? "127.0.0.1" : lan_;
     DF_ASSIGN_OR_RETURN(const HostPort place, HostPort::Parse(host_, port_));
     contest_.listen.listen = place.ToString();
     contest_.data = data_;
@@ -53,7 +65,8 @@ class UpCommand : public Command {
 
   std::string data_ = "darkforest-data";
   uint32_t port_ = 7410;
-  std::string host_ = "127.0.0.1";
+  std::string lan_;
+  std::string host_;
   std::string season_file_;
   LocalContest contest_;
 };

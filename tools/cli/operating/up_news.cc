@@ -55,7 +55,11 @@ bool NeedsPlaintext(const v1::Serving& serving) {
 std::string NextSteps(const v1::Serving& serving) {
   const v1::SeasonSettings& settings = serving.season().settings();
   std::string lines = PathLine();
-  if (serving.registry() != kDefaultRegistry) {
+  if (!serving.trust_line().empty()) {
+    absl::StrAppend(&lines,
+                    "# Give each player this line. Their browser will ask to trust the page.\n",
+                    serving.trust_line(), "\n");
+  } else if (serving.registry() != kDefaultRegistry) {
     absl::StrAppend(&lines, "export DARKFOREST_REGISTRY=", ShellWord(serving.registry()), "\n");
   }
   if (NeedsPlaintext(serving)) lines += "export DARKFOREST_PLAINTEXT=1\n";
