@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -18,30 +17,11 @@
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
 #include "common/base/status.h"
-#include "tools/pipes/supervisor.h"
 
 namespace darkforest {
 namespace {
 
 constexpr size_t kOutputKept = 4096;
-
-struct Pipe {
-  Descriptor reader;
-  Descriptor writer;
-};
-
-absl::StatusOr<Pipe> MakePipe() {
-  std::array<int, 2> ends;
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return absl::ErrnoToStatus(errno, "cannot make a pipe");
-  return Pipe{Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
-std::vector<std::string> EnvironmentWith(std::vector<std::string> variables) {
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (!absl::StartsWith(*entry, "DARKFOREST_")) variables.emplace_back(*entry);
-  }
-  return variables;
-}
 
 }  // namespace
 
@@ -49,20 +29,18 @@ absl::StatusOr<std::unique_ptr<BotProcess>> BotProcess::Start(Launch launch, Str
   DF_ASSIGN_OR_RETURN(Pipe input, MakePipe());
   DF_ASSIGN_OR_RETURN(Pipe output, MakePipe());
   DF_ASSIGN_OR_RETURN(Pipe errors, MakePipe());
-  DF_ASSIGN_OR_RETURN(Pipe lifeline, MakePipe());
   const bool piped = streams == Streams::kPiped;
   std::unique_ptr<BotProcess> process(new BotProcess(std::move(launch.on_log)));
-  DF_ASSIGN_OR_RETURN(
-      process->supervisor_,
-      StartSupervisor({.command = std::move(launch.command),
-                       .folder = std::move(launch.folder),
-                       .environment = EnvironmentWith(std::move(launch.variables)),
-                       .input = input.reader.number(),
-                       .output = (piped ? output : errors).writer.number(),
-                       .errors = launch.shares_stderr ? STDERR_FILENO : errors.writer.number(),
-                       .lifeline = lifeline.reader.number(),
-                       .grace = launch.grace}));
-  process->lifeline_ = std::move(lifeline.writer);
+  if (!launch.supervisor) launch.supervisor = MakePlainSupervisor();
+  DF_RETURN_IF_ERROR(launch.supervisor->Start(
+      {.command = std::move(launch.command),
+       .folder = std::move(launch.folder),
+       .variables = std::move(launch.variables),
+       .input = input.reader.number(),
+       .output = (piped ? output : errors).writer.number(),
+       .errors = launch.shares_stderr ? STDERR_FILENO : errors.writer.number(),
+       .grace = launch.grace}));
+  process->supervisor_ = std::move(launch.supervisor);
   process->errors_ = LineReader(std::move(errors.reader));
   if (piped) {
     fcntl(input.writer.number(), F_SETFL, O_NONBLOCK);
@@ -85,7 +63,8 @@ void BotProcess::Flush() {
 
 bool BotProcess::Pump(absl::Time deadline, int wake) {
   if (ended()) return false;
-  const int64_t left_ms = absl::ToInt64Milliseconds(deadline - absl::Now());
+  const int64_t left_ms =
+      deadline == absl::InfinitePast() ? 0 : absl::ToInt64Milliseconds(deadline - absl::Now());
   std::array<pollfd, 4> awaited = {{{output_.pipe().number(), POLLIN},
                                     {errors_.pipe().number(), POLLIN},
                                     {all_written() ? -1 : input_.number(), POLLOUT},
@@ -125,7 +104,7 @@ void BotProcess::LogPending() {
 void BotProcess::Dismiss() {
   if (!all_written()) Flush();
   input_.Close();
-  lifeline_.Close();
+  if (supervisor_) supervisor_->Dismiss();
 }
 
 int BotProcess::End() {
@@ -134,7 +113,7 @@ int BotProcess::End() {
   // supervisor.
   while (supervisor_) {
     Pump(absl::Now() + absl::Seconds(1));
-    const std::optional<int> status = SupervisorStatus(*supervisor_, /*wait=*/ended());
+    const std::optional<int> status = supervisor_->ExitStatus(/*wait=*/ended());
     LogPending();
     if (!status) continue;
     status_ = *status;

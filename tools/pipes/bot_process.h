@@ -1,7 +1,6 @@
 #pragma once
 
-#include <sys/types.h>
-
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -14,6 +13,7 @@
 #include "absl/time/time.h"
 #include "tools/pipes/descriptor.h"
 #include "tools/pipes/line_reader.h"
+#include "tools/pipes/supervisor.h"
 
 namespace darkforest {
 
@@ -23,8 +23,7 @@ struct Launch {
   std::string command;
   // Where it runs; empty for this process's folder.
   std::filesystem::path folder;
-  // Each as "NAME=value". It also gets this process's environment, but for the DARKFOREST_
-  // variables, which could hold a token or send it to a real contest.
+  // Each as "NAME=value". Its supervisor adds the rest of its environment.
   std::vector<std::string> variables;
   // How long it has to exit after the end of its input, and again after SIGTERM.
   absl::Duration grace = absl::Seconds(3);
@@ -32,6 +31,8 @@ struct Launch {
   std::function<void(absl::string_view line)> on_log;
   // Whether it writes to this process's stderr, rather than to its log.
   bool shares_stderr = false;
+  // What runs it; by default a plain one, with no sandbox.
+  std::shared_ptr<Supervisor> supervisor;
 };
 
 // A running command that cannot outlive this object, or this process however it dies. It has no
@@ -55,6 +56,14 @@ class BotProcess {
   // Waits until a pipe moves, `wake` is readable or `deadline` comes. Returns false if the program
   // has ended or the deadline has passed, though there may still be new lines to take.
   bool Pump(absl::Time deadline, int wake = -1);
+
+  // For a caller that waits by itself, and then calls Pump with a deadline that has passed.
+  int input() const { return input_.number(); }
+  int output() const { return output_.pipe().number(); }
+  int errors() const { return errors_.pipe().number(); }
+
+  // How many bytes have been read from it.
+  uint64_t printed() const { return output_.bytes_read() + errors_.bytes_read(); }
 
   // The next line of its stdout that has come. It lasts until the next Pump.
   std::optional<absl::string_view> TakeLine();
@@ -82,9 +91,9 @@ class BotProcess {
   void Flush();
 
   std::function<void(absl::string_view)> on_log_;
-  std::optional<pid_t> supervisor_;
+  // Null once it has ended.
+  std::shared_ptr<Supervisor> supervisor_;
   int status_ = 0;
-  Descriptor lifeline_;
   Descriptor input_;
   // While the reading end is open here too, a write cannot raise SIGPIPE.
   Descriptor input_reader_;

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/base/json.h"
+#include "common/base/text.h"
 #include "services/match/engine/messages.h"
 
 namespace darkforest {
@@ -49,6 +50,17 @@ std::optional<PipedAnswer> ParseAnswer(absl::string_view line, TickNumber tick) 
   if (answer.chain == "-") answer.chain = "";
   if (mark != line.npos) answer.note = absl::StripAsciiWhitespace(line.substr(mark + 2));
   return answer;
+}
+
+absl::StatusOr<Chain> ChainOf(const PipedAnswer& answer, Direction facing, uint32_t max_steps) {
+  if (answer.chain.empty()) return Chain().Turn(facing);
+  return Chain::Parse(answer.chain, max_steps);
+}
+
+std::string DescribeRefusal(absl::string_view chain, absl::string_view why) {
+  constexpr size_t kQuoted = 60;
+  if (chain.empty()) return std::string(why);
+  return absl::StrCat("\"", Printable(FirstCharacters(chain, kQuoted)), "\": ", why);
 }
 
 }  // namespace darkforest

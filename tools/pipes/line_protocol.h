@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "darkforest/v1/game.pb.h"
 #include "darkforest/v1/settings.pb.h"
@@ -30,5 +31,11 @@ struct PipedAnswer {
 
 // The answer in `line`, if it is one to the view of that tick.
 std::optional<PipedAnswer> ParseAnswer(absl::string_view line, TickNumber tick);
+
+// The chain that an answer plays. As in a contest, doing nothing is a turn to the present facing.
+absl::StatusOr<Chain> ChainOf(const PipedAnswer& answer, Direction facing, uint32_t max_steps);
+
+// A chain that was refused and the reason, safe to print.
+std::string DescribeRefusal(absl::string_view chain, absl::string_view why);
 
 }  // namespace darkforest

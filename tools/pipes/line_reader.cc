@@ -1,14 +1,21 @@
 #include "tools/pipes/line_reader.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <utility>
 
 #include "absl/strings/strip.h"
 
 namespace darkforest {
+
+LineReader::LineReader(Descriptor pipe) : pipe_(std::move(pipe)) {
+  // A program can open its own pipe, and take back what made it ready.
+  fcntl(pipe_.number(), F_SETFL, O_NONBLOCK);
+}
 
 void LineReader::Fill() {
   read_.erase(0, std::exchange(taken_, 0));
@@ -17,7 +24,8 @@ void LineReader::Fill() {
   const ssize_t size = read(pipe_.number(), block.data(), block.size());
   if (size > 0) {
     read_.append(block.data(), size);
-  } else if (size == 0 || errno != EINTR) {
+    bytes_read_ += size;
+  } else if (size == 0 || (errno != EINTR && errno != EAGAIN)) {
     pipe_.Close();
   }
 }

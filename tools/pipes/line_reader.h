@@ -1,8 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
 
 #include "absl/strings/string_view.h"
 #include "tools/pipes/descriptor.h"
@@ -23,12 +23,13 @@ class LineReader {
   };
 
   LineReader() = default;
-  explicit LineReader(Descriptor pipe) : pipe_(std::move(pipe)) {}
+  explicit LineReader(Descriptor pipe);
 
   // Closed once the end has been read.
   const Descriptor& pipe() const { return pipe_; }
+  uint64_t bytes_read() const { return bytes_read_; }
 
-  // Reads once from the pipe, which must be ready. Lines taken before are then of no further use.
+  // Reads once from the pipe, without waiting. Lines taken before are then of no further use.
   void Fill();
 
   // The next line that has been read, if any. The last needs no line ending.
@@ -38,6 +39,7 @@ class LineReader {
   Descriptor pipe_;
   std::string read_;
   size_t taken_ = 0;
+  uint64_t bytes_read_ = 0;
   bool in_long_line_ = false;
 };
 

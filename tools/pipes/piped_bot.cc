@@ -13,10 +13,14 @@ absl::StatusOr<PipedBot> PipedBot::Start(Launch launch) {
 }
 
 void PipedBot::Show(const View& view, std::optional<uint32_t> left_ms) {
-  tick_ = view.tick;
   line_.clear();
   AppendViewLine(view, left_ms, line_);
-  process_->Write(line_);
+  ShowLine(view.tick, line_);
+}
+
+void PipedBot::ShowLine(TickNumber tick, absl::string_view line) {
+  tick_ = tick;
+  process_->Write(line);
 }
 
 absl::StatusOr<PipedAnswer> PipedBot::Await(absl::Time deadline) {

@@ -23,6 +23,8 @@ class PipedBot {
 
   // The last view must have been answered.
   void Show(const View& view, std::optional<uint32_t> left_ms);
+  // The same for a line from AppendViewLine.
+  void ShowLine(TickNumber tick, absl::string_view line);
 
   // The answer to the view, which lasts until the next call. Any other line goes to the log. Fails
   // with `bot_failed` if the program has ended, and with kDeadlineExceeded, after which it may be

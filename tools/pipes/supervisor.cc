@@ -12,6 +12,11 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "common/base/status.h"
+#include "tools/pipes/descriptor.h"
 
 namespace darkforest {
 namespace {
@@ -19,15 +24,11 @@ namespace {
 constexpr int kCannotRun = 127;
 constexpr int kLifeline = 3;
 
-int ShellStatus(int wait_status) {
-  return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
-}
-
 // This runs in the fork of a process with threads, so it only makes system calls.
-class Supervisor {
+class Subreaper {
  public:
-  Supervisor(const Supervision& job, char* const* environment)
-      : job_(job), environment_(environment) {}
+  Subreaper(const Supervision& job, char* const* environment, int lifeline)
+      : job_(job), environment_(environment), lifeline_(lifeline) {}
 
   [[noreturn]] void Run() {
     Detach();
@@ -60,7 +61,7 @@ class Supervisor {
     dup2(job_.input, STDIN_FILENO);
     dup2(job_.output, STDOUT_FILENO);
     dup2(job_.errors, STDERR_FILENO);
-    dup2(job_.lifeline, kLifeline);
+    dup2(lifeline_, kLifeline);
     // Another command would never see the end of its input while a copy of its pipe was open here.
     closefrom(kLifeline + 1);
     sigemptyset(&signals);
@@ -126,6 +127,7 @@ class Supervisor {
 
   const Supervision& job_;
   char* const* environment_;
+  const int lifeline_;
   int exits_ = -1;
   int timer_ = -1;
   pid_t shell_ = 0;
@@ -134,26 +136,51 @@ class Supervisor {
   int status_ = 128 + SIGKILL;
 };
 
+class PlainSupervisor : public Supervisor {
+ public:
+  absl::Status Start(const Supervision& job) override {
+    DF_ASSIGN_OR_RETURN(Pipe lifeline, MakePipe());
+    std::vector<std::string> variables = job.variables;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+      if (!absl::StartsWith(*entry, "DARKFOREST_")) variables.emplace_back(*entry);
+    }
+    const std::vector<char*> environment = NullTerminated(variables);
+    subreaper_ = fork();
+    if (subreaper_ == 0) Subreaper(job, environment.data(), lifeline.reader.number()).Run();
+    if (subreaper_ < 0) return absl::ErrnoToStatus(errno, "cannot start a process");
+    lifeline_ = std::move(lifeline.writer);
+    return absl::OkStatus();
+  }
+
+  void Dismiss() override { lifeline_.Close(); }
+
+  std::optional<int> ExitStatus(bool wait) override {
+    int status = 0;
+    const pid_t exited = waitpid(subreaper_, &status, wait ? 0 : WNOHANG);
+    if (exited == 0 || (exited < 0 && errno == EINTR)) return std::nullopt;
+    return ShellStatus(status);
+  }
+
+ private:
+  pid_t subreaper_ = 0;
+  // The command is ended once this is closed, which happens however this process dies.
+  Descriptor lifeline_;
+};
+
 }  // namespace
 
-absl::StatusOr<pid_t> StartSupervisor(const Supervision& supervision) {
-  std::vector<char*> environment;
-  environment.reserve(supervision.environment.size() + 1);
-  for (const std::string& entry : supervision.environment) {
-    environment.push_back(const_cast<char*>(entry.c_str()));
-  }
-  environment.push_back(nullptr);
-  const pid_t supervisor = fork();
-  if (supervisor == 0) Supervisor(supervision, environment.data()).Run();
-  if (supervisor < 0) return absl::ErrnoToStatus(errno, "cannot start a process");
-  return supervisor;
+std::unique_ptr<Supervisor> MakePlainSupervisor() { return std::make_unique<PlainSupervisor>(); }
+
+int ShellStatus(int wait_status) {
+  return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
 
-std::optional<int> SupervisorStatus(pid_t supervisor, bool wait) {
-  int status = 0;
-  const pid_t exited = waitpid(supervisor, &status, wait ? 0 : WNOHANG);
-  if (exited == 0 || (exited < 0 && errno == EINTR)) return std::nullopt;
-  return ShellStatus(status);
+std::vector<char*> NullTerminated(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
 }
 
 }  // namespace darkforest

@@ -1,1 +1,1 @@
-darkforest_library(sim bots pipes replay system Threads::Threads tool_messages)
+darkforest_library(sim bot_files bots pipes replay sandbox system Threads::Threads tool_messages)

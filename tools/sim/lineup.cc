@@ -24,10 +24,6 @@ absl::Status InvalidLineup(const Pieces&... sentence) {
   return Refusal(absl::StatusCode::kInvalidArgument, "invalid_lineup", sentence...);
 }
 
-bool IsCommand(absl::string_view bot) {
-  return IsExecProgram(bot) || absl::StartsWith(bot, kPipePrefix);
-}
-
 bool IsPath(absl::string_view bot) {
   std::error_code ignored;
   return std::filesystem::exists(std::string(bot), ignored);
@@ -54,6 +50,10 @@ CountedBot SplitCount(absl::string_view entry) {
 
 bool IsProgram(absl::string_view bot) {
   return std::ranges::find(kHouseBotNames, bot) == kHouseBotNames.end();
+}
+
+bool IsCommand(absl::string_view bot) {
+  return IsExecProgram(bot) || absl::StartsWith(bot, kPipePrefix);
 }
 
 bool IsExecProgram(absl::string_view bot) { return absl::StartsWith(bot, kExecPrefix); }

@@ -13,6 +13,7 @@ inline constexpr absl::string_view kExecPrefix = "exec:";
 
 // Whether a lineup's bot is a command, a folder or a file, rather than a house bot.
 bool IsProgram(absl::string_view bot);
+bool IsCommand(absl::string_view bot);
 bool IsExecProgram(absl::string_view bot);
 
 // The bot in each seat that `entry` asks for. A bot is a house bot's name, "pipe:COMMAND",

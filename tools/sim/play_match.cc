@@ -118,10 +118,12 @@ class MatchInPlay {
       conduct.refused += turn->refusals.late + turn->refusals.invalid + turn->refusals.not_first;
       tick_.refusals.emplace_back(turn->refusals).seat = seat;
     }
+    if (turn->over_time.value_or(false)) ++conduct.slow_ticks;
     if (match_.tick() == TickNumber(0)) return;
     const int64_t micros =
         absl::ToInt64Microseconds(turn->thought.value_or(absl::InfiniteDuration()));
-    if (micros > int64_t{1000} * setup_.settings().tick_ms()) ++conduct.slow_ticks;
+    const bool late = micros > int64_t{1000} * setup_.settings().tick_ms();
+    if (late && !turn->over_time.has_value()) ++conduct.slow_ticks;
     if (!turn->thought) return;
     conduct.think_micros.push_back(
         std::clamp<int64_t>(micros, 0, std::numeric_limits<uint32_t>::max()));

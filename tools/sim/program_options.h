@@ -3,12 +3,16 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
+#include "darkforest/v1/settings.pb.h"
 #include "tools/sim/sim_program.h"
 
 namespace darkforest {
+
+class Sandbox;
 
 // Where a line of a program's log came from.
 struct LogSource {
@@ -17,7 +21,7 @@ struct LogSource {
   SeatNumber seat;
 };
 
-// How a simulation runs its programs. None of it changes the result of a match in which none fails.
+// How a simulation runs its programs.
 struct ProgramOptions {
   // How long one may go without answering. It gets a fifth of this to exit, at each of the end of
   // its input and SIGTERM.
@@ -31,6 +35,9 @@ struct ProgramOptions {
   std::function<void(const LogSource& source, absl::string_view line)> on_log;
   // Starts those named exec:COMMAND, which are refused without it.
   ProgramStarter start_exec;
+  // If there is one, each is built and run in it, under `limits` rather than `patience`.
+  std::shared_ptr<Sandbox> sandbox;
+  v1::SubmissionSettings limits;
 };
 
 }  // namespace darkforest

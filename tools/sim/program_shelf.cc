@@ -13,6 +13,7 @@
 #include "common/system/files.h"
 #include "common/system/open_files.h"
 #include "tools/sim/lineup.h"
+#include "tools/sim/sandboxed_program.h"
 
 namespace darkforest {
 namespace {
@@ -31,15 +32,22 @@ std::string LogStem(std::string bot) {
 
 }  // namespace
 
-absl::Status ProgramCopy::Start(const BotFolder& folder) {
+absl::Status ProgramCopy::Start(const PreparedProgram& prepared) {
   if (!log_path_.empty()) log_.open(log_path_);
   DF_RETURN_IF_ERROR(LogStatus());
+  const auto log = [this](absl::string_view line) { Log(line); };
+  if (options_.sandbox) {
+    DF_ASSIGN_OR_RETURN(
+        program_, StartSandboxedProgram(*options_.sandbox, prepared.built,
+                                        {.limits = options_.limits, .trial = true, .on_log = log}));
+    return absl::OkStatus();
+  }
   const ProgramStarter start = IsExecProgram(bot_) ? options_.start_exec : StartPipedProgram;
-  DF_ASSIGN_OR_RETURN(program_, start({.command = folder.run,
-                                       .folder = folder.path,
+  DF_ASSIGN_OR_RETURN(program_, start({.command = prepared.folder.run,
+                                       .folder = prepared.folder.path,
                                        .variables = {"DARKFOREST_TRIAL=1"},
                                        .grace = options_.patience / 5,
-                                       .on_log = [this](absl::string_view line) { Log(line); }},
+                                       .on_log = log},
                                       options_.patience));
   return absl::OkStatus();
 }
@@ -68,28 +76,37 @@ absl::Status ProgramCopy::LogStatus() const {
   return absl::DataLossError("cannot write " + Printable(log_path_.string()));
 }
 
-absl::StatusOr<BotFolder> ProgramCatalog::Prepare(const std::string& bot) {
+absl::StatusOr<PreparedProgram> ProgramCatalog::Prepare(const std::string& bot) {
   const std::lock_guard lock(mutex_);
   if (const auto known = prepared_.find(bot); known != prepared_.end()) return known->second;
-  BotFolder folder;
-  if (!IsExecProgram(bot)) {
-    DF_ASSIGN_OR_RETURN(folder, FindPipedBot(bot));
-    DF_RETURN_IF_ERROR(BuildBot(folder));
+  PreparedProgram program;
+  if (options_.sandbox) {
+    if (IsCommand(bot)) {
+      return Refusal(absl::StatusCode::kInvalidArgument, "invalid_lineup",
+                     "a sandbox runs a bot's folder or file, and not a command such as ",
+                     Printable(ShellWord(bot)));
+    }
+    DF_ASSIGN_OR_RETURN(v1::BotFiles built,
+                        BuildSandboxedProgram(*options_.sandbox, bot, options_.limits));
+    program.built = std::make_shared<v1::BotFiles>(std::move(built));
+  } else if (!IsExecProgram(bot)) {
+    DF_ASSIGN_OR_RETURN(program.folder, FindPipedBot(bot));
+    DF_RETURN_IF_ERROR(BuildBot(program.folder));
   } else if (options_.start_exec) {
-    folder.run = bot.substr(kExecPrefix.size());
+    program.folder.run = bot.substr(kExecPrefix.size());
   } else {
     return Refusal(absl::StatusCode::kInvalidArgument, "invalid_lineup",
                    "this command cannot run exec: programs; use 'pipe:COMMAND'");
   }
   if (!options_.logs.empty()) DF_RETURN_IF_ERROR(CreateFolder(options_.logs));
   RaiseOpenFileLimit();
-  return prepared_[bot] = folder;
+  return prepared_[bot] = program;
 }
 
 absl::StatusOr<std::unique_ptr<ProgramCopy>> ProgramCatalog::Start(const std::string& bot) {
-  DF_ASSIGN_OR_RETURN(const BotFolder folder, Prepare(bot));
+  DF_ASSIGN_OR_RETURN(const PreparedProgram program, Prepare(bot));
   auto copy = std::make_unique<ProgramCopy>(bot, options_, NextLogPath(bot));
-  DF_RETURN_IF_ERROR(copy->Start(folder));
+  DF_RETURN_IF_ERROR(copy->Start(program));
   return copy;
 }
 

@@ -10,11 +10,19 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "darkforest/v1/submission_service.pb.h"
 #include "tools/pipes/bot_folder.h"
 #include "tools/sim/program_options.h"
 #include "tools/sim/sim_program.h"
 
 namespace darkforest {
+
+// A program that has been found and built.
+struct PreparedProgram {
+  BotFolder folder;
+  // What a sandbox runs instead.
+  std::shared_ptr<const v1::BotFiles> built;
+};
 
 // A running copy of a program, with its log.
 class ProgramCopy {
@@ -22,7 +30,7 @@ class ProgramCopy {
   ProgramCopy(std::string bot, const ProgramOptions& options, std::filesystem::path log_path)
       : bot_(std::move(bot)), options_(options), log_path_(std::move(log_path)) {}
 
-  absl::Status Start(const BotFolder& folder);
+  absl::Status Start(const PreparedProgram& prepared);
 
   // Begins a match, under which its log goes from now on.
   void Sit(const MatchSetup& setup, const Match& match, const MatchPlan& plan, SeatNumber seat);
@@ -56,7 +64,7 @@ class ProgramCatalog {
   const ProgramOptions& options() const { return options_; }
 
   // Finds and builds the program, unless that has been done.
-  absl::StatusOr<BotFolder> Prepare(const std::string& bot);
+  absl::StatusOr<PreparedProgram> Prepare(const std::string& bot);
 
   absl::StatusOr<std::unique_ptr<ProgramCopy>> Start(const std::string& bot);
 
@@ -65,7 +73,7 @@ class ProgramCatalog {
 
   const ProgramOptions options_;
   std::mutex mutex_;
-  std::map<std::string, BotFolder> prepared_;
+  std::map<std::string, PreparedProgram> prepared_;
   // How many logs have each stem.
   std::map<std::string, int> logs_;
 };

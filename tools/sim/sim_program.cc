@@ -2,10 +2,8 @@
 
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "common/base/status.h"
-#include "common/base/text.h"
 #include "tools/pipes/piped_bot.h"
 
 namespace darkforest {
@@ -32,11 +30,8 @@ class PipedProgram : public SimProgram {
       return absl::IsDeadlineExceeded(answer.status()) ? NoAnswer(patience_) : answer.status();
     }
     Turn turn = {.note = answer->note, .thought = absl::Now() - shown};
-    if (answer->chain.empty()) {
-      // As in a contest, doing nothing is a turn to the present facing.
-      turn.chain.Turn(match.fighter(seat).facing);
-    } else if (const auto chain = Chain::Parse(answer->chain, match.rules().max_steps);
-               chain.ok()) {
+    if (const auto chain = ChainOf(*answer, match.fighter(seat).facing, match.rules().max_steps);
+        chain.ok()) {
       turn.chain = *chain;
     } else {
       turn.refusals.invalid = 1;
@@ -65,12 +60,6 @@ absl::StatusOr<std::unique_ptr<SimProgram>> StartPipedProgram(Launch launch,
                                                               absl::Duration patience) {
   DF_ASSIGN_OR_RETURN(PipedBot bot, PipedBot::Start(std::move(launch)));
   return std::make_unique<PipedProgram>(std::move(bot), patience);
-}
-
-std::string DescribeRefusal(absl::string_view chain, absl::string_view why) {
-  constexpr size_t kQuoted = 60;
-  if (chain.empty()) return std::string(why);
-  return absl::StrCat("\"", Printable(FirstCharacters(chain, kQuoted)), "\": ", why);
 }
 
 }  // namespace darkforest

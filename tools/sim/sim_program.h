@@ -12,6 +12,7 @@
 #include "services/match/engine/match_setup.h"
 #include "services/match/replay/tick_input.h"
 #include "tools/pipes/bot_process.h"
+#include "tools/pipes/line_protocol.h"
 #include "tools/sim/simulated_match.h"
 
 namespace darkforest {
@@ -24,6 +25,8 @@ struct Turn {
   absl::string_view note;
   // Absent if the tick closed with no word from it.
   std::optional<absl::Duration> thought;
+  // Whether it lost the tick to a sandbox's limit on CPU time. Absent outside a sandbox.
+  std::optional<bool> over_time;
   RefusalCounts refusals;
   // The first chain that was refused, and why, safe to print.
   std::string refusal;
@@ -61,8 +64,5 @@ using ProgramStarter = std::function<absl::StatusOr<std::unique_ptr<SimProgram>>
 // The ProgramStarter for the line protocol.
 absl::StatusOr<std::unique_ptr<SimProgram>> StartPipedProgram(Launch launch,
                                                               absl::Duration patience);
-
-// Words for Turn::refusal.
-std::string DescribeRefusal(absl::string_view chain, absl::string_view why);
 
 }  // namespace darkforest

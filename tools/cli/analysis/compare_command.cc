@@ -67,7 +67,8 @@ class CompareCommand : public Command {
             .details =
                 "The two take turns in the same seat, on the same boards and against the same "
                 "opponents. It stops once the difference in points is clear, and finds one "
-                "between equal bots in under 5% of runs. Programs run as you, with no sandbox.",
+                "between equal bots in under 5% of runs. Programs run as you, unless you give "
+                "--sandbox.",
             .examples = {"darkforest compare mybot/ old/",
                          "darkforest compare new.py old.py --against hunter:9 --matches 5000"}};
   }

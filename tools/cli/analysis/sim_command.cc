@@ -42,7 +42,7 @@ class SimCommand : public Command {
         .details =
             "A bot is a house bot (idle, wanderer, gunner, gatherer or hunter), a bot folder, a "
             ".py file, pipe:COMMAND for a program that reads and prints lines, or exec:COMMAND for "
-            "one that speaks gRPC. Programs run as you, with no sandbox.\n"
+            "one that speaks gRPC. Programs run as you, unless you give --sandbox.\n"
             "A count of seats goes after a name or a path, as in wanderer:9, or before any bot, as "
             "in '3:pipe:./bot'. One seed gives the same matches on any machine, with any number of "
             "threads.",
@@ -83,8 +83,10 @@ class SimCommand : public Command {
   }
 
   absl::Status RunTournament(const Context& context) const {
-    if (std::ranges::any_of(simulation_.lineup, IsProgram)) {
-      PrintNote("These bots and their builds run unsandboxed: they can do whatever you can.");
+    if (!simulation_.programs.sandbox && std::ranges::any_of(simulation_.lineup, IsProgram)) {
+      PrintNote(
+          "These bots and their builds run unsandboxed: they can do whatever you can. --sandbox "
+          "confines them.");
     }
     std::optional<ProgressBar> progress;
     if (ShowsProgress()) progress.emplace("rounds", simulation_.matches);

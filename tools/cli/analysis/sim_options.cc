@@ -3,11 +3,13 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status.h"
 #include "common/base/time_text.h"
+#include "common/game/settings.h"
 #include "tools/cli/analysis/sim_table.h"
 #include "tools/cli/frame/output.h"
 #include "tools/organiser/season_file.h"
 #include "tools/pipes/bot_process.h"
 #include "tools/program_sim/exec_programs.h"
+#include "tools/sandbox/sandbox.h"
 
 namespace darkforest::cli {
 
@@ -22,6 +24,8 @@ void SimOptions::AddTo(CLI::App& app, const std::string& matches_help) {
   AddOption(app, "--verbose", &verbose_, "Show what each program prints");
   AddOption(app, "--bot-timeout SPAN", &simulation_.programs.patience,
             "How long a program may go without playing");
+  AddOption(app, "--sandbox", &sandbox_,
+            "Build and run programs as a contest does, under the limits of --season");
   AddOption(app, "--threads N", &simulation_.threads,
             "How many matches at once; 0 is one for each core, or just one with exec:");
 }
@@ -43,13 +47,28 @@ absl::StatusOr<Simulation> SimOptions::Read() const {
   simulation.programs.logs = logs_;
   simulation.programs.start_exec = ExecProgramStarter(simulation.settings);
   if (verbose_) simulation.programs.on_log = ShowLogLine;
+  if (sandbox_) DF_RETURN_IF_ERROR(OpenSandbox(simulation.programs));
   return simulation;
+}
+
+absl::Status SimOptions::OpenSandbox(ProgramOptions& programs) const {
+  if (programs.patience != ProgramOptions().patience) {
+    return InvalidSimOption("--sandbox goes by a season's limits, so it takes no --bot-timeout");
+  }
+  GivenSettings given;
+  if (!season_file_.empty()) {
+    DF_ASSIGN_OR_RETURN(given, ReadGivenSettings(season_file_, absl::UnixEpoch()));
+  }
+  programs.limits = LimitsOnBots(given.settings);
+  DF_ASSIGN_OR_RETURN(programs.sandbox, Sandbox::Open());
+  return absl::OkStatus();
 }
 
 std::string SimOptions::FlagsToRepeat() const {
   std::string flags;
   if (!season_file_.empty()) absl::StrAppend(&flags, " --season ", ShellWord(season_file_));
   if (!map_file_.empty()) absl::StrAppend(&flags, " --map ", ShellWord(map_file_));
+  if (sandbox_) flags += " --sandbox";
   if (ticks_) absl::StrAppend(&flags, " --ticks ", *ticks_);
   if (simulation_.programs.patience != ProgramOptions().patience) {
     absl::StrAppend(&flags, " --bot-timeout ", FormatSpan(simulation_.programs.patience));

@@ -26,6 +26,7 @@ class SimOptions {
 
  private:
   std::string FlagsToRepeat() const;
+  absl::Status OpenSandbox(ProgramOptions& programs) const;
 
   Simulation simulation_;
   std::string season_file_;
@@ -33,6 +34,7 @@ class SimOptions {
   std::optional<uint32_t> ticks_;
   std::string logs_;
   bool verbose_ = false;
+  bool sandbox_ = false;
 };
 
 absl::Status InvalidSimOption(absl::string_view sentence);

@@ -1,0 +1,1 @@
+darkforest_test(sandbox sandbox starters)
