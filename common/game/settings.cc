@@ -184,6 +184,26 @@ absl::Status CheckAgreement(const v1::SeasonSettings& settings, uint32_t version
   return absl::OkStatus();
 }
 
+// Fills in what a season that takes submissions has by default. `given` is what it was asked for.
+absl::Status CompleteSubmissions(const v1::SeasonSettings& given, v1::SeasonSettings& settings) {
+  if (settings.has_submissions() && !settings.has_bots()) {
+    return InvalidSetting(
+        "[submissions] limits submitted bots; add bots = \"submitted\" or \"either\", or remove "
+        "it");
+  }
+  if (!TakesSubmissions(settings)) return absl::OkStatus();
+  if (!settings.matches().enabled()) {
+    return InvalidSetting("submitted bots only play matches, so matches.enabled must be true");
+  }
+  if (given.matches().order() == v1::ORDER_ARRIVAL) {
+    return InvalidSetting(
+        "submitted bots do not arrive in any fair order, so matches.order must be \"shuffled\"");
+  }
+  if (!given.matches().has_order()) settings.mutable_matches()->set_order(v1::ORDER_SHUFFLED);
+  *settings.mutable_submissions() = LimitsOnBots(settings);
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 const v1::SeasonSettings& DefaultSettings(uint32_t version) {
@@ -205,9 +225,9 @@ absl::StatusOr<v1::SeasonSettings> CompleteSettings(const v1::SeasonSettings& gi
                                                     uint32_t version) {
   v1::SeasonSettings settings = LayOver(base, given);
   DF_RETURN_IF_ERROR(CheckRequired(settings));
-  if (TakesSubmissions(settings)) *settings.mutable_submissions() = LimitsOnBots(settings);
   DF_ASSIGN_OR_RETURN(*settings.mutable_name(), CleanName(settings.name()));
   DF_RETURN_IF_ERROR(CheckRanges(settings, version));
+  DF_RETURN_IF_ERROR(CompleteSubmissions(given, settings));
   DF_RETURN_IF_ERROR(CheckAgreement(settings, version));
   DF_RETURN_IF_ERROR(CheckRankingAndSeating(settings, version));
   DF_RETURN_IF_ERROR(CheckHouseBots(settings.matches()));

@@ -48,9 +48,13 @@ absl::StatusOr<Caller> Gate::Admit(const AccessRule& rule, const Arrival& arriva
     DF_RETURN_IF_ERROR(caller.Permit(caller.role));
   } else if (rule.role == kAnyone) {
     DF_RETURN_IF_ERROR(CountPublicCall(caller, arrival, method_limit));
-  } else if (rule.role == v1::ROLE_ADMIN || rule.role == v1::ROLE_HOST) {
+  } else if (rule.role == v1::ROLE_ADMIN || rule.role == v1::ROLE_HOST ||
+             (rule.role == v1::ROLE_RUNNER && options_.runner_token_hash)) {
+    const bool has_none = rule.role == v1::ROLE_RUNNER && options_.runner_token_hash == Bytes32{};
     return Refusal(absl::StatusCode::kPermissionDenied, "wrong_role", rule.method, " takes the ",
-                   EnumWord(rule.role), "'s token, and this is not it; check which token you sent");
+                   EnumWord(rule.role), "'s token, and ",
+                   has_none ? "this server has none; start it with --runner-token-file"
+                            : "this is not it; check which token you sent");
   } else if (!calls_by_token_.Admit(*caller.token_hash, arrival.now)) {
     return TooOften("one token", calls_by_token_.rate());
   }
@@ -69,6 +73,7 @@ absl::StatusOr<Caller> Gate::Identify(const AccessRule& rule,
                       HashToken(absl::StripAsciiWhitespace(authorization.substr(kBearer.size()))));
   if (caller.token_hash == options_.admin_token_hash) caller.role = v1::ROLE_ADMIN;
   if (caller.token_hash == options_.host_token_hash) caller.role = v1::ROLE_HOST;
+  if (caller.token_hash == options_.runner_token_hash) caller.role = v1::ROLE_RUNNER;
   return caller;
 }
 

@@ -22,13 +22,15 @@ namespace darkforest {
 //
 // A call that needs a token counts against that token, so that players behind one address do not
 // share a limit. A call open to all counts against its peer, which is the address that it came
-// from. The admin, the host and a trusted proxy's own calls have no limit. Not thread-safe.
+// from. The admin, the host, a runner and a trusted proxy's own calls have no limit. Not
+// thread-safe.
 class Gate {
  public:
   struct Options {
     std::optional<Bytes32> admin_token_hash;
     std::optional<Bytes32> host_token_hash;
     TrustedProxies proxies;
+    std::optional<Bytes32> runner_token_hash;
   };
 
   // What is known of a call as it arrives.

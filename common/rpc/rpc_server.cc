@@ -144,7 +144,8 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Create(RpcServerOptions op
   if (address.IsLoopback() && !IpAddress::Parse(address.host)) address.host = "127.0.0.1";
   DF_ASSIGN_OR_RETURN(TrustedProxies proxies,
                       TrustedProxies::Parse(options.listen.trusted_proxies));
-  Gate gate({options.admin_token_hash, options.host_token_hash, std::move(proxies)});
+  Gate gate({options.admin_token_hash, options.host_token_hash, std::move(proxies),
+             options.runner_token_hash});
   TuneGrpcProcess();
   return std::make_unique<LoopServer>(std::move(options), std::move(address), std::move(gate));
 }

@@ -22,9 +22,11 @@ class Metrics;
 
 struct RpcServerOptions {
   ListenOptions listen;
-  // Of the two tokens that belong to no season, where this server knows them.
+  // Of the tokens that belong to no season, where this server knows them.
   std::optional<Bytes32> admin_token_hash;
   std::optional<Bytes32> host_token_hash;
+  // Zeros let no runner in. If it is unset, the service must identify runners itself.
+  std::optional<Bytes32> runner_token_hash;
   // Adds a plaintext port on loopback, for clients in the same process: see local_address().
   bool local_port = false;
 };
@@ -34,6 +36,9 @@ struct MethodOptions {
   // The size of a request. 0 means limits::kRequestBytes for the admin or the host, and otherwise
   // limits::kPlayerMessageBytes: large ones would delay the loop, and a queue of them fill memory.
   size_t most_bytes = 0;
+  // Unless it is 0, how many fields a request may have, at any depth. A large request of tiny
+  // fields would otherwise take many times its size in memory, and hold up the loop.
+  int most_fields = 0;
   // For a method that is open to all: a limit of its own, besides that on all of a peer's calls.
   std::optional<CallRate> rate_per_peer;
   // Whether an empty response means nothing, and so can keep a quiet stream open.

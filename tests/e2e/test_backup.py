@@ -13,14 +13,15 @@ from harness import BIN
 from harness.calls import refused
 from harness.seasons import MEADOW, Player, Season
 from harness.services import ADMIN_TOKEN, HOST_TOKEN, MatchService, Registry
+from harness.submissions import submit_and_pass
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("registry-*.db.gz"))
 TOKENS = {"alice": "a" * 64, "bob": "b" * 64}
 
 
 def play_a_while(registry):
-    """Leaves a season with a check-in, a scored match, and a second match at its third tick."""
-    season = registry.create_season(matches=MEADOW | {"ticks": 4})
+    """Leaves a season with a check-in, a submission, a scored match and another at its third tick."""
+    season = registry.create_season(bots="BOTS_EITHER", matches=MEADOW | {"ticks": 4})
     for name, token in TOKENS.items():
         registry.anyone.Register(season=season.id, name=name, token=token)
     players = [Player(season, name, token) for name, token in TOKENS.items()]
@@ -31,6 +32,7 @@ def play_a_while(registry):
             for seat in seats:
                 seat.answer("tr;w")
     seats[0].expect("view")
+    submit_and_pass(registry, players[0], b"alice's bot")
     return season, players
 
 
@@ -115,6 +117,9 @@ def carries_on(programs, cli, file):
     players = [Player(season, name, token) for name, token in TOKENS.items()]
     assert [roll.name for roll in season.events("checked_in")] == ["alice"]
     players[0].check_in()
+    if season.show().rules_version > 1:
+        kept = players[0].GetVersion(with_files=True).files.files
+        assert [file.contents for file in kept] == [b"alice's bot"]
     seats = [player.play_until(2) for player in players]
     for seat in seats:
         seat.send(2, "tu")

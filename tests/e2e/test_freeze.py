@@ -8,12 +8,13 @@ import grpc
 import pytest
 from google.protobuf.json_format import MessageToDict
 
-from darkforest.v1 import match_service_pb2, registry_service_pb2
+from darkforest.v1 import match_service_pb2, registry_service_pb2, submission_service_pb2
 from harness import ROOT
 from harness.calls import Caller, refused
 from harness.seasons import MEADOW, walk_in_circles
-from harness.services import ADMIN_TOKEN, HOST_TOKEN
+from harness.services import ADMIN_TOKEN, HOST_TOKEN, RUNNER_TOKEN
 from harness.stand_ins import Ctfd
+from harness.submissions import submit_and_pass
 from harness.waiting import wait_until
 from harness.web import issue_spectator_token
 
@@ -38,6 +39,11 @@ RPC_PROBES = {
     "Heartbeat": [{}],
     "DisqualifyInactivePlayer": EACH_PLAYER,
     "WatchEvents": [{}, {"as_stored": True}, {"after_event": 20}],
+    "ListVersions": EACH_PLAYER,
+    "GetVersion": EACH_PLAYER,
+    "GetBotLog": EACH_PLAYER,
+    "Submit": "tells only of the caller's version",
+    "ListLanguages": "knows no season",
     "Watch": "has a test of its own",
     "AwaitSeat": "gives only the caller's seat",
     "Play": "shows only the caller's seat",
@@ -69,7 +75,7 @@ MOVING = {"now", "now_ms", "announcements", "state", "ended_at", "paused", "sett
 
 
 def test_every_public_rpc_and_route_has_been_thought_about():
-    modules = (registry_service_pb2, match_service_pb2)
+    modules = (registry_service_pb2, match_service_pb2, submission_service_pb2)
     services = [s for module in modules for s in module.DESCRIPTOR.services_by_name.values()]
     assert {method.name for service in services for method in service.methods} == set(RPC_PROBES)
 
@@ -153,10 +159,10 @@ def finish(season, seats):
 
 
 def test_nothing_that_the_public_can_read_moves(registry, match_service, web, user_cli, admin_cli):
-    season = create_contest(registry)
+    season = create_contest(registry, bots="BOTS_EITHER")
     players = [season.register(name) for name in NAMES]
     registry.anyone.Register(**EVE)
-    tokens = {"none": None, "host": HOST_TOKEN, "eve": EVE["token"]}
+    tokens = {"none": None, "host": HOST_TOKEN, "runner": RUNNER_TOKEN, "eve": EVE["token"]}
     tokens["spectator"] = issue_spectator_token(season)
     finish(season, open_round(season, players))
     seats = open_round(season, players)
@@ -167,6 +173,7 @@ def test_nothing_that_the_public_can_read_moves(registry, match_service, web, us
 
     finish(season, seats)
     finish(season, open_round(season, players))
+    submit_and_pass(registry, players[0], b"a new bot")
     user_cli("register", "dan")
     admin_cli("adjust", "bob", "--points=500", "--reason", "a bounty")
     admin_cli("match", "void", "1", "--reason", "spoilt")

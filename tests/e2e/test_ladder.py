@@ -20,6 +20,8 @@ def test_the_ladder_template_is_rated_and_has_no_end(admin_cli, tmp_path):
     assert (settings["ranking"], "end" in settings) == ("RANK_BY_RATING", False)
     assert (matches["seating"], matches["order"]) == ("SEATING_BY_RATING", "ORDER_SHUFFLED")
     assert matches["max_seats"] == matches["fill_to"] == 10
+    assert (settings["bots"], matches["lockstep"]) == ("BOTS_SUBMITTED", True)
+    assert (matches["per_hour"], settings["keep_replays_seconds"]) == (120, str(7 * 86400))
     assert "ranking cannot" in admin_cli.fails(
         "season", "update", "--set", "ranking=points", "--set", "matches.seating=random"
     )

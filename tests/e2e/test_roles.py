@@ -9,12 +9,14 @@ from darkforest.v1 import (
     hosting_service_pb2,
     match_service_pb2,
     registry_service_pb2,
+    runner_service_pb2,
+    submission_service_pb2,
 )
 from harness.calls import Stream, refused
-from harness.services import ADMIN_TOKEN, HOST_TOKEN
+from harness.services import ADMIN_TOKEN, HOST_TOKEN, RUNNER_TOKEN
 
 DENIED = {grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.PERMISSION_DENIED}
-EVERYONE = {"none", "unknown", "admin", "host"} | {
+EVERYONE = {"none", "unknown", "admin", "host", "runner"} | {
     f"{prefix}{role}" for prefix in ("", "other ") for role in ("player", "spectator", "sequencer")
 }
 
@@ -25,9 +27,11 @@ WHO_MAY = {
         (
             EVERYONE,
             "Register GetPlayer GetSeason ListSeasons ListStandings ListMatches GetReplay"
-            " Heartbeat DisqualifyInactivePlayer WatchEvents Watch",
+            " Heartbeat DisqualifyInactivePlayer WatchEvents Watch ListVersions ListLanguages",
         ),
-        ({"player"}, "CheckIn AwaitSeat Play"),
+        ({"player"}, "CheckIn AwaitSeat Play Submit"),
+        ({"player", "admin"}, "GetVersion GetBotLog"),
+        ({"runner"}, "AwaitWork FinishCheck GetBuild StoreBotLogs"),
         ({"player", "other player"}, "Practice"),
         ({"sequencer"}, "SetRandom"),
         (
@@ -62,6 +66,9 @@ def gets_in(caller, method, season):
     fields = {"season": season.id} if "season" in method.input_type.fields_by_name else {}
     first_message = {
         "GetPlayer": fields | {"player": "alice"},
+        "ListVersions": fields | {"player": "alice"},
+        "GetVersion": fields | {"player": "alice"},
+        "GetBotLog": fields | {"player": "alice"},
         "IssueToken": fields | {"label": "new", "role": "ROLE_SPECTATOR", "token": "1" * 64},
         "Play": {"join": {"season": season.id, "match": 1}},
         "Practice": {"setup": {"matches": 1, "own_seats": 1}},
@@ -86,6 +93,7 @@ def gets_in(caller, method, season):
 def test_each_rpc_lets_in_exactly_its_roles(registry, match_service):
     season = registry.create_season(matches={"min_players": 1, "fill_to": 2})
     tokens = {"none": None, "unknown": "0" * 64, "admin": ADMIN_TOKEN, "host": HOST_TOKEN}
+    tokens["runner"] = RUNNER_TOKEN
     tokens |= tokens_of(season) | tokens_of(registry.create_season(name="Other"), "other ")
     assert set(tokens) == EVERYONE
     list(registry.caller(tokens["player"]).AwaitSeat())
@@ -94,6 +102,7 @@ def test_each_rpc_lets_in_exactly_its_roles(registry, match_service):
     for service, methods in [
         (match_service, rpcs_of(match_service_pb2)),
         (registry, rpcs_of(registry_service_pb2, hosting_service_pb2, admin_service_pb2)),
+        (registry, rpcs_of(submission_service_pb2, runner_service_pb2)),
     ]:
         callers = {role: service.caller(token) for role, token in tokens.items()}
         for method in methods:

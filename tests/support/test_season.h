@@ -12,6 +12,7 @@
 #include "common/game/token.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/identities.h"
+#include "services/registry/rules/submissions.h"
 #include "services/registry/rules/views.h"
 #include "tests/support/text_proto.h"
 
@@ -167,6 +168,12 @@ class TestSeason : public EventSink {
     v1::MatchResult result;
     for (const uint32_t score : scores) result.add_seats()->set_score(score);
     return ScoreMatch(At(now), match, result, {});
+  }
+
+  // Submits files whose hash is SeedFromNumber(files), which pass their check.
+  void PassVersion(int64_t now, PlayerNumber player, uint64_t files) {
+    DF_CHECK(SubmitVersion(At(now), player, {SeedFromNumber(files), 1}).ok());
+    DF_CHECK(At(now).Conclude(DecideCheck(season_, player, /*passed=*/true), Instant(now)).ok());
   }
 
   // A round of one match, opened and scored at once.

@@ -11,6 +11,7 @@
 #include "services/match/replay/missed_ticks.h"
 #include "services/match/replay/playback.h"
 #include "services/match/replay/replay.h"
+#include "services/registry/rules/retention.h"
 #include "services/registry/rules/views.h"
 #include "tools/audit/redecide.h"
 
@@ -34,6 +35,13 @@ absl::Status CheckSame(const google::protobuf::Message& expected,
 template <typename... Pieces>
 absl::Status WrongEvent(uint64_t number, const Pieces&... why) {
   return Refusal(absl::StatusCode::kDataLoss, "wrong_event", "event ", number, " ", why...);
+}
+
+// Whether the event prunes replays that `keep_replays` would have kept.
+bool IsPrunedEarly(const registry::Season& season, const v1::Event& event) {
+  if (!event.has_replays_pruned()) return false;
+  const std::optional<registry::Instant> kept_since = KeptSince(season, season.last_time());
+  return !kept_since || event.replays_pruned().before() > kept_since->value();
 }
 
 }  // namespace
@@ -127,7 +135,7 @@ void Auditor::Count(const v1::Event& event, bool has_replay) {
   } else if (event.has_secret_replaced()) {
     report_.set_secrets_replaced(report_.secrets_replaced() + 1);
   } else if (event.has_outage() || event.has_restored() || event.has_match_voided() ||
-             event.has_replays_pruned() || event.registered().has_qualified()) {
+             IsPrunedEarly(season_, event) || event.registered().has_qualified()) {
     *report_.add_unproved() = event;
   } else if (event.has_banned() || event.has_unbanned() || event.has_points_adjusted() ||
              event.has_score_voided() || event.has_renamed() || event.has_announced() ||

@@ -11,6 +11,7 @@
 #include "services/registry/rules/freeze.h"
 #include "services/registry/rules/invites.h"
 #include "services/registry/rules/referee.h"
+#include "services/registry/rules/submissions.h"
 
 namespace darkforest::audit {
 namespace {
@@ -86,12 +87,17 @@ Decision RedecideOutage(const Season& season, Instant now, const v1::Outage& cla
 
 Decision RedecideOpening(const Season& season, Instant now, const v1::MatchOpened& claimed) {
   std::vector<registry::PlayerNumber> players;
+  std::vector<registry::PlayerNumber> connected;
   for (const v1::Seat& seat : claimed.seats()) {
-    if (seat.player() != 0) players.push_back(PlayerOf(seat));
+    if (seat.player() == 0) continue;
+    players.push_back(PlayerOf(seat));
+    if (seat.version() == 0) connected.push_back(PlayerOf(seat));
   }
+  std::ranges::sort(connected);
   const registry::Round round =
       claimed.round() == season.facts().rounds() ? registry::Round::kSame : registry::Round::kNew;
-  return DecideOpening(season, now, round, std::move(players), BytesOrZeros(claimed.seed_hash()));
+  return DecideOpening(season, now, round, std::move(players), BytesOrZeros(claimed.seed_hash()),
+                       connected);
 }
 
 Decision RedecideRuling(const Season& season, const v1::Event& claimed) {
@@ -137,6 +143,14 @@ Decision RedecideRequest(const Season& season, const v1::Event& claimed) {
       return DecideRandom(season, now, claimed.random_set());
     case v1::Event::kOutage:
       return RedecideOutage(season, now, claimed.outage());
+    case v1::Event::kVersionSubmitted: {
+      const v1::VersionSubmitted& submitted = claimed.version_submitted();
+      return DecideSubmission(season, now, PlayerOf(submitted),
+                              {BytesOrZeros(submitted.hash()), submitted.size()});
+    }
+    case v1::Event::kVersionChecked:
+      return DecideCheck(season, PlayerOf(claimed.version_checked()),
+                         claimed.version_checked().passed());
     case v1::Event::kMatchOpened:
       return RedecideOpening(season, now, claimed.match_opened());
     case v1::Event::kMatchScored: {

@@ -22,6 +22,15 @@ constexpr KeyComment kKeyComments[] = {
     {"end", "from now, like start; remove it to end the season by hand"},
     {"registration", R"("invite", "open", or "ctfd" with ctfd_url = "https://ctf.example")"},
     {"ranking", R"("rating" or "points"; it cannot change later)"},
+    {"freeze", "before the end, in which the public's results stand still"},
+    {"rounds", "end the season after this many"},
+    {"bots", R"("submitted" to run in a sandbox here, "connected", or "either")"},
+    {"keep_replays", "then a match's replay and its bots' logs are deleted"},
+    {"submissions.tick_cpu", "the CPU time that a bot may use for each answer"},
+    {"submissions.setup_cpu", "what it may use besides, before its first answer"},
+    {"submissions.memory", "for all its processes together"},
+    {"submissions.upload", "the size of all its files"},
+    {"submissions.close", "from now, like start; bots play on after it"},
     {"treasury", "tokens, from which each new player is paid"},
     {"reward", "what each is paid"},
     {"check_in.interval", "what a check-in adds to the deadline before luck"},
@@ -41,6 +50,7 @@ constexpr KeyComment kKeyComments[] = {
     {"matches.min_players", "a round waits for this many"},
     {"matches.max_seats", "more players fill more matches"},
     {"matches.seating", R"("by_rating", so that like meets like, or "random")"},
+    {"matches.per_hour", "matches; a new version's first ones may run ahead of this"},
     {"matches.fill_to", "house bots fill each match up to this many seats"},
     {"matches.fill_with", "idle, wanderer, gunner, gatherer or hunter, taken in turn"},
     {"matches.live_board", R"(who sees a running match: "spectators", or "public")"},
@@ -55,8 +65,24 @@ std::string CommentedLine(absl::string_view line, absl::string_view path) {
   return absl::StrFormat("%-32s # %s\n", line, found->comment);
 }
 
+// Keys that apply to the season but that it does not set, as lines that are commented out.
+std::string UnsetKeys(const v1::SeasonSettings& settings, absl::string_view prefix) {
+  std::string lines;
+  if (prefix.empty() && settings.mode() == v1::MODE_ARENA_ONLY) {
+    if (settings.has_end() && !settings.has_freeze_seconds()) {
+      lines += CommentedLine(R"(# freeze = "1h")", "freeze");
+    }
+    if (!settings.has_rounds()) lines += CommentedLine("# rounds = 100", "rounds");
+  }
+  if (prefix == "submissions." && !settings.submissions().has_close()) {
+    lines += CommentedLine(R"(# close = "+14d")", "submissions.close");
+  }
+  return lines;
+}
+
 // TOML needs a table's values before its inner tables.
-std::string FormatSettingsTable(const google::protobuf::Message& message, const std::string& prefix,
+std::string FormatSettingsTable(const v1::SeasonSettings& settings,
+                                const google::protobuf::Message& message, const std::string& prefix,
                                 absl::Time now) {
   const google::protobuf::Reflection& reflection = *message.GetReflection();
   std::vector<const google::protobuf::FieldDescriptor*> fields;
@@ -67,7 +93,8 @@ std::string FormatSettingsTable(const google::protobuf::Message& message, const 
     const std::string key = KeyOf(*field).name;
     const std::string path = prefix + key;
     if (field->message_type() != nullptr) {
-      tables += FormatSettingsTable(reflection.GetMessage(message, field), path + ".", now);
+      tables +=
+          FormatSettingsTable(settings, reflection.GetMessage(message, field), path + ".", now);
     } else if (path == "matches.map") {
       values += CommentedLine(R"(# map = "forest.txt")", path);
     } else if (path == "start" || path == "end") {
@@ -78,6 +105,7 @@ std::string FormatSettingsTable(const google::protobuf::Message& message, const 
       values += CommentedLine(absl::StrCat(key, " = ", FormatSettingValue(*field, message)), path);
     }
   }
+  values += UnsetKeys(settings, prefix);
   if (prefix.empty() || values.empty()) return values + tables;
   return absl::StrCat("\n[", prefix.substr(0, prefix.size() - 1), "]\n", values, tables);
 }
@@ -116,7 +144,14 @@ v1::SeasonSettings LadderTemplate(absl::Time now) {
   settings.set_name("Dark Forest Ladder");
   settings.clear_end();
   settings.set_ranking(v1::RANK_BY_RATING);
-  settings.mutable_matches()->set_seating(v1::SEATING_BY_RATING);
+  settings.set_bots(v1::BOTS_SUBMITTED);
+  *settings.mutable_submissions() = LimitsOnBots(settings);
+  settings.set_keep_replays_seconds(absl::ToInt64Seconds(absl::Hours(7 * 24)));
+  v1::MatchSettings& matches = *settings.mutable_matches();
+  matches.set_seating(v1::SEATING_BY_RATING);
+  matches.set_lockstep(true);
+  matches.set_round_break_ms(250);
+  matches.set_per_hour(120);
   return settings;
 }
 
@@ -131,7 +166,7 @@ std::string FormatSeasonFile(const v1::SeasonSettings& settings, absl::Time now)
   }
   return "# Open this season with `darkforest season create FILE`. Only name, start and mode are "
          "required.\n" +
-         FormatSettingsTable(shown, "", now);
+         FormatSettingsTable(settings, shown, "", now);
 }
 
 }  // namespace darkforest

@@ -6,21 +6,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/check.h"
+#include "common/base/students_t.h"
 #include "common/base/text.h"
 #include "tools/sim/lineup.h"
 
 namespace darkforest {
-namespace {
-
-// How many standard errors a 95% interval reaches, to within half a percent.
-double StudentsT(uint32_t degrees_of_freedom) {
-  constexpr double kFew[] = {12.706, 4.303, 3.182, 2.776, 2.571};
-  if (degrees_of_freedom <= std::size(kFew)) return kFew[degrees_of_freedom - 1];
-  const double n = degrees_of_freedom;
-  return 1.96 + 2.372 / n + 2.823 / (n * n) + 2.556 / (n * n * n);
-}
-
-}  // namespace
 
 void ConductTally::Add(const SimulatedMatch& match, int seat) {
   const Conduct& conduct = match.conduct[seat];

@@ -123,7 +123,7 @@ absl::StatusOr<v1::ListTokensResponse> Handle(const ReadContext& context,
 absl::StatusOr<v1::PruneReplaysResponse> Handle(BatchContext& batch,
                                                 const v1::PruneReplaysRequest& request) {
   DF_ASSIGN_OR_RETURN(const std::vector<uint32_t> pruned, PruneReplays(batch.txn, request));
-  for (const uint32_t match : pruned) batch.matches.DeleteReplay(match);
+  for (const uint32_t match : pruned) batch.matches.DeleteReplayAndLogs(match);
   v1::PruneReplaysResponse response;
   response.set_pruned(pruned.size());
   *response.mutable_receipt() = batch.Receipt();

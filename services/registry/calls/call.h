@@ -20,6 +20,7 @@
 
 namespace darkforest::registry {
 
+class BotUpdater;
 class QueuedCheckInCalls;
 class LeaseUpdater;
 class SeatWaits;
@@ -53,6 +54,14 @@ struct ReadContext {
   // and its log as they were then. A call that only reads is never given more.
   ReadContext Shown() const;
 
+  // The season as it is now, even behind a freeze.
+  const Season& present() const { return behind_freeze != nullptr ? *behind_freeze : season; }
+
+  // The season from which to answer about the player with this name, or without one about the
+  // caller. A freeze does not hide a player's results from themselves.
+  const Season& SeasonAbout(const std::string& name) const;
+  absl::StatusOr<PlayerNumber> PlayerMeant(const std::string& name) const;
+
   // These two are as Shown, even in a batch.
   v1::Receipt Receipt() const;
   v1::Season Describe() const;
@@ -62,6 +71,7 @@ struct ReadContext {
   const LogTip& tip;
   // Only while the season is frozen.
   const LogTip& freeze_tip;
+  const SeasonRow& row;
   TokenHolder caller;
   // Set if `season` is a frozen copy: the season as it is now, for the caller's own results alone.
   const Season* behind_freeze = nullptr;
@@ -71,6 +81,7 @@ struct ReadContext {
 struct BatchContext : ReadContext {
   SeasonTransaction& txn;
   LeaseUpdater& matches;
+  BotUpdater& bots;
   SeatWaits& seat_waits;
   QueuedCheckInCalls& queued_check_ins;
 };

@@ -2,16 +2,21 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "absl/status/statusor.h"
 #include "darkforest/v1/admin_service.pb.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "darkforest/v1/registry_service.pb.h"
+#include "darkforest/v1/runner_service.pb.h"
+#include "darkforest/v1/submission_service.pb.h"
 #include "services/registry/calls/call.h"
 #include "services/registry/calls/seat_waits.h"
 #include "services/registry/calls/simple_call.h"
+#include "services/registry/log/bot_store.h"
 #include "services/registry/rules/present_names.h"
+#include "services/registry/rules/submissions.h"
 
 // What each RPC on one season does. Those that take a ReadContext cannot change it.
 namespace darkforest::registry {
@@ -25,7 +30,8 @@ struct WatchedLog {
 // In public_calls.cc.
 absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const ReadContext&,
                                                     const v1::GetPlayerRequest&);
-absl::StatusOr<v1::GetSeasonResponse> Handle(const ReadContext&, const v1::GetSeasonRequest&);
+absl::StatusOr<Draft<v1::GetSeasonResponse>> Handle(const ReadContext&,
+                                                    const v1::GetSeasonRequest&);
 absl::StatusOr<v1::ListStandingsResponse> Handle(const ReadContext&,
                                                  const v1::ListStandingsRequest&);
 absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const ReadContext&,
@@ -64,10 +70,55 @@ absl::StatusOr<Draft<v1::ListPlayersResponse>> Handle(const ReadContext&,
 absl::StatusOr<v1::ListInvitesResponse> Handle(const ReadContext&, const v1::ListInvitesRequest&);
 absl::StatusOr<v1::RevokeInvitesResponse> Handle(BatchContext&, const v1::RevokeInvitesRequest&);
 
+// In submission_calls.cc.
+
+// A Submit goes in three steps, so that its files are not hashed and packed on the log's thread,
+// nor at all for a stranger: UploadLimitRequest gives the most that they may take, PrepareUpload
+// does that work, and the Upload is the request that is decided.
+struct UploadLimitRequest {
+  uint32_t season() const { return in_season; }
+
+  uint32_t in_season = 0;
+};
+struct Upload {
+  uint32_t season() const { return in_season; }
+
+  uint32_t in_season = 0;
+  // Unless it is unset, the player goes back to this version, and there are no files.
+  std::optional<uint32_t> earlier_version;
+  FilesDigest digest;
+  std::string packed;
+};
+absl::StatusOr<int64_t> Handle(const ReadContext&, const UploadLimitRequest&);
+absl::StatusOr<Upload> PrepareUpload(const v1::SubmitRequest& request, int64_t most_bytes);
+absl::StatusOr<v1::SubmitResponse> Handle(BatchContext&, const Upload&);
+
+absl::StatusOr<v1::ListVersionsResponse> Handle(const ReadContext&, const v1::ListVersionsRequest&);
+absl::StatusOr<Draft<v1::GetVersionResponse>> Handle(const ReadContext&,
+                                                     const v1::GetVersionRequest&);
+absl::StatusOr<Draft<v1::GetBotLogResponse>> Handle(const ReadContext&,
+                                                    const v1::GetBotLogRequest&);
+
+// Asks for the check that `seen` shows. The answer is empty if the runner does not get it.
+struct ClaimCheckRequest {
+  uint32_t season() const { return seen.id.season; }
+
+  CheckRow seen;
+  std::string runner_id;
+};
+absl::StatusOr<Draft<v1::AwaitWorkResponse>> Handle(BatchContext&, const ClaimCheckRequest&);
+absl::StatusOr<v1::FinishCheckResponse> Handle(BatchContext&, const v1::FinishCheckRequest&);
+absl::StatusOr<Draft<v1::GetBuildResponse>> Handle(const ReadContext&, const v1::GetBuildRequest&);
+
 // The call for any request that has a Handle.
 template <typename Request, typename Response>
 std::unique_ptr<Call> MakeCall(const Caller& caller, Request request, Done<Response> done) {
-  Route route = {request.season(), caller};
+  Route route = {.caller = caller};
+  if constexpr (requires { request.id(); }) {
+    route.season = request.id().season();
+  } else {
+    route.season = request.season();
+  }
   if constexpr (requires { request.token(); }) route.new_token = request.token();
   route.lists = requires { request.page_size(); };
   auto decide = [request = std::move(request)](

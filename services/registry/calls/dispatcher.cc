@@ -10,6 +10,7 @@
 #include "common/game/limits.h"
 #include "services/registry/calls/routing.h"
 #include "services/registry/calls/simple_call.h"
+#include "services/registry/leases/bot_updater.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/finals.h"
 #include "services/registry/rules/page.h"
@@ -107,6 +108,12 @@ absl::StatusOr<v1::CreateSeasonResponse> Dispatcher::Answer(
       DF_RETURN_IF_ERROR(finalists.empty()
                              ? CreateSeason(batch.txn, seasons_.count(), request)
                              : CreateFinal(batch.txn, seasons_.count(), request, finalists));
+      for (uint32_t place = 1; const Finalist& finalist : finalists) {
+        const PlayerNumber player(place++);
+        if (batch.season.versions().Of(player).playing == 0) continue;
+        batch.bots.CarryOver(
+            {request.from_season(), finalist.player.number(), finalist.player.version()}, player);
+      }
       return Created(batch);
     };
     absl::StatusOr<v1::CreateSeasonResponse> created;

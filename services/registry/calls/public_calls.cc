@@ -7,8 +7,11 @@
 #include "common/base/status.h"
 #include "common/game/frozen.h"
 #include "common/game/limits.h"
+#include "common/game/settings.h"
 #include "services/registry/calls/calls.h"
+#include "services/registry/calls/rounds.h"
 #include "services/registry/leases/lease.h"
+#include "services/registry/leases/runners.h"
 #include "services/registry/log/event_reader.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/fingerprint.h"
@@ -22,23 +25,6 @@ namespace {
 
 // A page of matches ends early at this size, well within what any client accepts.
 constexpr size_t kMatchPageBytes = 1 << 20;
-
-// The season from which to answer about the player with this name, or without one about the caller.
-// A freeze does not hide a player's results from themselves.
-const Season& SeasonAbout(const ReadContext& context, const std::string& name) {
-  const PlayerNumber caller = context.caller.player;
-  if (context.behind_freeze == nullptr || caller == kNobody) return context.season;
-  const bool is_own =
-      name.empty() || FindPlayer(*context.behind_freeze, name).value_or(kNobody) == caller;
-  return is_own ? *context.behind_freeze : context.season;
-}
-
-absl::StatusOr<PlayerNumber> PlayerMeant(const ReadContext& context, const std::string& name) {
-  if (!name.empty()) return FindPlayer(SeasonAbout(context, name), name);
-  if (context.caller.player != kNobody) return context.caller.player;
-  return Refusal(absl::StatusCode::kUnauthenticated, "unknown_token",
-                 "name a player, or send the token of a player of season ", context.season.id());
-}
 
 struct ListedMatch {
   uint32_t number;
@@ -127,8 +113,8 @@ absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const ReadContext& context,
   if (request.check_ins() > limits::kPageSize) {
     return Invalid("page_too_large", "check_ins is at most ", limits::kPageSize);
   }
-  DF_ASSIGN_OR_RETURN(const PlayerNumber player, PlayerMeant(context, request.player()));
-  const Season& season = SeasonAbout(context, request.player());
+  DF_ASSIGN_OR_RETURN(const PlayerNumber player, context.PlayerMeant(request.player()));
+  const Season& season = context.SeasonAbout(request.player());
   Draft<v1::GetPlayerResponse> draft;
   draft.response.set_season(context.season.id());
   *draft.response.mutable_player() = DescribePlayer(season, player, context.now);
@@ -157,12 +143,24 @@ absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const ReadContext& context,
   return draft;
 }
 
-absl::StatusOr<v1::GetSeasonResponse> Handle(const ReadContext& context,
-                                             const v1::GetSeasonRequest&) {
-  v1::GetSeasonResponse response;
-  *response.mutable_season() = context.Describe();
-  response.set_caller_role(context.caller.role);
-  return response;
+absl::StatusOr<Draft<v1::GetSeasonResponse>> Handle(const ReadContext& context,
+                                                    const v1::GetSeasonRequest&) {
+  Draft<v1::GetSeasonResponse> draft;
+  *draft.response.mutable_season() = context.Describe();
+  draft.response.set_caller_role(context.caller.role);
+  const Season& season = context.present();
+  // What else a round waits for would tell how many have played since a freeze.
+  if (TakesSubmissions(season.settings()) && !season.ended() && season.running().empty() &&
+      context.behind_freeze == nullptr) {
+    draft.response.mutable_season()->set_waiting_for(WhyNoRound(season, context.row, context.now));
+  }
+  if (!WantsRunner(season, context.now)) return draft;
+  draft.complete = [](Store& store, v1::GetSeasonResponse& response) -> absl::Status {
+    DF_ASSIGN_OR_RETURN(const Runners runners, Runners::Read(store));
+    if (runners.empty()) response.mutable_season()->set_waiting_for(std::string(kNoRunner));
+    return absl::OkStatus();
+  };
+  return draft;
 }
 
 absl::StatusOr<v1::ListStandingsResponse> Handle(const ReadContext& context,
@@ -174,7 +172,7 @@ absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const ReadContext& context
                                                       const v1::ListMatchesRequest& request) {
   DF_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
   const Season& season =
-      request.player().empty() ? context.season : SeasonAbout(context, request.player());
+      request.player().empty() ? context.season : context.SeasonAbout(request.player());
   const std::vector<MatchRecord>& records = season.matches();
   uint32_t newest = records.size();
   if (page.position != 0) newest = std::min(newest, page.position);

@@ -8,20 +8,24 @@
 #include "services/registry/rules/season_transaction.h"
 
 // When a round opens. A break begins once the last round is over and enough
-// players are waiting, and the round opens when the break has passed.
+// players are waiting or have a submitted bot, and the round opens when the break has passed and
+// `per_hour` allows. One with a submitted bot also needs a runner.
 namespace darkforest::registry {
 
 // How long a player counts as waiting after they were last seen to be.
 inline constexpr absl::Duration kStillWaiting = absl::Seconds(60);
 
-// Whether the break is over and nothing else holds the round.
+// Whether the break is over and nothing else holds the round, as far as the log shows.
 bool IsRoundDue(const Season& season, const SeasonRow& row, absl::Time now);
 
 // Begins or cancels the break in `row`, and opens the round if it is due. The season must be
 // settled.
 absl::Status AdvanceRounds(Store& store, SeasonRow& row, SeasonTransaction& txn);
 
-// What the next round waits for, as a sentence.
+// Whether a match that is running, or else the next round, is likely to need a runner now.
+bool WantsRunner(const Season& season, absl::Time now);
+
+// What the next round waits for, as a sentence, if there is a runner.
 std::string WhyNoRound(const Season& season, const SeasonRow& row, absl::Time now);
 
 }  // namespace darkforest::registry

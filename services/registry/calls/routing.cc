@@ -80,6 +80,13 @@ absl::StatusOr<uint32_t> SeasonOf(SeasonDirectory& seasons, const Route& route) 
                  own_season, ", not season ", route.season);
 }
 
+// The role of a token that belongs to no season, if it is one.
+v1::Role RoleOutsideSeasons(const Bytes32& token_hash, const DispatcherOptions& options) {
+  if (token_hash == options.admin_token_hash) return v1::ROLE_ADMIN;
+  if (token_hash == options.host_token_hash) return v1::ROLE_HOST;
+  return token_hash == options.runner_token_hash ? v1::ROLE_RUNNER : v1::ROLE_UNSPECIFIED;
+}
+
 }  // namespace
 
 absl::StatusOr<uint32_t> FindSeason(SeasonDirectory& seasons, const Route& route,
@@ -93,8 +100,8 @@ absl::StatusOr<uint32_t> FindSeason(SeasonDirectory& seasons, const Route& route
     return season;
   }
   const uint32_t holder = seasons.WithToken(hash).value_or(0);
-  if ((holder != 0 && holder != season) || hash == options.admin_token_hash ||
-      hash == options.host_token_hash) {
+  if ((holder != 0 && holder != season) ||
+      RoleOutsideSeasons(hash, options) != v1::ROLE_UNSPECIFIED) {
     return Refusal(absl::StatusCode::kAlreadyExists, "token_in_use",
                    "that token is in use outside this season; draw a new one");
   }
@@ -104,10 +111,8 @@ absl::StatusOr<uint32_t> FindSeason(SeasonDirectory& seasons, const Route& route
 absl::StatusOr<v1::Identity> IdentifyToken(SeasonDirectory& seasons, const Bytes32& token_hash,
                                            const DispatcherOptions& options) {
   v1::Identity identity;
-  if (token_hash == options.admin_token_hash || token_hash == options.host_token_hash) {
-    identity.set_role(token_hash == options.admin_token_hash ? v1::ROLE_ADMIN : v1::ROLE_HOST);
-    return identity;
-  }
+  identity.set_role(RoleOutsideSeasons(token_hash, options));
+  if (identity.role() != v1::ROLE_UNSPECIFIED) return identity;
   const absl::StatusOr<uint32_t> found = SeasonOfToken(seasons, token_hash);
   // One damaged season must not stop the others' players from being identified.
   if (!found.ok() && !IsDamage(found.status())) return found.status();

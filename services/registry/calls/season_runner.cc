@@ -6,9 +6,11 @@
 #include "common/base/status.h"
 #include "services/registry/calls/calls.h"
 #include "services/registry/calls/rounds.h"
+#include "services/registry/leases/bot_updater.h"
 #include "services/registry/leases/lease.h"
 #include "services/registry/leases/lease_updater.h"
 #include "services/registry/log/season_time.h"
+#include "services/registry/rules/retention.h"
 
 namespace darkforest::registry {
 namespace {
@@ -130,6 +132,7 @@ bool SeasonRunner::MustSettleUnasked() const {
   const bool awaited =
       !season.running().empty() || !season.check_in_queue().empty() || !seat_waits_.empty();
   return log_.rewound() || row_.from_backup || IsRoundDue(season, row_, now_) ||
+         NextPruning(season, SeasonTime(season, InstantOf(now_))) ||
          (awaited && IsAnythingToSettle());
 }
 
@@ -157,7 +160,7 @@ absl::Status SeasonRunner::RunBatches(bool settles) {
     log_.Confirm(state.tip);
     vouches_for_log_ = true;
     if (state.begins_snapshot) log_.BeginSnapshot();
-    if (state.opened_round) observer_.LeasesChanged();
+    if (state.has_work_to_claim) observer_.LeasesChanged();
     for (Decided& decided : state.decided) Answer(decided);
     finished = state.finished;
   }
@@ -193,10 +196,12 @@ absl::StatusOr<Ending> SeasonRunner::RunBatch(BatchState& state) {
   Season& season = log_.season();
   LogWriter writer = log_.StartWriting();
   LeaseUpdater matches(store_, row_.id, season, clock);
+  BotUpdater bots(store_, season, clock);
   SeasonTransaction txn(season, now_, secret_entropy_, writer);
-  BatchContext batch = {{season, now_, writer.tip(), log_.freeze_tip()},
+  BatchContext batch = {{season, now_, writer.tip(), log_.freeze_tip(), state.row},
                         txn,
                         matches,
+                        bots,
                         seat_waits_,
                         queued_check_ins_};
   const bool all_recorded = season.last_event() == 0 || RecordWhatIsDue(txn, state);
@@ -207,14 +212,16 @@ absl::StatusOr<Ending> SeasonRunner::RunBatch(BatchState& state) {
   const bool saw_waiting = seat_waits_.StoreSeen(store_, row_.id, now_);
   if (row_.last_event == 0) NoteRunning(state.row, now_, clock);
   if (all_recorded && state.settles) {
+    DF_RETURN_IF_ERROR(matches.PruneOldMatches(txn));
     SeasonTransaction round_txn(season, now_, round_entropy_, writer);
     DF_RETURN_IF_ERROR(AdvanceRounds(store_, state.row, round_txn));
   }
   DF_RETURN_IF_ERROR(matches.Close());
-  state.opened_round = matches.opened_any();
+  bots.Close();
+  state.has_work_to_claim = matches.opened_any() || bots.changed_checks();
   state.tip = writer.tip();
   const bool has_events = state.tip != log_.tip();
-  if (!has_events && !saw_waiting && !IsNoteDue(season, row_, clock) &&
+  if (!has_events && !saw_waiting && !bots.changed_checks() && !IsNoteDue(season, row_, clock) &&
       state.row.break_began_at == row_.break_began_at) {
     state.row = row_;
     return Ending::kNothingToCommit;
@@ -281,7 +288,7 @@ void SeasonRunner::Answer(Decided& decided) {
 
 void SeasonRunner::NotifyCallers() {
   queued_check_ins_.Deliver(context().Receipt());
-  seat_waits_.Review(context(), row_, store_, clock_);
+  seat_waits_.Review(context(), store_, clock_);
 }
 
 }  // namespace darkforest::registry

@@ -22,6 +22,8 @@ struct DispatcherOptions {
   // Of the tokens that belong to no season.
   Bytes32 admin_token_hash{};
   Bytes32 host_token_hash{};
+  // Zeros, which no token has for its hash, if runners are not let in.
+  Bytes32 runner_token_hash{};
   // Every secret, seating and match seed is drawn from it.
   Bytes32 seed{};
   BackgroundReader background_reader;
@@ -51,7 +53,7 @@ class SeasonRunner {
   // Why the season cannot be used just now, if it cannot.
   const absl::Status& status() const { return status_; }
   // Only while status() is OK.
-  ReadContext context() const { return {log_.season(), now_, log_.tip(), log_.freeze_tip()}; }
+  ReadContext context() const { return {log_.season(), now_, log_.tip(), log_.freeze_tip(), row_}; }
 
   // False too while the season cannot be used.
   bool KnowsToken(const Bytes32& token_hash) const {
@@ -66,8 +68,9 @@ class SeasonRunner {
   // Records what is due.
   absl::StatusOr<Settled> Settle();
 
-  // Notes that the registry is running, opens a round that is due and voids the matches whose
-  // leases ask for it. It settles only while a match runs or a caller is yet to be answered.
+  // Notes that the registry is running, opens a round that is due, prunes old matches and voids
+  // those whose leases ask for it. It settles only while a match runs or a caller is yet to be
+  // answered.
   void Poll();
 
   // Ends the calls that are yet to be decided, and those that are queued or wait for a seat.
@@ -89,7 +92,8 @@ class SeasonRunner {
     bool settles = true;
     bool gap_credited = false;
     bool finished = false;
-    bool opened_round = false;
+    // Whether a host or a runner may now have something to claim.
+    bool has_work_to_claim = false;
     bool begins_snapshot = false;
     std::vector<Decided> decided;
     SeasonRow row;

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status.h"
 #include "services/registry/calls/rounds.h"
+#include "services/registry/leases/runners.h"
 
 namespace darkforest::registry {
 namespace {
@@ -17,6 +18,10 @@ absl::Status CheckMayWait(const Season& season, PlayerNumber player, bool seated
   if (!seated && !season.settings().matches().enabled()) {
     return Refusal(absl::StatusCode::kFailedPrecondition, "no_matches",
                    "this season has no matches; only check in");
+  }
+  if (!seated && season.settings().bots() == v1::BOTS_SUBMITTED) {
+    return Refusal(absl::StatusCode::kFailedPrecondition, "submitted_only",
+                   "this season seats only submitted bots; upload yours with `darkforest submit`");
   }
   if (!seated && season.ended()) {
     return Refusal(absl::StatusCode::kFailedPrecondition, "ended",
@@ -70,12 +75,16 @@ bool SeatWaits::StoreSeen(Store& store, uint32_t season, absl::Time now) {
   return true;
 }
 
-void SeatWaits::Review(const ReadContext& context, const SeasonRow& row, Store& store,
-                       absl::Time clock) {
+void SeatWaits::Review(const ReadContext& context, Store& store, absl::Time clock) {
   if (waits_.empty() || reviewed_ == context.tip) return;
   reviewed_ = context.tip;
   HostAddresses hosts(store, context.season.id(), clock);
-  std::erase_if(waits_, [&](Wait& wait) { return ReviewWait(context, row, hosts, wait); });
+  std::string why_no_round = WhyNoRound(context.season, context.row, context.now);
+  if (WantsRunner(context.season, context.now)) {
+    const absl::StatusOr<Runners> runners = Runners::Read(store);
+    if (runners.ok() && runners->empty()) why_no_round = std::string(kNoRunner);
+  }
+  std::erase_if(waits_, [&](Wait& wait) { return ReviewWait(context, why_no_round, hosts, wait); });
 }
 
 void SeatWaits::RefuseAll(const absl::Status& status) {
@@ -83,13 +92,13 @@ void SeatWaits::RefuseAll(const absl::Status& status) {
 }
 
 uint32_t SeatWaits::MatchFor(const Season& season, const Wait& wait) {
-  if (season.IsReturning(wait.player)) return 0;
+  if (season.IsReturning(wait.player) || season.SeatedVersionOf(wait.player) != 0) return 0;
   const uint32_t match = season.MatchOf(wait.player);
   return season.SeedOf(match) == wait.skipped_seed ? 0 : match;
 }
 
-bool SeatWaits::ReviewWait(const ReadContext& context, const SeasonRow& row, HostAddresses& hosts,
-                           Wait& wait) {
+bool SeatWaits::ReviewWait(const ReadContext& context, const std::string& why_no_round,
+                           HostAddresses& hosts, Wait& wait) {
   const Season& season = context.season;
   const uint32_t match = MatchFor(season, wait);
   absl::Status status = CheckMayWait(season, wait.player, match != 0);
@@ -117,7 +126,7 @@ bool SeatWaits::ReviewWait(const ReadContext& context, const SeasonRow& row, Hos
   if (std::exchange(wait.owed_news, false)) {
     v1::AwaitSeatResponse news;
     news.mutable_waiting()->set_reason(
-        match == 0 ? WhyNoRound(season, row, context.now)
+        match == 0 ? why_no_round
                    : absl::StrCat("match ", match, " waits for a match service to take it"));
     wait.stream->Tell(std::move(news));
   }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/container/btree_map.h"
@@ -34,7 +35,7 @@ class SeatWaits {
   // Whether StoreSeen has anyone to store.
   bool has_seen() const { return !seen_.empty(); }
 
-  // Refuses with `no_matches`, `ended` or `not_active`.
+  // Refuses with `no_matches`, `submitted_only`, `ended` or `not_active`.
   absl::Status Add(const ReadContext& context, uint32_t after_match,
                    std::shared_ptr<SeatStream> stream);
 
@@ -46,7 +47,7 @@ class SeatWaits {
 
   // Tells each caller what is new for them. The season must be committed. It is cheap when nothing
   // has changed.
-  void Review(const ReadContext& context, const SeasonRow& row, Store& store, absl::Time clock);
+  void Review(const ReadContext& context, Store& store, absl::Time clock);
 
   void RefuseAll(const absl::Status& status);
 
@@ -73,7 +74,7 @@ class SeatWaits {
   // The match in which the caller has a seat that they have not asked to skip, or 0.
   static uint32_t MatchFor(const Season& season, const Wait& wait);
   // Tells the caller what is new, and returns whether the wait is over.
-  bool ReviewWait(const ReadContext& context, const SeasonRow& row, HostAddresses& hosts,
+  bool ReviewWait(const ReadContext& context, const std::string& why_no_round, HostAddresses& hosts,
                   Wait& wait);
   void GiveSeat(const Season& season, const LeaseRow& lease, const Wait& wait);
 

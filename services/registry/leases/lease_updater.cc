@@ -5,8 +5,10 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/hash.h"
 #include "common/base/status.h"
+#include "services/registry/log/bot_store.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/identities.h"
+#include "services/registry/rules/retention.h"
 
 namespace darkforest::registry {
 
@@ -50,6 +52,28 @@ absl::StatusOr<v1::WriteOutcome> LeaseUpdater::Finish(SeasonTransaction& txn,
   return outcome;
 }
 
+void LeaseUpdater::DeleteReplayAndLogs(uint32_t match) {
+  store_.DeletePart({id_, match}, MatchPart::kReplay);
+  store_.bots().DeleteBotLogs({id_, match});
+}
+
+absl::Status LeaseUpdater::PruneOldMatches(SeasonTransaction& txn) {
+  if (!season_.settings().has_keep_replays_seconds()) return absl::OkStatus();
+  const std::optional<Instant> before = NextPruning(season_, txn.Begin());
+  if (!before) return absl::OkStatus();
+  const uint32_t first = season_.pruned_matches() + 1;
+  v1::PruneReplaysRequest request;
+  request.set_before(before->value());
+  DF_ASSIGN_OR_RETURN(const std::vector<uint32_t> pruned, PruneReplays(txn, request));
+  for (const uint32_t match : pruned) DeleteReplayAndLogs(match);
+  for (uint32_t match = first; match <= season_.pruned_matches(); ++match) {
+    // A voided match has no replay, but its bots may have left logs.
+    if (season_.StateOf(match) == v1::MATCH_STATE_VOIDED) DeleteReplayAndLogs(match);
+  }
+  store_.DeleteLeasesUpTo({id_, season_.pruned_matches()});
+  return absl::OkStatus();
+}
+
 absl::Status LeaseUpdater::Close() {
   const auto& running = season_.running();
   const auto first_new = running.upper_bound(matches_before_);
@@ -82,11 +106,20 @@ void LeaseUpdater::Open(const v1::RunningMatch& match) {
   *setup.mutable_settings() = season_.facts().round_settings();
   setup.set_seed(match.seed());
   *setup.mutable_seats() = match.opened().seats();
+  const bool needs_runner = HasSubmittedBot(match.opened());
+  if (needs_runner) {
+    *setup.mutable_limits() = season_.facts().round_limits();
+    for (const v1::Seat& seat : setup.seats()) {
+      const SubmittedBot& bot = season_.versions().Of(PlayerOf(seat));
+      setup.add_version_hashes(seat.version() == 0 ? "" : AsString(bot[seat.version()].hash));
+    }
+  }
   // A restore can bring a match's number round again. Fencing numbers start from the clock, so that
   // they exceed those of the lost match with that number.
   LeaseRow lease{.id = {id_, match.opened().match()},
                  .fence = static_cast<uint64_t>(absl::ToUnixMicros(clock_)),
-                 .expires_at = clock_};
+                 .expires_at = clock_,
+                 .needs_runner = needs_runner};
   store_.PutPart(lease.id, MatchPart::kSetup, setup.SerializeAsString());
   PutAccess(lease, match);
 }

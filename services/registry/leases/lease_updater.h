@@ -23,7 +23,9 @@ class LeaseUpdater {
   // Stores a match's last write: the score and the replay.
   absl::StatusOr<v1::WriteOutcome> Finish(SeasonTransaction& txn, const v1::TickWrite& write);
 
-  void DeleteReplay(uint32_t match) { store_.DeletePart({id_, match}, MatchPart::kReplay); }
+  void DeleteReplayAndLogs(uint32_t match);
+  // Takes a step of the pruning that `keep_replays` asks for, if one is due.
+  absl::Status PruneOldMatches(SeasonTransaction& txn);
 
   // Writes what follows from the batch's events. Call it after the last.
   absl::Status Close();

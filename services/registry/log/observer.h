@@ -30,7 +30,7 @@ class Observer {
   // Events that this replica had seen are gone from the season's log.
   virtual void LogRewound(uint32_t /*season*/) {}
 
-  // Matches were opened or claimed, so polling now would find something.
+  // Matches were opened or claimed, or a check was queued, so polling now would find something.
   virtual void LeasesChanged() {}
 
   // A match was claimed from a host whose lease had run out.

@@ -98,6 +98,8 @@ struct LeaseRow {
   // Claims since a tick was last stored.
   uint32_t fruitless_claims = 0;
   uint64_t access_revision = 0;
+  // Whether any seat has a submitted bot.
+  bool needs_runner = false;
 };
 
 // The large and seldom written parts of a match. These numbers are stored.
@@ -108,6 +110,8 @@ struct PartSlice {
   std::string bytes;
   uint64_t whole_size = 0;
 };
+
+class BotStore;
 
 // One connection to the registry's database, for one thread at a time. Times are kept to the
 // microsecond.
@@ -175,6 +179,8 @@ class Store {
   virtual absl::StatusOr<std::vector<LeaseRow>> LockLeases(absl::Span<const MatchId> matches) = 0;
   // Adds or replaces the row.
   virtual void PutLease(const LeaseRow& row) = 0;
+  // Deletes the leases of that season's matches up to `last`, which must all be over.
+  virtual void DeleteLeasesUpTo(MatchId last) = 0;
 
   virtual void AppendTick(MatchId match, uint32_t tick, absl::string_view bytes) = 0;
   // The first `most` ticks from `from_tick` on, in order.
@@ -189,6 +195,8 @@ class Store {
   virtual absl::StatusOr<PartSlice> ReadPart(MatchId match, MatchPart part, uint64_t offset,
                                              uint64_t most) = 0;
   virtual void DeletePart(MatchId match, MatchPart part) = 0;
+
+  virtual BotStore& bots() = 0;
 };
 
 }  // namespace darkforest::registry

@@ -4,6 +4,15 @@
 #include <utility>
 
 namespace darkforest {
+namespace {
+
+// A new version widens the uncertainty that is shown, by less with each of its first matches. It
+// must not make the estimate move faster: an author could then submit again after each run of bad
+// luck, and stop after a good one. A bot that has really changed shows it by its trend.
+constexpr uint16_t kUnsureMatches = 15;
+constexpr int kUncertaintyPerUnsureMatch = 3;
+
+}  // namespace
 
 std::vector<uint32_t> Ratings::AddMatch(uint32_t round, absl::Span<const Seat> seats) {
   std::vector<uint32_t> changed;
@@ -33,7 +42,13 @@ std::vector<uint32_t> Ratings::AddMatch(uint32_t round, absl::Span<const Seat> s
       bot = bots.insert(bot, {.skill = skill, .is_house_bot = seat.is_house_bot, .seats = 0});
     ++bot->seats;
     bot->score += seat.score;
-    if (!seat.is_house_bot) changed.push_back(seat.bot);
+    if (seat.is_house_bot) continue;
+    changed.push_back(seat.bot);
+    RatedPlayer& player = players_.at(seat.bot);
+    if (player.unsure_matches > 0) --player.unsure_matches;
+    if (std::exchange(player.version, seat.version) != seat.version) {
+      player.unsure_matches = kUnsureMatches;
+    }
   }
   LearnFromMatch(bots);
   return changed;
@@ -59,7 +74,11 @@ void Ratings::EndRound(std::vector<uint32_t>& changed) {
 
 Rating Ratings::Of(uint32_t player) const {
   const auto found = players_.find(player);
-  return found == players_.end() ? Rating() : RatingOf(found->second.skill);
+  if (found == players_.end()) return {};
+  Rating rating = RatingOf(found->second.skill);
+  rating.uncertainty = static_cast<int16_t>(rating.uncertainty + kUncertaintyPerUnsureMatch *
+                                                                     found->second.unsure_matches);
+  return rating;
 }
 
 std::vector<std::vector<uint32_t>> Ratings::SeatByRating(absl::Span<const uint32_t> players,

@@ -21,6 +21,8 @@ class Ratings {
     uint32_t bot = 0;
     bool is_house_bot = false;
     uint32_t score = 0;
+    // Which of a player's bots it is. A change makes their rating less sure.
+    uint16_t version = 0;
   };
 
   // Takes in a match of `round`, which must not be before the round of the last one. Returns the
@@ -40,6 +42,9 @@ class Ratings {
   struct RatedPlayer {
     Skill skill;
     uint32_t last_period = 0;
+    uint16_t version = 0;
+    // For how many more matches that version counts as new.
+    uint16_t unsure_matches = 0;
   };
 
   void EndRound(std::vector<uint32_t>& changed);

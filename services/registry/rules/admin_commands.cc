@@ -194,7 +194,7 @@ absl::StatusOr<std::vector<uint32_t>> PruneReplays(SeasonTransaction& txn,
   if (txn.season().HasRequest(request.request_id())) return pruned;
   DF_RETURN_IF_ERROR(CheckMayPrune(txn.season()));
   const std::vector<MatchRecord>& matches = txn.season().matches();
-  for (uint32_t i = 0; i < matches.size(); ++i) {
+  for (uint32_t i = txn.season().pruned_matches(); i < matches.size(); ++i) {
     if (matches[i].has_replay && matches[i].ended_at < Instant(request.before()))
       pruned.push_back(i + 1);
   }

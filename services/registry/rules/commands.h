@@ -90,8 +90,10 @@ absl::Status FinaliseSeason(SeasonTransaction& txn, const v1::FinaliseSeasonRequ
 
 // Opens a round, with a match for each group of active players, given in any order. It adds the
 // house bots and draws the seeds; Season::running() then has the matches. Refuses with
-// `no_matches`, `not_started`, `ended`, `paused`, `round_running` or `bad_seating`.
-absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<PlayerNumber>> groups);
+// `no_matches`, `not_started`, `ended`, `paused`, `round_running` or `bad_seating`. `connected` is
+// as for DecideOpening.
+absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<PlayerNumber>> groups,
+                       absl::Span<const PlayerNumber> connected = {});
 
 // Refuses with `unknown_match`, `match_voided` or `bad_result`.
 absl::Status ScoreMatch(SeasonTransaction& txn, uint32_t match, const v1::MatchResult& result,

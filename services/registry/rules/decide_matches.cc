@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "common/game/settings.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/referee.h"
 #include "services/registry/rules/refusals.h"
@@ -58,8 +59,17 @@ absl::Status CheckIsRunning(const Season& season, uint32_t match) {
 
 }  // namespace
 
+uint32_t VersionToSeat(const Season& season, PlayerNumber player,
+                       absl::Span<const PlayerNumber> connected) {
+  const bool plays_connected = season.settings().bots() == v1::BOTS_EITHER
+                                   ? std::ranges::binary_search(connected, player)
+                                   : !TakesSubmissions(season.settings());
+  return plays_connected ? 0 : season.versions().Of(player).playing;
+}
+
 Decision DecideOpening(const Season& season, Instant now, Round round,
-                       std::vector<PlayerNumber> players, const Bytes32& seed_hash) {
+                       std::vector<PlayerNumber> players, const Bytes32& seed_hash,
+                       absl::Span<const PlayerNumber> connected) {
   DF_RETURN_IF_ERROR(CheckRoundMayOpen(season, now, round));
   std::ranges::sort(players);
   DF_RETURN_IF_ERROR(CheckSeating(season, players));
@@ -70,7 +80,12 @@ Decision DecideOpening(const Season& season, Instant now, Round round,
   opened.set_round(season.facts().rounds() + (round == Round::kNew ? 1 : 0));
   opened.set_seed_hash(AsString(seed_hash));
   for (const PlayerNumber player : players) {
-    season.roster().SetPlayerAndName(*opened.add_seats(), player);
+    v1::Seat& seat = *opened.add_seats();
+    season.roster().SetPlayerAndName(seat, player);
+    seat.set_version(VersionToSeat(season, player, connected));
+    if (seat.version() == 0 && season.settings().bots() == v1::BOTS_SUBMITTED) {
+      return Invalid("bad_seating", "only players with a version that plays are seated");
+    }
   }
   const v1::MatchSettings& settings = season.settings().matches();
   for (int bot = 0; std::cmp_less(opened.seats_size(), settings.fill_to()); ++bot) {

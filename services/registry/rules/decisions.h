@@ -105,8 +105,14 @@ v1::Event EndOf(const Season& season, bool by_admin);
 
 // A match opens a round, or joins the round of the MatchOpened event just before it.
 enum class Round { kNew, kSame };
+// Where a season takes either kind of bot, those in `connected`, which is sorted, play in place of
+// their submissions.
 Decision DecideOpening(const Season& season, Instant now, Round round,
-                       std::vector<PlayerNumber> players, const Bytes32& seed_hash);
+                       std::vector<PlayerNumber> players, const Bytes32& seed_hash,
+                       absl::Span<const PlayerNumber> connected = {});
+// The version that would hold the player's seat, or 0 if no submitted bot would.
+uint32_t VersionToSeat(const Season& season, PlayerNumber player,
+                       absl::Span<const PlayerNumber> connected);
 // `missed_ticks` has a count for each seat, or none from a host that is too old to count them.
 Decision DecideScore(const Season& season, uint32_t match, const v1::MatchResult& result,
                      const Secret& seed, const Bytes32& replay_hash,

@@ -2,6 +2,7 @@
 
 #include "common/base/status.h"
 #include "common/game/limits.h"
+#include "common/game/settings.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/refusals.h"
@@ -20,7 +21,7 @@ absl::Status RecordFinal(SeasonTransaction& txn, uint32_t id,
                          absl::Span<const Finalist> finalists) {
   DF_RETURN_IF_ERROR(CreateSeason(txn, id, request));
   const Instant now = txn.Begin();
-  for (const auto& [place, player, token_hash] : finalists) {
+  for (const auto& [place, player, token_hash, files] : finalists) {
     v1::EventSecrets secrets;
     secrets.set_token_hash(AsString(token_hash));
     Entrant entrant = {.name = player.name(),
@@ -29,6 +30,10 @@ absl::Status RecordFinal(SeasonTransaction& txn, uint32_t id,
                        .qualified = place};
     if (player.has_ctfd()) entrant.ctfd = player.ctfd();
     DF_RETURN_IF_ERROR(txn.Conclude(DecideRegistration(txn.season(), now, entrant), now, secrets));
+    if (!files || !TakesSubmissions(txn.season().settings())) continue;
+    const PlayerNumber number(txn.season().roster().size());
+    DF_RETURN_IF_ERROR(SubmitVersion(txn, number, *files).status());
+    DF_RETURN_IF_ERROR(txn.Conclude(DecideCheck(txn.season(), number, /*passed=*/true), now));
   }
   return absl::OkStatus();
 }
@@ -57,7 +62,11 @@ absl::StatusOr<std::vector<Finalist>> FinalistsOf(const Season& season, uint32_t
       finalist.place.set_season(season.id());
       finalist.place.set_rank(line.rank());
       finalist.player = line.player();
-      finalist.token_hash = season.roster()[PlayerNumber(line.player().number())].token_hash;
+      const PlayerNumber player(line.player().number());
+      finalist.token_hash = season.roster()[player].token_hash;
+      if (const SubmittedBot& bot = season.versions().Of(player); bot.playing != 0) {
+        finalist.files = FilesDigest{bot[bot.playing].hash, bot[bot.playing].size};
+      }
       if (finalists.size() == top) return finalists;
     }
     request.set_page_token(page.next_page_token());

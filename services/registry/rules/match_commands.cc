@@ -8,7 +8,8 @@
 
 namespace darkforest::registry {
 
-absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<PlayerNumber>> groups) {
+absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<PlayerNumber>> groups,
+                       absl::Span<const PlayerNumber> connected) {
   const Instant now = txn.Begin();
   const Season& season = txn.season();
   // Every group is checked before any is seated, so that a round opens whole or not at all.
@@ -25,8 +26,9 @@ absl::Status OpenRound(SeasonTransaction& txn, absl::Span<const std::vector<Play
   for (const std::vector<PlayerNumber>& group : groups) {
     v1::EventSecrets secrets;
     secrets.set_seed(AsString(txn.entropy().NextBytes32()));
-    DF_RETURN_IF_ERROR(txn.Conclude(
-        DecideOpening(season, now, round, group, Sha256({secrets.seed()})), now, secrets));
+    DF_RETURN_IF_ERROR(
+        txn.Conclude(DecideOpening(season, now, round, group, Sha256({secrets.seed()}), connected),
+                     now, secrets));
     round = Round::kSame;
   }
   return absl::OkStatus();

@@ -1,9 +1,17 @@
 #include "services/registry/rules/results.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "common/base/students_t.h"
+
 namespace darkforest::registry {
+
+double VersionScores::Margin() const {
+  const double variance = std::max(sum_of_squares - sum * Mean(), 0.0) / (matches - 1);
+  return std::sqrt(variance / matches) * StudentsT(matches - 1);
+}
 
 Results::Results(bool is_rated, std::vector<SeatRecord> seats, absl::Span<const uint32_t> voided)
     : is_rated_(is_rated), seats_(std::move(seats)) {
@@ -16,6 +24,11 @@ const Career& Results::CareerOf(PlayerNumber player) const {
   return found == careers_.end() ? *none : found->second;
 }
 
+VersionScores Results::ScoresOf(PlayerNumber player, uint32_t version) const {
+  const auto found = by_version_.find(std::pair(player, version));
+  return found == by_version_.end() ? VersionScores() : found->second;
+}
+
 std::vector<uint32_t> Results::Add(absl::Span<const SeatRecord> match) {
   seats_.insert(seats_.end(), match.begin(), match.end());
   return Count(absl::MakeSpan(seats_).last(match.size()), /*is_voided=*/false);
@@ -23,6 +36,7 @@ std::vector<uint32_t> Results::Add(absl::Span<const SeatRecord> match) {
 
 void Results::Recount(absl::Span<const uint32_t> voided) {
   careers_.clear();
+  by_version_.clear();
   ratings_ = {};
   for (absl::Span<const SeatRecord> rest = seats_; !rest.empty();) {
     const uint32_t match = rest.front().match;
@@ -53,15 +67,20 @@ std::vector<uint32_t> Results::Count(absl::Span<const SeatRecord> match, bool is
     career.score += seat.score;
     career.ticks += seat.ticks;
     career.missed_ticks += seat.missed_ticks;
+    if (seat.bot == 0) continue;
+    VersionScores& scores = by_version_[{seat.player, seat.bot}];
+    ++scores.matches;
+    scores.sum += seat.score;
+    scores.sum_of_squares += static_cast<double>(seat.score) * seat.score;
   }
   if (!counts || !is_rated_) return {};
 
   std::vector<Ratings::Seat> rated;
   rated.reserve(match.size());
   for (const SeatRecord& seat : match) {
-    const bool is_house_bot = seat.player == kNobody;
-    rated.push_back(
-        {is_house_bot ? seat.house_bot : seat.player.value(), is_house_bot, seat.score});
+    rated.push_back(seat.player == kNobody
+                        ? Ratings::Seat{seat.bot, /*is_house_bot=*/true, seat.score}
+                        : Ratings::Seat{seat.player.value(), false, seat.score, seat.bot});
   }
   return ratings_.AddMatch(match.front().round, rated);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -20,8 +21,8 @@ struct SeatRecord {
   // The ticks that it began alive, and those of them in which it had no chain accepted.
   uint16_t ticks = 0;
   uint16_t missed_ticks = 0;
-  // A house bot's place in kHouseBotNames.
-  uint16_t house_bot = 0;
+  // A house bot's place in kHouseBotNames, or the version of a player's submitted bot.
+  uint16_t bot = 0;
   // Whether the match was scored before the season's end. It stays set if the match is voided.
   bool in_time = false;
   // Whether the score became the player's points.
@@ -44,6 +45,17 @@ struct Career {
   std::vector<uint32_t> seats;
 };
 
+// What one version of a submitted bot has scored, in the matches that count.
+struct VersionScores {
+  double Mean() const { return sum / matches; }
+  // The half-width of the mean's 95% interval. It takes two matches.
+  double Margin() const;
+
+  uint32_t matches = 0;
+  double sum = 0;
+  double sum_of_squares = 0;
+};
+
 // Who sat in each match that is over and how they did, with the careers and ratings that follow.
 // The seats are only ever added to, so a snapshot can read them a few at a time, and it needs
 // nothing else. A player who has not played takes no memory here.
@@ -55,6 +67,7 @@ class Results {
 
   const std::vector<SeatRecord>& seats() const { return seats_; }
   const Career& CareerOf(PlayerNumber player) const;
+  VersionScores ScoresOf(PlayerNumber player, uint32_t version) const;
   // Empty unless the season is ranked by rating.
   const Ratings& ratings() const { return ratings_; }
 
@@ -70,6 +83,7 @@ class Results {
   bool is_rated_ = false;
   std::vector<SeatRecord> seats_;
   absl::flat_hash_map<PlayerNumber, Career> careers_;
+  absl::flat_hash_map<std::pair<PlayerNumber, uint32_t>, VersionScores> by_version_;
   Ratings ratings_;
 };
 

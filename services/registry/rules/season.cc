@@ -44,7 +44,10 @@ bool Season::CanApply(const v1::Event& event) const {
   const auto can_score = [this](const v1::Award& award) {
     return roster_.IsActive(PlayerOf(award)) && !roster_[PlayerOf(award)].banned;
   };
-  const auto can_sit = [this](const v1::Seat& seat) { return seat.player() <= roster_.size(); };
+  const auto can_sit = [this](const v1::Seat& seat) {
+    return seat.player() <= roster_.size() &&
+           seat.version() <= versions_.Of(PlayerOf(seat)).versions.size();
+  };
   switch (event.kind_case()) {
     case v1::Event::kSettingsChanged:
       return CompleteSettings(event.settings_changed().changes(), settings(), rules_version()).ok();
@@ -79,6 +82,11 @@ bool Season::CanApply(const v1::Event& event) const {
       return roster_.Has(PlayerOf(event.token_reset()));
     case v1::Event::kTokenRevoked:
       return FindIssuedToken(event.token_revoked().label()) != nullptr;
+    case v1::Event::kVersionSubmitted:
+      return roster_.Has(PlayerOf(event.version_submitted())) &&
+             versions_.CanApply(event.version_submitted());
+    case v1::Event::kVersionChecked:
+      return versions_.CanApply(event.version_checked());
     case v1::Event::kMatchOpened:
       return event.match_opened().match() == matches_.size() + 1 &&
              std::ranges::all_of(event.match_opened().seats(), can_sit);
@@ -146,6 +154,13 @@ v1::MatchState Season::StateOf(uint32_t match) const {
 uint32_t Season::MatchOf(PlayerNumber player) const {
   const auto found = seated_.find(player);
   return found == seated_.end() ? 0 : found->second;
+}
+
+uint32_t Season::SeatedVersionOf(PlayerNumber player) const {
+  const uint32_t match = MatchOf(player);
+  if (match == 0) return 0;
+  const auto& seats = running_.at(match).opened().seats();
+  return std::ranges::find(seats, player.value(), &v1::Seat::player)->version();
 }
 
 }  // namespace darkforest::registry

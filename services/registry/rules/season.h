@@ -19,6 +19,7 @@
 #include "darkforest/v1/season_state.pb.h"
 #include "services/registry/rules/results.h"
 #include "services/registry/rules/roster.h"
+#include "services/registry/rules/versions.h"
 
 namespace darkforest::registry {
 
@@ -134,7 +135,12 @@ class Season {
   uint32_t LatestMatchOf(PlayerNumber player, uint32_t at_most) const;
   // MATCH_STATE_UNSPECIFIED if there is no such match.
   v1::MatchState StateOf(uint32_t match) const;
+  // The version of their submitted bot that holds the player's seat in a running match, or 0.
+  uint32_t SeatedVersionOf(PlayerNumber player) const;
+  // How many matches, from the first on, are all over and pruned.
+  uint32_t pruned_matches() const { return pruned_matches_; }
 
+  const Versions& versions() const { return versions_; }
   const Results& results() const { return results_; }
   bool is_rated() const { return settings().ranking() == v1::RANK_BY_RATING; }
 
@@ -176,11 +182,12 @@ class Season {
   void IssueToken(const v1::TokenIssued& issued, const v1::EventSecrets& secrets);
   void RevokeToken(absl::string_view label);
 
-  void OpenMatch(const v1::MatchOpened& opened, const v1::EventSecrets& secrets);
+  void OpenMatch(const v1::MatchOpened& opened, const v1::EventSecrets& secrets, Instant now);
   void Seat(const v1::RunningMatch& match);
   void ScoreMatch(const v1::MatchScored& scored, Instant now);
   void CloseMatch(uint32_t match, const v1::MatchScored* scored, Instant now);
   void PruneReplays(Instant before);
+  void CountPrunedMatches();
 
   void LoadResults(std::vector<SeatRecord> seats);
   // `scored` is null for a match that was voided while it ran.
@@ -202,6 +209,8 @@ class Season {
   std::vector<MatchRecord> matches_;
   absl::btree_map<uint32_t, v1::RunningMatch> running_;
   absl::flat_hash_map<PlayerNumber, uint32_t> seated_;
+  uint32_t pruned_matches_ = 0;
+  Versions versions_;
   Results results_;
   std::shared_ptr<const Season> at_freeze_;
   bool is_frozen_copy_ = false;

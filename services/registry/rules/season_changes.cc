@@ -4,6 +4,8 @@
 #include <memory>
 #include <utility>
 
+#include "absl/time/time.h"
+#include "absl/types/span.h"
 #include "common/game/settings.h"
 #include "services/registry/rules/season.h"
 
@@ -62,8 +64,12 @@ void Season::Change(const v1::Event& event, const v1::EventSecrets& secrets) {
       return RevokeToken(event.token_revoked().label());
     case v1::Event::kRoundsHeld:
       return facts_.set_paused(event.rounds_held().paused());
+    case v1::Event::kVersionSubmitted:
+      return versions_.Apply(event.version_submitted(), now);
+    case v1::Event::kVersionChecked:
+      return versions_.Apply(event.version_checked());
     case v1::Event::kMatchOpened:
-      return OpenMatch(event.match_opened(), secrets);
+      return OpenMatch(event.match_opened(), secrets, now);
     case v1::Event::kMatchScored:
       return ScoreMatch(event.match_scored(), now);
     case v1::Event::kMatchVoided:
@@ -94,6 +100,7 @@ void Season::ChangeSettings(const v1::SettingsChanged& changed, Instant now) {
   const Instant old_first_deadline = first_deadline();
   if (!CreditsSilence()) facts_.set_silent_since(now.value());
   *facts_.mutable_settings() = *CompleteSettings(changed.changes(), settings(), rules_version());
+  if (changed.changes().matches().has_per_hour()) facts_.clear_paced_until_ms();
   // These change only before the start, when every deadline is a first one.
   roster_.SetStart(start());
   if (first_deadline() != old_first_deadline) {
@@ -276,10 +283,16 @@ void Season::RevokeToken(absl::string_view label) {
   facts_.set_access_revision(last_event());
 }
 
-void Season::OpenMatch(const v1::MatchOpened& opened, const v1::EventSecrets& secrets) {
+void Season::OpenMatch(const v1::MatchOpened& opened, const v1::EventSecrets& secrets,
+                       Instant now) {
   if (opened.round() != facts_.rounds()) {
     facts_.set_rounds(opened.round());
     *facts_.mutable_round_settings() = settings().matches();
+    if (TakesSubmissions(settings())) *facts_.mutable_round_limits() = settings().submissions();
+  }
+  if (const uint32_t per_hour = settings().matches().per_hour(); per_hour != 0) {
+    facts_.set_paced_until_ms(std::max(facts_.paced_until_ms(), now.value() * 1000) +
+                              absl::ToInt64Milliseconds(absl::Hours(1)) / per_hour);
   }
   matches_.push_back({.opened_event = last_event()});
   v1::RunningMatch match;
@@ -317,8 +330,20 @@ void Season::CloseMatch(uint32_t match, const v1::MatchScored* scored, Instant n
 }
 
 void Season::PruneReplays(Instant before) {
-  for (MatchRecord& match : matches_) {
+  for (MatchRecord& match : absl::MakeSpan(matches_).subspan(pruned_matches_)) {
     if (match.ended_at < before) match.has_replay = 0;
+  }
+  facts_.set_pruned_before(std::max(facts_.pruned_before(), before.value()));
+  CountPrunedMatches();
+}
+
+void Season::CountPrunedMatches() {
+  const auto is_pruned = [this](const MatchRecord& match) {
+    return match.closed_event != 0 && match.has_replay == 0 &&
+           match.ended_at < Instant(facts_.pruned_before());
+  };
+  while (pruned_matches_ < matches_.size() && is_pruned(matches_[pruned_matches_])) {
+    ++pruned_matches_;
   }
 }
 

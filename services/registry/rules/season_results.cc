@@ -13,7 +13,8 @@
 namespace darkforest::registry {
 namespace {
 
-static_assert(limits::kTicks <= std::numeric_limits<uint16_t>::max());
+static_assert(std::max(limits::kTicks, limits::kVersionsPerPlayer) <=
+              std::numeric_limits<uint16_t>::max());
 
 void CopyResult(const v1::MatchScored& scored, int seat, SeatRecord& record) {
   const v1::SeatResult& result = scored.result().seats(seat);
@@ -38,9 +39,10 @@ void Season::RecordResult(const v1::MatchOpened& opened, const v1::MatchScored* 
   for (int seat = 0; seat < opened.seats_size(); ++seat) {
     SeatRecord& record = seats[seat];
     record.player = PlayerOf(opened.seats(seat));
+    record.bot = opened.seats(seat).version();
     if (record.player == kNobody) {
       const absl::string_view name = opened.seats(seat).name();
-      record.house_bot = std::ranges::find(kHouseBotNames, name) - kHouseBotNames.begin();
+      record.bot = std::ranges::find(kHouseBotNames, name) - kHouseBotNames.begin();
     }
     if (scored != nullptr) CopyResult(*scored, seat, record);
   }

@@ -51,6 +51,8 @@ Snapshot::Snapshot(Season& season, const Bytes32& head) : seats_(season.results_
   summary_.set_head(AsString(head));
   summary_.set_players(season.roster_.size());
   summary_.set_matches(std::string(MemoryOf(season.matches_.data(), season.matches_.size())));
+  const std::vector<VersionRecord> versions = season.versions_.Records();
+  summary_.set_versions(std::string(MemoryOf(versions.data(), versions.size())));
   for (const auto& [number, match] : season.running_) *summary_.add_running() = match;
   for (const auto& [hash, invite] : season.invites_) {
     v1::StoredInvite& stored = *summary_.add_invites();
@@ -136,6 +138,10 @@ absl::StatusOr<Season> Snapshot::Load(
   season.facts_ = summary_.facts();
   season.roster_ = Roster(std::move(players), std::move(names), season.start());
   AppendRecords(summary_.matches(), season.matches_);
+  season.CountPrunedMatches();
+  std::vector<VersionRecord> versions;
+  AppendRecords(summary_.versions(), versions);
+  season.versions_ = Versions(versions);
   season.LoadResults(std::move(seats));
   for (const v1::RunningMatch& match : summary_.running()) season.Seat(match);
   season.AddInvites(summary_.invites());

@@ -79,6 +79,7 @@ v1::Player DescribePlayer(const Season& season, PlayerNumber player, absl::Time 
     view.set_matches(career.matches);
     view.set_mean_points(career.MeanPoints());
   }
+  view.set_version(season.versions().Of(player).playing);
   ShowRating(record.rating, view);
   return view;
 }

@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <memory>
 #include <string>
 
@@ -12,6 +13,7 @@ int main(int argc, char** argv) {
   darkforest::RegistryServerOptions options;
   std::string admin_token_file;
   std::string host_token_file;
+  std::string runner_token_file;
   const auto add_options = [&](CLI::App& app) {
     AddOption(app, "--database DATABASE", &options.database,
               "A SQLite file, which is created if it is missing, or a postgresql:// URL")
@@ -20,12 +22,19 @@ int main(int argc, char** argv) {
               "Holds the admin's token; or set DARKFOREST_ADMIN_TOKEN");
     AddOption(app, "--host-token-file FILE", &host_token_file,
               "Holds the host token, which match services call with; or set DARKFOREST_HOST_TOKEN");
+    AddOption(app, "--runner-token-file FILE", &runner_token_file,
+              "Holds the runner token, if seasons take submitted bots; or set "
+              "DARKFOREST_RUNNER_TOKEN");
   };
   const auto start = [&]() -> absl::StatusOr<std::shared_ptr<void>> {
     DF_ASSIGN_OR_RETURN(options.admin_token, LoadToken(admin_token_file, "--admin-token-file",
                                                        "DARKFOREST_ADMIN_TOKEN"));
     DF_ASSIGN_OR_RETURN(options.host_token,
                         LoadToken(host_token_file, "--host-token-file", "DARKFOREST_HOST_TOKEN"));
+    if (!runner_token_file.empty() || std::getenv("DARKFOREST_RUNNER_TOKEN") != nullptr) {
+      DF_ASSIGN_OR_RETURN(options.runner_token, LoadToken(runner_token_file, "--runner-token-file",
+                                                          "DARKFOREST_RUNNER_TOKEN"));
+    }
     return darkforest::RegistryServer::Start(options);
   };
   return darkforest::RunServerProgram(

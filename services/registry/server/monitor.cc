@@ -7,10 +7,11 @@
 
 namespace darkforest::registry {
 
-Monitor::Monitor(RpcServer& server, EventFeeds& feeds, const std::string& writes, ThreadPool& other)
+Monitor::Monitor(RpcServer& server, EventFeeds& feeds, const std::string& writes,
+                 std::vector<ThreadPool*> others)
     : server_(server),
       feeds_(feeds),
-      other_(other),
+      others_(std::move(others)),
       commit_seconds_(server.metrics().Histogram("darkforest_commit_seconds",
                                                  "How long a commit took.", {{"writes", writes}})),
       commit_failures_(server.metrics().Counter("darkforest_commit_failures_total",
@@ -53,6 +54,10 @@ void Monitor::LogGrew(uint32_t season, const LogReach& reach) {
 
 void Monitor::LogRewound(uint32_t season) {
   server_.loop().Post([&feeds = feeds_, season] { feeds.LogRewound(season); });
+}
+
+void Monitor::LeasesChanged() {
+  for (ThreadPool* other : others_) other->PollNow();
 }
 
 void Monitor::TookOver(MatchId match) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <string>
+#include <vector>
 
 #include "absl/time/time.h"
 #include "common/rpc/metrics.h"
@@ -12,11 +13,12 @@
 
 namespace darkforest::registry {
 
-// Turns what happens on the log's thread or the ticks' into metrics, log lines and wake-ups.
+// Turns what happens on a thread that writes into metrics, log lines and wake-ups.
 class Monitor : public Observer {
  public:
-  // `writes` names what this thread commits, and `other` is the other of the two threads.
-  Monitor(RpcServer& server, EventFeeds& feeds, const std::string& writes, ThreadPool& other);
+  // `writes` names what this thread commits, and `others` are the threads that wait on leases.
+  Monitor(RpcServer& server, EventFeeds& feeds, const std::string& writes,
+          std::vector<ThreadPool*> others);
 
   void CommitBegan() override { commit_began_ = EventLoop::Now(); }
   void CommitEnded(const absl::Status& status) override;
@@ -24,7 +26,7 @@ class Monitor : public Observer {
   void Warn(absl::string_view sentence) override;
   void LogGrew(uint32_t season, const LogReach& reach) override;
   void LogRewound(uint32_t season) override;
-  void LeasesChanged() override { other_.PollNow(); }
+  void LeasesChanged() override;
   void TookOver(MatchId match) override;
 
   // Whether the log has an event that this release cannot read. Any thread may ask.
@@ -33,7 +35,7 @@ class Monitor : public Observer {
  private:
   RpcServer& server_;
   EventFeeds& feeds_;
-  ThreadPool& other_;
+  const std::vector<ThreadPool*> others_;
   prometheus::Histogram& commit_seconds_;
   prometheus::Counter& commit_failures_;
   prometheus::Counter& warnings_;

@@ -53,6 +53,14 @@ absl::StatusOr<std::unique_ptr<RegistryServer>> RegistryServer::Start(
     return Refusal(absl::StatusCode::kInvalidArgument, "invalid_token",
                    "the admin's token and the host token are the same; draw one for each");
   }
+  if (!options.runner_token.empty()) {
+    DF_ASSIGN_OR_RETURN(dispatching.runner_token_hash, HashToken(options.runner_token));
+  }
+  if (dispatching.runner_token_hash == dispatching.admin_token_hash ||
+      dispatching.runner_token_hash == dispatching.host_token_hash) {
+    return Refusal(absl::StatusCode::kInvalidArgument, "invalid_token",
+                   "the runner token is the admin's or the host token; draw one for each");
+  }
   if (options.database.empty()) {
     return Refusal(absl::StatusCode::kInvalidArgument, "missing_database",
                    "give --database or DARKFOREST_DATABASE a SQLite file or a postgresql:// URL");
@@ -61,6 +69,7 @@ absl::StatusOr<std::unique_ptr<RegistryServer>> RegistryServer::Start(
                       RpcServer::Create({.listen = options.listen,
                                          .admin_token_hash = dispatching.admin_token_hash,
                                          .host_token_hash = dispatching.host_token_hash,
+                                         .runner_token_hash = dispatching.runner_token_hash,
                                          .local_port = options.local_port}));
   DF_ASSIGN_OR_RETURN(std::unique_ptr<registry::Database> database,
                       registry::Database::Open(options.database));

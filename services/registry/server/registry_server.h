@@ -20,6 +20,8 @@ struct RegistryServerOptions {
   std::string admin_token;
   // What match services prove themselves with.
   std::string host_token;
+  // What runners prove themselves with. Without it, none is let in.
+  std::string runner_token;
   // For a simulation, which does its own seating: adds AwaitSeat to the server, in place of the
   // registry's own, and any other method.
   std::function<void(RpcServer&)> serve_seats;

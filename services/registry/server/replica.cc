@@ -26,17 +26,21 @@ Replica::Replica(RpcServer& server, Database& database, DispatcherOptions option
     : poll_every_(database.shared() ? kPollAmongReplicas : kPollAlone),
       log_(database),
       ticks_(database),
+      runners_(database),
       watching_(database),
       history_(database),
       feeds_(server.loop(), watching_.Reader()),
-      log_monitor_(server, feeds_, "events", ticks_.thread),
-      tick_monitor_(server, feeds_, "ticks", log_.thread),
+      log_monitor_(server, feeds_, "events", {&ticks_.thread, &runners_.thread}),
+      tick_monitor_(server, feeds_, "ticks", {&log_.thread, &runners_.thread}),
+      runner_monitor_(server, feeds_, "runners", {}),
       hosting_(*ticks_.store, tick_monitor_, options.admin_token_hash,
                [this](auto write, auto done) {
                  PostCall(MakeFinishCall(std::move(write), std::move(done)));
                }),
+      runner_desk_(*runners_.store, runner_monitor_, std::bind_front(&Replica::PostCall, this)),
       dispatcher_(*log_.store, log_monitor_,
-                  WithBackgroundReader(std::move(options), history_.Reader())) {
+                  WithBackgroundReader(std::move(options), history_.Reader())),
+      uploads_(std::bind_front(&Replica::Submit, this)) {
   // If this fails, so will the first poll, which reports it.
   dispatcher_.Refresh().IgnoreError();
   // Loading a large season frees about as much memory as it keeps.
@@ -52,23 +56,36 @@ void Replica::Start() {
     hosting_.Work();
     return false;
   };
+  const auto attend_to_runners = [this] {
+    runner_desk_.Work();
+    return false;
+  };
   log_.thread.Start({.work = keep_log,
                      .poll = [this] { dispatcher_.Poll(); },
                      .poll_every = poll_every_,
                      .gathers = true});
   ticks_.thread.Start(
       {.work = store_ticks, .poll = [this] { hosting_.Poll(); }, .poll_every = poll_every_});
+  runners_.thread.Start({.work = attend_to_runners,
+                         .poll = [this] { runner_desk_.Poll(); },
+                         .poll_every = poll_every_});
   watching_.thread.Start({});
   history_.thread.Start({});
 }
 
 Replica::~Replica() {
   ctfd_.Stop();
-  for (Lane* lane : {&ticks_, &log_, &watching_, &history_}) lane->thread.Stop();
+  uploads_.Stop();
+  for (Lane* lane : {&ticks_, &runners_, &log_, &watching_, &history_}) lane->thread.Stop();
 }
 
 void Replica::Submit(std::unique_ptr<Call> call) {
   log_.thread.full() ? call->Refuse(Overloaded()) : PostCall(std::move(call));
+}
+
+absl::Status Replica::TooOld() {
+  return Refusal(absl::StatusCode::kUnavailable, "too_old",
+                 "a newer darkforest has written to the database; upgrade this registry");
 }
 
 void Replica::PostCall(std::unique_ptr<Call> call) {

@@ -50,12 +50,24 @@ class RpcTable {
   RpcTable(RpcServer& server, Replica& replica) : server_(server), replica_(replica) {}
 
   template <typename Request, typename Response>
-  void OnSeason(v1::Role role) {
+  void OnSeason(v1::Role role, const MethodOptions& options = {}) {
     server_.OnUnary<Request, Response>(
-        role, [&replica = replica_](Request& request, Reply<Response> reply) {
+        role,
+        [&replica = replica_](Request& request, Reply<Response> reply) {
           const Caller caller = reply.caller();
           replica.Submit(MakeCall(caller, std::move(request), SendTo(std::move(reply))));
-        });
+        },
+        options);
+  }
+
+  template <typename Request, typename Response>
+  void AtRunnerDesk(v1::Role role, const MethodOptions& options = {}) {
+    server_.OnUnary<Request, Response>(
+        role,
+        [&replica = replica_](Request& request, Reply<Response> reply) {
+          replica.SubmitToRunnerDesk(std::move(request), SendTo(std::move(reply)));
+        },
+        options);
   }
 
   template <typename Request, typename Response>
@@ -77,6 +89,7 @@ class RpcTable {
   }
 
   void Register(v1::Role role, const MethodOptions& options);
+  void Submit(v1::Role role, const MethodOptions& options);
   void Heartbeat(v1::Role role);
   void AwaitSeat(v1::Role role);
   void WatchEvents(v1::Role role);
@@ -124,6 +137,15 @@ void RpcTable::Register(v1::Role role, const MethodOptions& options) {
       options);
 }
 
+void RpcTable::Submit(v1::Role role, const MethodOptions& options) {
+  server_.OnUnary<v1::SubmitRequest, v1::SubmitResponse>(
+      role,
+      [&replica = replica_](v1::SubmitRequest& request, const Reply<v1::SubmitResponse>& reply) {
+        replica.uploads().Submit(reply.caller(), std::move(request), SendTo(reply));
+      },
+      options);
+}
+
 void RpcTable::Heartbeat(v1::Role role) {
   prometheus::Gauge& last =
       server_.metrics().Gauge("darkforest_last_heartbeat_timestamp_seconds",
@@ -161,6 +183,25 @@ void RpcTable::WatchEvents(v1::Role role) {
         };
         replica.Submit(MakeCall(stream->caller(), request, Done<WatchedLog>(let_in)));
       });
+}
+
+void AddRpcsForSubmittedBots(RpcTable& rpcs) {
+  // Each file also brings its path, and a few bytes of framing.
+  constexpr size_t kSubmitBytes =
+      limits::kUploadBytes + limits::kUploadFiles * (limits::kBotPathBytes + 32);
+  rpcs.Submit(v1::ROLE_PLAYER, {.most_bytes = kSubmitBytes});
+  rpcs.OnSeason<v1::ListVersionsRequest, v1::ListVersionsResponse>(kAnyone);
+  rpcs.AtRunnerDesk<v1::ListLanguagesRequest, v1::ListLanguagesResponse>(kAnyone);
+  // These two take either of two roles, which their handlers check.
+  rpcs.OnSeason<v1::GetVersionRequest, v1::GetVersionResponse>(kAnyone);
+  rpcs.OnSeason<v1::GetBotLogRequest, v1::GetBotLogResponse>(kAnyone);
+
+  const MethodOptions large = {.most_bytes = limits::kHostingMessageBytes};
+  rpcs.AtRunnerDesk<v1::AwaitWorkRequest, v1::AwaitWorkResponse>(
+      v1::ROLE_RUNNER, {.most_bytes = limits::kRequestBytes});
+  rpcs.OnSeason<v1::FinishCheckRequest, v1::FinishCheckResponse>(v1::ROLE_RUNNER, large);
+  rpcs.OnSeason<v1::GetBuildRequest, v1::GetBuildResponse>(v1::ROLE_RUNNER);
+  rpcs.AtRunnerDesk<v1::StoreBotLogsRequest, v1::StoreBotLogsResponse>(v1::ROLE_RUNNER, large);
 }
 
 }  // namespace
@@ -210,6 +251,8 @@ void AddRpcs(RpcServer& server, Replica& replica, bool with_await_seat) {
       v1::ROLE_HOST, {.most_bytes = limits::kHostingMessageBytes});
   rpcs.OnLeases<v1::ReleaseMatchesRequest, v1::ReleaseMatchesResponse>(v1::ROLE_HOST);
   rpcs.AcrossSeasons<v1::IdentifyTokensRequest, v1::IdentifyTokensResponse>(v1::ROLE_HOST);
+
+  AddRpcsForSubmittedBots(rpcs);
 }
 
 }  // namespace darkforest::registry

@@ -67,10 +67,10 @@ absl::StatusOr<v1::BackupSummary> CopyDatabase(const Location& source, const Sou
                    " has seasons, which a restore would destroy; restore to a new file or an empty "
                    "database, and point the registry at that");
   }
-  // A database with no season may still have rows for hosts.
-  to->Write("DELETE FROM hosts");
+  // A database with no season may still have rows for hosts and runners.
   for (const DataTable& table : kTables) {
     if (table.since > from.schema) continue;
+    to->Write(absl::StrCat("DELETE FROM ", table.name));
     DF_RETURN_IF_ERROR(At(source.name(), CopyTable(table.name, *from.sql, *to)));
   }
   to->Write("UPDATE seasons SET from_backup = 1");

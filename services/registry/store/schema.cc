@@ -89,6 +89,42 @@ constexpr absl::string_view kMigrations[] = {R"sql(
     event BIGINT NOT NULL,
     body BYTEA NOT NULL,
     PRIMARY KEY (season, part, event));
+
+  ALTER TABLE leases ADD COLUMN needs_runner BIGINT NOT NULL DEFAULT 0;
+
+  CREATE TABLE version_parts (
+    season BIGINT NOT NULL,
+    player BIGINT NOT NULL,
+    version BIGINT NOT NULL,
+    part BIGINT NOT NULL,
+    body BYTEA NOT NULL,
+    PRIMARY KEY (season, player, version, part));
+
+  CREATE TABLE checks (
+    season BIGINT NOT NULL,
+    player BIGINT NOT NULL,
+    version BIGINT NOT NULL,
+    queued_at BIGINT NOT NULL,
+    claims BIGINT NOT NULL,
+    runner BYTEA NOT NULL,
+    claimed_at BIGINT NOT NULL,
+    PRIMARY KEY (season, player));
+
+  CREATE INDEX oldest_checks ON checks (queued_at, season, player);
+
+  CREATE TABLE runners (
+    runner BYTEA PRIMARY KEY,
+    seen_at BIGINT NOT NULL,
+    request BYTEA NOT NULL);
+
+  CREATE TABLE bot_logs (
+    season BIGINT NOT NULL,
+    match_number BIGINT NOT NULL,
+    player BIGINT NOT NULL,
+    body BYTEA NOT NULL,
+    PRIMARY KEY (season, match_number, player));
+
+  CREATE INDEX players_logs ON bot_logs (season, player, match_number);
 )sql"};
 static_assert(std::size(kMigrations) == kSchemaVersion);
 

@@ -17,15 +17,19 @@ struct DataTable {
 };
 
 // Every table that holds the registry's data.
-inline constexpr std::array<DataTable, 9> kTables = {{{"seasons"},
-                                                      {"batches"},
-                                                      {"snapshots"},
-                                                      {"waiting"},
-                                                      {"hosts"},
-                                                      {"leases"},
-                                                      {"ticks"},
-                                                      {"match_parts"},
-                                                      {"snapshot_parts", 2}}};
+inline constexpr std::array<DataTable, 13> kTables = {{{"seasons"},
+                                                       {"batches"},
+                                                       {"snapshots"},
+                                                       {"waiting"},
+                                                       {"hosts"},
+                                                       {"leases"},
+                                                       {"ticks"},
+                                                       {"match_parts"},
+                                                       {"snapshot_parts", 2},
+                                                       {"version_parts", 2},
+                                                       {"checks", 2},
+                                                       {"runners", 2},
+                                                       {"bot_logs", 2}}};
 
 // Applies the migrations that the database lacks, all or none, and once however many replicas start
 // together. Refuses with `newer_schema`.

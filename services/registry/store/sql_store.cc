@@ -4,21 +4,14 @@
 #include <utility>
 
 #include "common/base/status.h"
+#include "services/registry/store/sql_bot_store.h"
+#include "services/registry/store/sql_rows.h"
 
 namespace darkforest::registry {
 namespace {
 
 // The index of open leases is written for this number.
 static_assert(static_cast<int>(LeaseState::kScored) == 3);
-
-// An event number that a caller chose may not fit a BIGINT.
-int64_t Clamped(uint64_t number) { return std::min<uint64_t>(number, INT64_MAX); }
-
-int64_t Micros(absl::Time time) { return absl::ToUnixMicros(time); }
-absl::Time TimeOf(const SqlValue& value) { return absl::FromUnixMicros(IntOf(value)); }
-std::string StringOf(const SqlValue& value) { return std::string(BytesOf(value)); }
-uint32_t Uint32Of(const SqlValue& value) { return IntOf(value); }
-uint64_t Uint64Of(const SqlValue& value) { return IntOf(value); }
 
 SqlValue MicrosOrNull(std::optional<absl::Time> time) {
   return time ? SqlValue(Micros(*time)) : SqlValue();
@@ -49,7 +42,8 @@ LeaseRow LeaseOf(SqlRow row) {
           .expires_at = TimeOf(row[6]),
           .stored_ticks = Uint32Of(row[7]),
           .fruitless_claims = Uint32Of(row[8]),
-          .access_revision = Uint64Of(row[9])};
+          .access_revision = Uint64Of(row[9]),
+          .needs_runner = IntOf(row[10]) != 0};
 }
 
 class SqlStore final : public Store {
@@ -63,8 +57,8 @@ class SqlStore final : public Store {
   absl::StatusOr<absl::Time> Now() override { return clock_ ? clock_() : sql_->Now(); }
 
   absl::StatusOr<std::vector<SeasonRow>> ListSeasons(absl::Time since) override {
-    return List("SELECT * FROM seasons WHERE noted_at >= $1 ORDER BY season", {Micros(since)},
-                SeasonOf);
+    return SelectAll(*sql_, "SELECT * FROM seasons WHERE noted_at >= $1 ORDER BY season",
+                     {Micros(since)}, SeasonOf);
   }
 
   absl::StatusOr<SeasonRow> ReadSeason(uint32_t season) override {
@@ -96,7 +90,8 @@ class SqlStore final : public Store {
 
   absl::StatusOr<std::vector<StoredBatch>> ReadBatches(uint32_t season, uint64_t from_event,
                                                        int most) override {
-    return List(
+    return SelectAll(
+        *sql_,
         "SELECT first_event, last_event, body FROM batches WHERE season = $1 AND last_event >= $2"
         " ORDER BY last_event LIMIT $3",
         {season, Clamped(from_event), most}, [](SqlRow row) {
@@ -114,7 +109,7 @@ class SqlStore final : public Store {
   }
 
   absl::StatusOr<std::string> ReadSnapshot(uint32_t season) override {
-    return ReadBytes("SELECT body FROM snapshots WHERE season = $1", {season});
+    return SelectBytes(*sql_, "SELECT body FROM snapshots WHERE season = $1", {season});
   }
 
   void PutSnapshotPart(SnapshotPartId id, absl::string_view bytes) override {
@@ -129,8 +124,8 @@ class SqlStore final : public Store {
   }
 
   absl::StatusOr<std::string> ReadSnapshotPart(SnapshotPartId id) override {
-    return ReadBytes(
-        "SELECT body FROM snapshot_parts WHERE season = $1 AND part = $2 AND event = $3",
+    return SelectBytes(
+        *sql_, "SELECT body FROM snapshot_parts WHERE season = $1 AND part = $2 AND event = $3",
         {id.season, id.part, Clamped(id.event)});
   }
 
@@ -147,17 +142,18 @@ class SqlStore final : public Store {
   }
 
   absl::StatusOr<std::vector<uint32_t>> ListWaiting(uint32_t season, absl::Time since) override {
-    return List("SELECT player FROM waiting WHERE season = $1 AND seen_at > $2 ORDER BY player",
-                {season, Micros(since)}, [](SqlRow row) { return Uint32Of(row[0]); });
+    return SelectAll(
+        *sql_, "SELECT player FROM waiting WHERE season = $1 AND seen_at > $2 ORDER BY player",
+        {season, Micros(since)}, [](SqlRow row) { return Uint32Of(row[0]); });
   }
 
   absl::StatusOr<std::vector<Sighting>> ListSightings(uint32_t season, uint32_t first,
                                                       uint32_t count) override {
-    return List(
-        "SELECT player, seen_at FROM waiting"
-        " WHERE season = $1 AND player >= $2 AND player < $3 ORDER BY player",
-        {season, first, first + count},
-        [](SqlRow row) { return Sighting{Uint32Of(row[0]), TimeOf(row[1])}; });
+    return SelectAll(*sql_,
+                     "SELECT player, seen_at FROM waiting"
+                     " WHERE season = $1 AND player >= $2 AND player < $3 ORDER BY player",
+                     {season, first, first + count},
+                     [](SqlRow row) { return Sighting{Uint32Of(row[0]), TimeOf(row[1])}; });
   }
 
   void PutHost(const HostRow& row) override {
@@ -172,13 +168,14 @@ class SqlStore final : public Store {
   }
 
   absl::StatusOr<std::vector<HostRow>> ListHosts() override {
-    return List("SELECT host, seen_at, leaving FROM hosts ORDER BY host", {}, [](SqlRow row) {
-      return HostRow{StringOf(row[0]), TimeOf(row[1]), IntOf(row[2]) != 0};
-    });
+    return SelectAll(
+        *sql_, "SELECT host, seen_at, leaving FROM hosts ORDER BY host", {},
+        [](SqlRow row) { return HostRow{StringOf(row[0]), TimeOf(row[1]), IntOf(row[2]) != 0}; });
   }
 
   absl::StatusOr<std::vector<LeaseRow>> ListLeases() override {
-    return List("SELECT * FROM leases WHERE state < 3 ORDER BY season, match_number", {}, LeaseOf);
+    return SelectAll(*sql_, "SELECT * FROM leases WHERE state < 3 ORDER BY season, match_number",
+                     {}, LeaseOf);
   }
 
   absl::StatusOr<std::vector<LeaseRow>> LockLeases(absl::Span<const MatchId> matches) override {
@@ -195,13 +192,18 @@ class SqlStore final : public Store {
 
   void PutLease(const LeaseRow& row) override {
     sql_->Write(
-        "INSERT INTO leases VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)"
+        "INSERT INTO leases VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)"
         " ON CONFLICT (season, match_number) DO UPDATE SET state = $3, fence = $4, host = $5,"
         " address = $6, expires_at = $7, stored_ticks = $8, fruitless_claims = $9,"
         " access_revision = $10",
         {row.id.season, row.id.match, static_cast<int>(row.state), Clamped(row.fence), row.host_id,
          row.address, Micros(row.expires_at), row.stored_ticks, row.fruitless_claims,
-         static_cast<int64_t>(row.access_revision)});
+         static_cast<int64_t>(row.access_revision), int64_t{row.needs_runner}});
+  }
+
+  void DeleteLeasesUpTo(MatchId last) override {
+    sql_->Write("DELETE FROM leases WHERE season = $1 AND match_number <= $2",
+                {last.season, last.match});
   }
 
   void AppendTick(MatchId match, uint32_t tick, absl::string_view bytes) override {
@@ -211,10 +213,11 @@ class SqlStore final : public Store {
 
   absl::StatusOr<std::vector<std::string>> ReadTicks(MatchId match, uint32_t from_tick,
                                                      int most) override {
-    return List(
-        "SELECT body FROM ticks WHERE season = $1 AND match_number = $2 AND tick >= $3"
-        " ORDER BY tick LIMIT $4",
-        {match.season, match.match, from_tick, most}, [](SqlRow row) { return StringOf(row[0]); });
+    return SelectAll(*sql_,
+                     "SELECT body FROM ticks WHERE season = $1 AND match_number = $2 AND tick >= $3"
+                     " ORDER BY tick LIMIT $4",
+                     {match.season, match.match, from_tick, most},
+                     [](SqlRow row) { return StringOf(row[0]); });
   }
 
   void DeleteTicks(MatchId match) override {
@@ -231,14 +234,9 @@ class SqlStore final : public Store {
 
   absl::StatusOr<PartSlice> ReadPart(MatchId match, MatchPart part, uint64_t offset,
                                      uint64_t most) override {
-    absl::StatusOr<PartSlice> slice = absl::NotFoundError("the match has no such part");
-    DF_RETURN_IF_ERROR(sql_->Read(
-        "SELECT substr(body, CAST($4 + 1 AS INTEGER), CAST($5 AS INTEGER)),"
-        " CAST(length(body) AS BIGINT)"
-        " FROM match_parts WHERE season = $1 AND match_number = $2 AND part = $3",
-        {match.season, match.match, static_cast<int>(part), Clamped(offset), Clamped(most)},
-        [&slice](SqlRow row) { slice = PartSlice{StringOf(row[0]), Uint64Of(row[1])}; }));
-    return slice;
+    return SelectSlice(
+        *sql_, "FROM match_parts WHERE season = $3 AND match_number = $4 AND part = $5",
+        {Clamped(offset), Clamped(most), match.season, match.match, static_cast<int>(part)});
   }
 
   void DeletePart(MatchId match, MatchPart part) override {
@@ -246,26 +244,12 @@ class SqlStore final : public Store {
                 {match.season, match.match, static_cast<int>(part)});
   }
 
+  BotStore& bots() override { return *bots_; }
+
  private:
-  // Empty if the query finds no row.
-  absl::StatusOr<std::string> ReadBytes(absl::string_view query, SqlRow parameters) {
-    std::string bytes;
-    DF_RETURN_IF_ERROR(
-        sql_->Read(query, parameters, [&bytes](SqlRow row) { bytes = StringOf(row[0]); }));
-    return bytes;
-  }
-
-  template <typename Convert, typename Item = std::invoke_result_t<Convert, SqlRow>>
-  absl::StatusOr<std::vector<Item>> List(absl::string_view select, SqlRow parameters,
-                                         Convert convert) {
-    std::vector<Item> items;
-    DF_RETURN_IF_ERROR(
-        sql_->Read(select, parameters, [&](SqlRow row) { items.push_back(convert(row)); }));
-    return items;
-  }
-
   std::unique_ptr<SqlConnection> sql_;
   std::function<absl::Time()> clock_;
+  const std::unique_ptr<BotStore> bots_ = NewSqlBotStore(*sql_);
 };
 
 }  // namespace

@@ -41,7 +41,9 @@ TEST(Settings, ThoseAtOddsAreRefused) {
   for (const char* more :
        {"end: 2000", "check_in { precision: 10 }", "matches { fill_to: 31 }",
         "registration: REGISTRATION_CTFD", "registration: REGISTRATION_UNSPECIFIED",
-        "matches { fill_with: 'nobody' }"}) {
+        "matches { fill_with: 'nobody' }", "submissions { tick_cpu_ms: 5 }",
+        "bots: BOTS_EITHER matches { order: ORDER_ARRIVAL }",
+        "bots: BOTS_SUBMITTED matches { enabled: false }"}) {
     EXPECT_THAT(ForeverWith(more), IsRefusal("invalid_setting")) << more;
   }
   EXPECT_THAT(CompleteSettings({}), IsRefusal("invalid_setting", "name is required"));

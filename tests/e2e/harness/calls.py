@@ -11,9 +11,18 @@ from darkforest.v1.admin_service_pb2_grpc import AdminServiceStub
 from darkforest.v1.hosting_service_pb2_grpc import HostingServiceStub
 from darkforest.v1.match_service_pb2_grpc import MatchServiceStub
 from darkforest.v1.registry_service_pb2_grpc import RegistryServiceStub
+from darkforest.v1.runner_service_pb2_grpc import RunnerServiceStub
+from darkforest.v1.submission_service_pb2_grpc import SubmissionServiceStub
 from harness.waiting import PATIENCE
 
-STUBS = (AdminServiceStub, HostingServiceStub, MatchServiceStub, RegistryServiceStub)
+STUBS = (
+    AdminServiceStub,
+    HostingServiceStub,
+    MatchServiceStub,
+    RegistryServiceStub,
+    RunnerServiceStub,
+    SubmissionServiceStub,
+)
 CHANNEL_OPTIONS = [
     ("grpc.enable_http_proxy", 0),
     ("grpc.initial_reconnect_backoff_ms", 100),

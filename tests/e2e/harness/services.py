@@ -14,6 +14,7 @@ from harness.waiting import PATIENCE
 
 ADMIN_TOKEN = secrets.token_hex(32)
 HOST_TOKEN = secrets.token_hex(32)
+RUNNER_TOKEN = secrets.token_hex(32)
 
 
 class Service:
@@ -43,17 +44,19 @@ class Service:
 
 
 class Registry(Service):
-    """`anyone`, `admin` and `host` call it in those roles."""
+    """`anyone`, `admin`, `host` and `runner` call it in those roles."""
 
     def __init__(self, programs, database, *flags):
         env = {
             "DARKFOREST_DATABASE": database,
             "DARKFOREST_ADMIN_TOKEN": ADMIN_TOKEN,
             "DARKFOREST_HOST_TOKEN": HOST_TOKEN,
+            "DARKFOREST_RUNNER_TOKEN": RUNNER_TOKEN,
         }
         super().__init__(programs, "darkforest-registry", flags, env)
         self.admin = self.caller(ADMIN_TOKEN)
         self.host = self.caller(HOST_TOKEN)
+        self.runner = self.caller(RUNNER_TOKEN)
 
     def create_season(self, **settings):
         """Lays SeasonSettings' fields over QUICK_SEASON's. It starts at once unless told."""

@@ -10,19 +10,22 @@
 namespace darkforest::simulation {
 namespace {
 
+using registry::CheckRow;
 using registry::HostRow;
 using registry::LeaseRow;
 using registry::MatchId;
 using registry::MatchPart;
 using registry::SeasonRow;
 using registry::StoredBatch;
+using registry::VersionKey;
+using registry::VersionPart;
 
 absl::Status DatabaseUnavailable() {
   return Refusal(absl::StatusCode::kUnavailable, "database_unavailable", "it is simulated");
 }
 
 // Writes go straight to the tables, and are undone unless they are committed.
-class MemoryStore : public registry::Store {
+class MemoryStore : public registry::Store, public registry::BotStore {
  public:
   MemoryStore(MemoryDatabase& database, Task crash)
       : database_(database), world_(database.world), crash_(std::move(crash)) {}
@@ -148,6 +151,9 @@ class MemoryStore : public registry::Store {
     return leases;
   }
   void PutLease(const LeaseRow& row) override { Put(database_.leases, row.id, row); }
+  void DeleteLeasesUpTo(MatchId last) override {
+    DeleteRange(database_.leases, {last.season, 0}, {last.season, last.match + 1});
+  }
 
   void AppendTick(MatchId match, uint32_t tick, absl::string_view bytes) override {
     Insert(database_.ticks[match], tick, std::string(bytes));
@@ -168,16 +174,88 @@ class MemoryStore : public registry::Store {
   }
   absl::StatusOr<registry::PartSlice> ReadPart(MatchId match, MatchPart part, uint64_t offset,
                                                uint64_t most) override {
-    DF_RETURN_IF_ERROR(Reach());
-    const std::optional<std::string> bytes = Find(database_.parts, {match, part});
-    if (!bytes) return absl::NotFoundError("no such part");
-    return registry::PartSlice{bytes->substr(std::min(offset, bytes->size()), most), bytes->size()};
+    return Slice(database_.parts, {match, part}, offset, most);
   }
   void DeletePart(MatchId match, MatchPart part) override {
     Put(database_.parts, {match, part}, std::nullopt);
   }
 
+  BotStore& bots() override { return *this; }
+
+  void PutVersionPart(VersionKey id, VersionPart part, absl::string_view bytes) override {
+    Put(database_.version_parts, {id, part}, std::string(bytes));
+  }
+  absl::StatusOr<registry::PartSlice> ReadVersionPart(VersionKey id, VersionPart part,
+                                                      uint64_t offset, uint64_t most) override {
+    return Slice(database_.version_parts, {id, part}, offset, most);
+  }
+  void DeleteVersionPart(VersionKey id, VersionPart part) override {
+    Put(database_.version_parts, {id, part}, std::nullopt);
+  }
+  void CopyVersion(VersionKey from, VersionKey to) override {
+    for (const auto part : {VersionPart::kFiles, VersionPart::kBuild, VersionPart::kCheck}) {
+      Put(database_.version_parts, {to, part}, Find(database_.version_parts, {from, part}));
+    }
+  }
+
+  void PutCheck(const CheckRow& row) override {
+    Put(database_.checks, {row.id.season, row.id.player}, row);
+  }
+  absl::StatusOr<std::optional<CheckRow>> ReadCheck(uint32_t season, uint32_t player) override {
+    DF_RETURN_IF_ERROR(Reach());
+    return Find(database_.checks, {season, player});
+  }
+  void DeleteCheck(uint32_t season, uint32_t player) override {
+    Put(database_.checks, {season, player}, std::nullopt);
+  }
+  absl::StatusOr<std::vector<CheckRow>> ListChecks(int most) override {
+    DF_ASSIGN_OR_RETURN(std::vector<CheckRow> checks, All(database_.checks));
+    std::ranges::sort(checks, {},
+                      [](const CheckRow& row) { return std::pair(row.queued_at, row.id); });
+    checks.resize(std::min<size_t>(checks.size(), most));
+    return checks;
+  }
+
+  void PutRunner(const registry::RunnerRow& row) override { Put(database_.runners, row.id, row); }
+  void DeleteRunner(absl::string_view id) override {
+    Put(database_.runners, std::string(id), std::nullopt);
+  }
+  absl::StatusOr<std::vector<registry::RunnerRow>> ListRunners() override {
+    return All(database_.runners);
+  }
+
+  void PutBotLog(MatchId match, uint32_t player, absl::string_view bytes) override {
+    Put(database_.bot_logs, {match, player}, std::string(bytes));
+  }
+  absl::StatusOr<std::string> ReadBotLog(MatchId at_most, uint32_t player) override {
+    DF_RETURN_IF_ERROR(Reach());
+    for (MatchId match = at_most; match.match > 0; --match.match) {
+      if (auto log = Find(database_.bot_logs, {match, player})) return *std::move(log);
+    }
+    return std::string();
+  }
+  void DeleteBotLogs(MatchId match) override {
+    DeleteRange(database_.bot_logs, {match, 0}, {{match.season, match.match + 1}, 0});
+  }
+
  private:
+  template <typename Table>
+  absl::StatusOr<registry::PartSlice> Slice(const Table& table, const typename Table::key_type& key,
+                                            uint64_t offset, uint64_t most) {
+    DF_RETURN_IF_ERROR(Reach());
+    const std::optional<std::string> bytes = Find(table, key);
+    if (!bytes) return absl::NotFoundError("no such part");
+    return registry::PartSlice{bytes->substr(std::min(offset, bytes->size()), most), bytes->size()};
+  }
+
+  template <typename Table>
+  void DeleteRange(Table& table, const typename Table::key_type& first,
+                   const typename Table::key_type& end) {
+    while (table.lower_bound(first) != table.lower_bound(end)) {
+      Put(table, table.lower_bound(first)->first, std::nullopt);
+    }
+  }
+
   std::pair<uint64_t, std::string> LatestSnapshot(uint32_t season) {
     return Find(database_.snapshots, season).value_or(std::pair<uint64_t, std::string>());
   }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/time/time.h"
+#include "services/registry/log/bot_store.h"
 #include "services/registry/log/store.h"
 #include "tests/simulation/world/world.h"
 
@@ -26,6 +27,12 @@ struct Tables {
   std::map<registry::MatchId, registry::LeaseRow> leases;
   std::map<registry::MatchId, std::map<uint32_t, std::string>> ticks;
   std::map<std::pair<registry::MatchId, registry::MatchPart>, std::string> parts;
+  std::map<std::pair<registry::VersionKey, registry::VersionPart>, std::string> version_parts;
+  // By season and player.
+  std::map<std::pair<uint32_t, uint32_t>, registry::CheckRow> checks;
+  std::map<std::string, registry::RunnerRow> runners;
+  // By match and player.
+  std::map<std::pair<registry::MatchId, uint32_t>, std::string> bot_logs;
 };
 
 // A database that fails as often as the world's FaultRates say. Transactions run one at a time, but

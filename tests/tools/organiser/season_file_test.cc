@@ -1,5 +1,6 @@
 #include "tools/organiser/season_file.h"
 
+#include "absl/strings/str_replace.h"
 #include "common/game/settings.h"
 #include "common/system/files.h"
 #include "gtest/gtest.h"
@@ -99,6 +100,19 @@ TEST(SeasonFile, ATemplateReadsBackAsItsSettings) {
     EXPECT_TRUE(given->start_is_relative);
     EXPECT_EQ(CompleteSettings(given->settings)->DebugString(), settings.DebugString());
   }
+}
+
+TEST(SeasonFile, ATemplatesCommentedOutKeysWorkWhenPutIn) {
+  v1::SeasonSettings ladder = LadderTemplate(kNow);
+  ladder.set_end(ladder.start() + 86400);
+  const absl::StatusOr<GivenSettings> given = Given(absl::StrReplaceAll(
+      FormatSeasonFile(ladder, kNow),
+      {{"# freeze =", "freeze ="}, {"# rounds =", "rounds ="}, {"# close =", "close ="}}));
+  ASSERT_THAT(given, IsOk());
+  const absl::StatusOr<v1::SeasonSettings> settings = CompleteSettings(given->settings);
+  ASSERT_THAT(settings, IsOk());
+  EXPECT_TRUE(settings->has_freeze_seconds() && settings->has_rounds() &&
+              settings->submissions().has_close());
 }
 
 TEST(SeasonFile, OneKeyCanBeAssigned) {

@@ -31,7 +31,8 @@ class SeasonInitCommand : public Command {
     return {.summary = "Print a commented season file to start from",
             .details =
                 "adrift is the last player standing, with check-ins. ctf is two days of short "
-                "matches for points. ladder ranks bots by rating, and has no end. Adrift's own "
+                "matches for points. ladder ranks submitted bots by rating, and has no end. "
+                "Adrift's own "
                 "settings last for months; --length and --players "
                 "find ones that fit your contest.",
             .examples = {"darkforest season init ctf > season.toml",

@@ -24,17 +24,21 @@ TestReplica::TestReplica(Database& database, DispatcherOptions options)
     : store(database.Connect()),
       tick_store(database.Connect()),
       dispatcher(store, *this, ReadingFrom(store, std::move(options))),
-      hosting(tick_store, *this, *HashToken(TokenOf("admin")), [this](auto write, auto done) {
-        dispatcher.Submit(MakeFinishCall(std::move(write), std::move(done)));
-      }) {}
+      hosting(tick_store, *this, *HashToken(TokenOf("admin")),
+              [this](auto write, auto done) {
+                dispatcher.Submit(MakeFinishCall(std::move(write), std::move(done)));
+              }),
+      runner_desk(tick_store, *this, [this](auto call) { dispatcher.Submit(std::move(call)); }) {}
 
 void TestReplica::Work() {
   hosting.Work();
+  runner_desk.Work();
   dispatcher.Work();
 }
 
 void TestReplica::Poll() {
   hosting.Poll();
+  runner_desk.Poll();
   dispatcher.Poll();
 }
 

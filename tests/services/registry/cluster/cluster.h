@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "gtest/gtest.h"
 #include "services/registry/calls/calls.h"
 #include "services/registry/calls/dispatcher.h"
+#include "services/registry/calls/runner_desk.h"
 #include "services/registry/leases/hosting.h"
 #include "services/registry/store/database.h"
 #include "tests/services/registry/cluster/faulty_store.h"
@@ -55,6 +57,11 @@ class TestReplica : public Observer {
     const Request request = TextProto<Request>(text);
     if constexpr (requires { hosting.Submit(request, done); }) {
       hosting.Submit(request, done);
+    } else if constexpr (requires { runner_desk.Submit(request, done); }) {
+      runner_desk.Submit(request, done);
+    } else if constexpr (std::is_same_v<Request, v1::SubmitRequest>) {
+      const Upload upload = PrepareUpload(request, limits::kUploadBytes).value();
+      dispatcher.Submit(MakeCall(CallerOf(caller), upload, done));
     } else if constexpr (requires { dispatcher.Submit(request, done); }) {
       dispatcher.Submit(request, done);
     } else {
@@ -85,6 +92,7 @@ class TestReplica : public Observer {
   FaultyStore tick_store;
   Dispatcher dispatcher;
   Hosting hosting;
+  RunnerDesk runner_desk;
   std::vector<std::string> warnings;
 
  private:

@@ -91,6 +91,7 @@ class FaultyStore : public Store {
     return real->LockLeases(ids);
   }
   void PutLease(const LeaseRow& row) override { real->PutLease(row); }
+  void DeleteLeasesUpTo(MatchId last) override { real->DeleteLeasesUpTo(last); }
 
   void AppendTick(MatchId id, uint32_t tick, absl::string_view bytes) override {
     real->AppendTick(id, tick, bytes);
@@ -107,6 +108,7 @@ class FaultyStore : public Store {
     return real->ReadPart(id, part, offset, most);
   }
   void DeletePart(MatchId id, MatchPart part) override { real->DeletePart(id, part); }
+  BotStore& bots() override { return real->bots(); }
 
   std::unique_ptr<Store> real;
   Commits commits = Commits::kSucceed;

@@ -25,7 +25,7 @@ constexpr uint32_t kSeeds = 20;
 class Field {
  public:
   Field(uint64_t seed, std::vector<uint32_t> given)
-      : strengths(std::move(given)), random_(SeedFromNumber(seed)) {}
+      : strengths(std::move(given)), versions(strengths.size()), random_(SeedFromNumber(seed)) {}
 
   // Plays rounds with the players numbered from `first` to before `end`.
   void Play(int rounds, uint32_t first, uint32_t end) {
@@ -47,6 +47,7 @@ class Field {
   }
 
   std::vector<uint32_t> strengths;
+  std::vector<uint16_t> versions;
   Ratings ratings;
 
  private:
@@ -55,7 +56,7 @@ class Field {
     std::vector<Ratings::Seat> seats(kSeats, {.is_house_bot = true});
     std::vector<uint32_t> sums(kSeats, kHouseStrength);
     for (size_t seat = 0; seat < players.size(); ++seat) {
-      seats[seat] = {.bot = players[seat]};
+      seats[seat] = {.bot = players[seat], .version = versions[players[seat]]};
       sums[seat] = strengths[players[seat]];
     }
     std::partial_sum(sums.begin(), sums.end(), sums.begin());
@@ -195,6 +196,26 @@ TEST(Ratings, SeatLikeWithLikeInEvenMatches) {
   EXPECT_THAT(groups[0], testing::IsSupersetOf({0, 1, 2}));
   EXPECT_THAT(field.ratings.SeatByRating({98, 99}, 4, entropy),
               ElementsAre(UnorderedElementsAre(98, 99)));
+}
+
+TEST(Ratings, SubmittingOverAndOverGainsNoRank) {
+  for (uint32_t seed = 0; seed < kSeeds; ++seed) {
+    // Equal bots, with the same luck in each field. In two of them, one author swaps versions.
+    const std::vector<uint32_t> equals(20, 3);
+    Field steady(seed, equals);
+    Field always(seed, equals);
+    Field while_unlucky(seed, equals);
+    for (int round = 0; round < 100; ++round) {
+      always.versions[0] ^= 1;
+      if (while_unlucky.ratings.Of(0).estimate < 600) ++while_unlucky.versions[0];
+      for (Field* field : {&steady, &always, &while_unlucky}) field->Play(1);
+      ASSERT_GE(always.RankOf(0), steady.RankOf(0));
+      ASSERT_GE(while_unlucky.RankOf(0), steady.RankOf(0));
+    }
+    EXPECT_EQ(always.ratings.Of(0).uncertainty, steady.ratings.Of(0).uncertainty + 45);
+    for (Field* field : {&steady, &always}) field->Play(15);
+    EXPECT_EQ(always.ratings.Of(0), steady.ratings.Of(0));
+  }
 }
 
 }  // namespace
