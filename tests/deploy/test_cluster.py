@@ -11,8 +11,8 @@ import time
 import grpc
 
 from darkforest.v1.registry_service_pb2 import MATCH_STATE_RUNNING, MATCH_STATE_SCORED
-from guide import guides_block
 from harness.calls import Caller
+from harness.guide import guides_block
 from harness.time_limit import restart_clock
 from harness.waiting import wait_until
 from pods import Cluster

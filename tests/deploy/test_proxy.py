@@ -2,9 +2,9 @@
 
 import time
 
-from guide import guides_block
 from harness.calls import Caller
 from harness.certificates import Authority
+from harness.guide import start_nginx
 from harness.seasons import MEADOW
 from harness.services import MatchService, Registry
 from harness.waiting import PATIENCE
@@ -12,27 +12,6 @@ from pods import fetch
 
 # In seconds: past the 60 after which nginx, by default, gives up on a quiet stream.
 SILENCE = 65
-
-NGINX = """
-daemon off;
-pid nginx.pid;
-events {}
-http {
-  access_log off;
-  client_body_temp_path body; fastcgi_temp_path fastcgi; proxy_temp_path proxy;
-  scgi_temp_path scgi; uwsgi_temp_path uwsgi;
-  %s
-}
-"""
-
-
-def start_nginx(programs, replacements):
-    settings = guides_block("nginx")
-    for documented, local in replacements.items():
-        assert documented in settings
-        settings = settings.replace(documented, local)
-    (programs.folder / "nginx.conf").write_text(NGINX % settings)
-    programs.start("nginx", "-p", programs.folder, "-c", "nginx.conf", "-e", "stderr")
 
 
 def test_a_silent_bot_a_waiting_bot_and_watchers_outlast_it(programs, cli):

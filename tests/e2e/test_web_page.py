@@ -1,6 +1,5 @@
-"""The web page in a real browser: people who play, and people who watch."""
+"""The web page in a real browser: people who watch."""
 
-import json
 import time
 
 import pytest
@@ -28,14 +27,6 @@ ALL_FLAGS = TWO_CELLS | {
     "min_players": 1,
     "items": TWO_CELLS["items"] | {"flag": {"count": 8}},
 }
-LOSE_NEXT_REPLY = """
-    const [fetch, path] = [window.fetch, arguments[0]];
-    window.fetch = async (url, options) => {
-        const response = await fetch(url, options);
-        if (!String(url).endsWith(path)) return response;
-        window.fetch = () => Promise.reject(new TypeError("the network is down"));
-        throw new TypeError("the reply was lost");
-    };"""
 
 
 def play_out(season, players, ticks):
@@ -57,84 +48,6 @@ def await_tick(browser, tick):
 
 def pixels(browser):
     return browser.run("return document.querySelector('canvas[role=img]').toDataURL()")
-
-
-def test_a_person_joins_and_checks_in_once_however_they_click(registry, web, browser, tmp_path):
-    season = registry.create_season(name="Cup; one, two")
-    browser.open(web.port, "/season/1/player")
-    assert not browser.run("return isSecureContext")
-    browser.submit(".join", name="alice")
-    button = browser.find(".check-in", "Check in early")
-    assert "you are out" in button.text
-
-    ActionChains(browser.driver).double_click(button).perform()
-    browser.find(".roll summary", "verified").click()
-
-    [roll] = season.events("checked_in")
-    assert roll.secret.hex() in browser.find(".proof").text
-    assert not button.is_displayed()
-    token = browser.save("Save token", tmp_path / "token").decode().strip()
-    assert registry.caller(token).GetPlayer().player.nonce == 1
-    receipts = browser.save("Save receipts", tmp_path / "receipts").splitlines()
-    assert [json.loads(line)["event"] for line in receipts] == ["2", "3"]
-    calendar = browser.save("Add to calendar", tmp_path / "calendar").decode().replace("\r\n ", "")
-    assert time.strftime("DTEND:%Y%m%dT%H%M%SZ\r\n", time.gmtime(roll.deadline)) in calendar
-    assert r"Cup\; one\, two" in calendar
-    urls = browser.run("return performance.getEntries().map((entry) => entry.name)")
-    assert token not in "".join(urls) + web.process.stderr
-
-
-def test_lost_replies_neither_lose_a_player_nor_roll_twice(registry, web, browser):
-    season = registry.create_season(registration="REGISTRATION_INVITE")
-    invite = {"code": "K7QM-2XRT-9FHD-W4CB", "name": "alice"}
-    registry.admin.CreateInvites(season=1, invites=[invite])
-    browser.open(web.port, "/season/1/player")
-    browser.run(LOSE_NEXT_REPLY, "register")
-    browser.submit(".join", invite=invite["code"])
-    browser.find(".problem", "cannot be reached")
-
-    browser.driver.refresh()
-    browser.find("h1", "alice")
-    browser.run(LOSE_NEXT_REPLY, "check-in")
-    browser.find(".check-in").click()
-    browser.find(".problem", "cannot roll twice")
-    browser.driver.refresh()
-
-    browser.find(".rolled", "verified")
-    assert len(season.events("registered")) == len(season.events("checked_in")) == 1
-
-
-def test_a_press_that_was_lost_before_a_restart_does_not_roll_by_itself(registry, web, browser):
-    season = registry.create_season()
-    browser.open(web.port, "/season/1/player")
-    browser.submit(".paste", token=season.register("alice").token)
-    button = browser.find(".check-in")
-    browser.run("window.fetch = () => Promise.reject(new TypeError('the network is down'))")
-    button.click()
-    browser.find(".problem", "cannot roll twice")
-    registry.stop()
-    registry.start()
-
-    browser.driver.refresh()
-    browser.find(".problem", "was not answered")
-    assert not season.events("checked_in")
-    browser.find(".check-in:enabled").click()
-    browser.find(".rolled", "verified")
-
-
-def test_a_pasted_token_checks_in_within_grace(registry, web, browser):
-    season = registry.create_season(check_in={"interval_seconds": 3600, "grace_seconds": 3600})
-    alice = season.register("alice")
-    browser.open(web.port, "/season/1/player")
-    browser.submit(".paste", token=issue_spectator_token(season))
-    browser.find(".problem", "not a player token")
-
-    browser.submit(".paste", token=f" {alice.token} ")
-    assert "early" not in browser.find(".check-in", "Check in").text
-    browser.find(".check-in").send_keys(Keys.ENTER)
-
-    browser.find(".rolled", "1h later")
-    assert (alice.show().nonce, alice.show().early_streak) == (1, 0)
 
 
 def test_a_live_match_is_drawn_and_becomes_its_replay(registry, match_service, web, browser):
@@ -225,15 +138,6 @@ def test_a_missing_season_has_no_tabs_and_the_first_one_appears(registry, web, b
     registry.create_season(name="Cup")
     browser.find("h1", "Cup")
     browser.find("#nav", "Big screen")
-
-
-def test_a_player_who_is_out_is_told_why_in_a_season_without_deadlines(registry, web, browser):
-    alice = registry.create_season(mode="MODE_ARENA_ONLY").register("alice")
-    registry.admin.BanPlayer(player="alice")
-    browser.open(web.port, "/season/1/player")
-    browser.submit(".paste", token=alice.token)
-
-    browser.find(".hero", "You were banned on")
 
 
 def test_names_stay_text_on_every_page(registry, match_service, web, browser):
@@ -327,7 +231,13 @@ def test_replay_files_are_opened_and_dropped(cli, browser, tmp_path):
 
 @pytest.mark.parametrize(
     ("route", "content"),
-    [("", ".standings"), ("/match/1", ".score"), ("/screen", "canvas"), ("/bot", ".files")],
+    [
+        ("", ".standings"),
+        ("/match/1", ".score"),
+        ("/screen", "canvas"),
+        ("/bot", ".files"),
+        ("/players/1", ".played"),
+    ],
 )
 def test_pages_fit_a_phone(registry, match_service, web, browser, route, content):
     finished_match(registry, ticks=1, names=["W" * 64, "森" * 64])

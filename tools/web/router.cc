@@ -43,7 +43,8 @@ Router::Router(std::vector<Route> routes)
              ThreadPool({.most_threads = 1024, .most_waiting = 10'000}),
              ThreadPool({.most_threads = 4, .most_waiting = 200}),
              ThreadPool({.most_threads = 4, .most_waiting = 2000}),
-             ThreadPool({.most_threads = 1, .most_waiting = 16})} {
+             ThreadPool({.most_threads = 1, .most_waiting = 16}),
+             ThreadPool({.most_threads = 2, .most_waiting = 32})} {
   for (ThreadPool& lane : lanes_) lane.Start({});
 }
 
@@ -51,7 +52,8 @@ void Router::Handle(const std::shared_ptr<http::Exchange>& exchange) {
   for (const Route& route : routes_) {
     const std::optional<Call> call = CallOf(route, exchange);
     if (!call) continue;
-    if (route.lane != Lane::kUploads && call->request().body.size() > limits::kWebJsonBytes) {
+    const bool takes_files = route.lane == Lane::kUploads || route.lane == Lane::kBots;
+    if (!takes_files && call->request().body.size() > limits::kWebJsonBytes) {
       return Reply(route, *call,
                    Refusal(absl::StatusCode::kInvalidArgument, "request_too_large",
                            "this request may have at most ", limits::kWebJsonBytes, " bytes"));

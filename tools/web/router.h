@@ -27,6 +27,8 @@ enum class Lane {
   kReplays,
   // Playing replays that anyone may have made.
   kUploads,
+  // Unpacking bots.
+  kBots,
 };
 
 // A request that has found its route.
@@ -63,7 +65,7 @@ class Router {
  private:
   const std::vector<Route> routes_;
   // In the order of Lane.
-  std::array<ThreadPool, 5> lanes_;
+  std::array<ThreadPool, 6> lanes_;
 };
 
 }  // namespace darkforest::web

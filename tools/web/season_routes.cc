@@ -2,13 +2,12 @@
 
 #include <memory>
 #include <string>
-#include <type_traits>
 #include <utility>
 
-#include "clients/cpp/check_in.h"
 #include "common/base/status.h"
 #include "common/game/limits.h"
 #include "common/wording/ctftime.h"
+#include "tools/web/as_viewer.h"
 #include "tools/web/histories.h"
 #include "tools/web/match_relay.h"
 #include "tools/web/messages.h"
@@ -19,17 +18,8 @@
 namespace darkforest::web {
 namespace {
 
-constexpr uint32_t kRollsShown = 20;
 constexpr size_t kReplayCacheBytes = 128 << 20;
 constexpr absl::Duration kHistoryPatience = absl::Seconds(10);
-
-absl::StatusOr<RegistryClient> AsViewer(const RegistryClient& registry, const Call& call) {
-  ClientOptions options = registry.options();
-  DF_ASSIGN_OR_RETURN(options.token, TokenOf(call.request()));
-  options.season = call.season;
-  options.forwarded_for = call.request().peer;
-  return registry.With(std::move(options));
-}
 
 template <typename Request>
 absl::StatusOr<Request> PagedRequest(const Call& call) {
@@ -75,6 +65,7 @@ Answer ListMatches(const RegistryClient& registry, const Call& call) {
   DF_ASSIGN_OR_RETURN(const int state,
                       QueryChoice(call.request(), "state", *v1::MatchState_descriptor()));
   request.set_state(static_cast<v1::MatchState>(state));
+  request.set_player(QueryText(call.request(), "player"));
   return AsResponse(registry.ListMatches(request));
 }
 
@@ -88,38 +79,6 @@ Answer GetReplayFile(const RegistryClient& registry, const Call& call) {
   return http::Response{.content_type = "application/octet-stream",
                         .body = std::move(file.bytes),
                         .headers = {{"Content-Disposition", "attachment; filename=" + name}}};
-}
-
-Answer GetPlayer(const RegistryClient& registry, const Call&) {
-  v1::GetPlayerRequest request;
-  request.set_check_ins(kRollsShown);
-  return AsResponse(registry.GetPlayer(request));
-}
-
-Answer Register(const RegistryClient& registry, const Call& call) {
-  v1::RegisterRequest request;
-  DF_RETURN_IF_ERROR(ReadBody(call.request(), request));
-  request.set_season(call.season);
-  return AsResponse(registry.Register(request));
-}
-
-Answer CheckIn(const RegistryClient& registry, const Call& call) {
-  v1::WebCheckIn given;
-  DF_RETURN_IF_ERROR(ReadBody(call.request(), given));
-  v1::CheckInRequest request;
-  request.set_nonce(given.nonce());
-  request.set_entropy(given.entropy());
-  v1::Player before;
-  before.set_address(given.address());
-  before.set_commitment(given.commitment());
-
-  DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse season, registry.GetSeason());
-  v1::CheckedRoll roll;
-  DF_ASSIGN_OR_RETURN(*roll.mutable_response(), registry.CheckIn(request));
-  const absl::Status verdict =
-      VerifyCheckIn(request, roll.response().check_in(), before, season.season().settings());
-  roll.set_fault(std::string(SentenceOf(verdict)));
-  return JsonResponse(ToJson(roll));
 }
 
 Answer GetHistory(Histories& histories, const RegistryClient& registry, const Call& call) {
@@ -182,11 +141,7 @@ Relays::Feed FeedFrom(const RegistryClient& registry, const std::shared_ptr<Hist
 
 void AddSeasonRoutes(std::vector<Route>& routes, const RegistryClient& registry, Metrics& metrics) {
   const auto as_viewer = [&registry](auto handler) {
-    using Result = std::invoke_result_t<decltype(handler), RegistryClient, Call>;
-    return [registry, handler = std::move(handler)](const Call& call) -> Result {
-      DF_ASSIGN_OR_RETURN(const RegistryClient viewer, AsViewer(registry, call));
-      return handler(viewer, call);
-    };
+    return AsViewer(registry, std::move(handler));
   };
   const auto with = [&as_viewer](const auto& state, auto handler) {
     return as_viewer([state, handler](const RegistryClient& viewer, const Call& call) {
@@ -206,13 +161,10 @@ void AddSeasonRoutes(std::vector<Route>& routes, const RegistryClient& registry,
                  {season + "/standings", Lane::kReads, as_viewer(ListStandings), kShared},
                  {season + "/history", Lane::kExports, with(histories, GetHistory)},
                  {season + "/ctftime", Lane::kExports, as_viewer(GetCtftimeFeed), kShared},
-                 {season + "/player", Lane::kReads, as_viewer(GetPlayer)},
                  {season + "/matches", Lane::kReads, as_viewer(ListMatches)},
                  {match, Lane::kReads, as_viewer(GetMatch)},
                  {match + "/live", Lane::kReads, with(relays, FollowMatch)},
-                 {match + "/replay", Lane::kExports, as_viewer(GetReplayFile)},
-                 {"POST /api/seasons/{season}/register", Lane::kWrites, as_viewer(Register)},
-                 {"POST /api/seasons/{season}/check-in", Lane::kWrites, as_viewer(CheckIn)}});
+                 {match + "/replay", Lane::kExports, as_viewer(GetReplayFile)}});
   AddReplayRoutes(routes, match + "/replay", Lane::kReplays, with(cache, FindReplay));
 }
 

@@ -8,8 +8,7 @@
 
 namespace darkforest::web {
 
-// Adds everything below /api/seasons. Each call goes to `registry` with the viewer's own token and
-// address, so the registry decides what they may see and how often they may ask.
+// Adds what anyone may watch of a season: its tables, its matches and their streams.
 void AddSeasonRoutes(std::vector<Route>& routes, const RegistryClient& registry, Metrics& metrics);
 
 }  // namespace darkforest::web

@@ -10,6 +10,7 @@
 #include "common/rpc/operations.h"
 #include "tools/web/files.h"
 #include "tools/web/messages.h"
+#include "tools/web/player_routes.h"
 #include "tools/web/replay_routes.h"
 #include "tools/web/router.h"
 #include "tools/web/season_routes.h"
@@ -83,6 +84,7 @@ absl::StatusOr<std::unique_ptr<Server>> Start(const Options& options,
   site.set_registry(options.public_registry.empty() ? registry.address() : options.public_registry);
   DF_ASSIGN_OR_RETURN(const HostPort public_registry, HostPort::Parse(site.registry()));
   site.set_plaintext(options.registry_is_plaintext && !public_registry.IsLoopback());
+  site.set_own_certificate(!options.certificate.empty());
 
   auto server = std::make_unique<RunningServer>();
   // Calls are not retried here, which would tie up a thread. The page retries, and tells the user.
@@ -97,6 +99,7 @@ absl::StatusOr<std::unique_ptr<Server>> Start(const Options& options,
     };
     routes.push_back({"GET /certificate.pem", Lane::kReads, give});
   }
+  AddPlayerRoutes(routes, stranger);
   DF_RETURN_IF_ERROR(server->Serve(options.listen, std::move(site), std::move(routes)));
   return server;
 }

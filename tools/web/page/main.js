@@ -8,6 +8,7 @@ import { sentence } from "./lib/words.js";
 import { botPage } from "./pages/bot.js";
 import { matchPage } from "./pages/match.js";
 import { playerPage } from "./pages/player.js";
+import { profilePage } from "./pages/profile.js";
 import { acceptDroppedReplays, replayPage } from "./pages/replay.js";
 import { screenPage } from "./pages/screen.js";
 import { seasonPage } from "./pages/season.js";
@@ -50,9 +51,7 @@ async function show() {
     await route(path, { root, signal, site });
   } catch (error) {
     const back = html("a", { href: "#/" }, "Back to the start");
-    // The API's advice to run a command is of no use in a browser.
-    const why = sentence(error).replace(/; `darkforest .*/, ".");
-    fill(root, notice("This cannot be shown", why, back));
+    fill(root, notice("This cannot be shown", sentence(error), back));
   }
 }
 
@@ -68,13 +67,15 @@ async function route(path, visit) {
 
   const [, id, rest] = /^\/season\/(\d+)(.*)$/.exec(path) ?? [];
   const [, match] = /^\/match\/(\d+)$/.exec(rest) ?? [];
+  const [, player] = /^\/players\/([1-9]\d*)$/.exec(rest) ?? [];
   const page = SEASON_PAGES[rest];
-  if (!page && !match) throw new Error("there is no page at this address");
+  if (!page && !match && !player) throw new Error("there is no page at this address");
   /** @type {{season: Season}} */
   const { season } = await keepAsking(`seasons/${id}`, { signal: visit.signal });
   seasonPath = `/season/${id}`;
   showLinks(path);
   setClock(Number(season.now) * 1000 + 500);
+  if (player) return profilePage({ ...visit, season }, Number(player));
   document.title = `${page?.label ?? `Match ${match}`} · ${season.settings.name}`;
   return page ? page.show({ ...visit, season }) : matchPage({ ...visit, season }, Number(match));
 }

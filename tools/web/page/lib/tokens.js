@@ -15,7 +15,7 @@ export function toHex(base64) {
  * Takes a pasted token, once the registry has confirmed that it has one of `roles`.
  * @param {number} season
  * @param {{whose: string, roles: string[], action: string}} kind
- * @param {(token: string) => void} accept
+ * @param {(token: string) => unknown} accept
  */
 export function tokenForm(season, { whose, roles, action }, accept) {
   const input = field(`${whose} token`, { name: "token", type: "password", required: true });
@@ -27,6 +27,6 @@ export function tokenForm(season, { whose, roles, action }, accept) {
     if (!roles.includes(role)) {
       throw new Error(`that is not a ${whose.toLowerCase()} token for this season`);
     }
-    accept(token);
+    await accept(token);
   });
 }

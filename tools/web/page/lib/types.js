@@ -20,7 +20,12 @@
  * @typedef {{
  *   name: string, start: string, end?: string, mode: string, registration: string,
  *   check_in: CheckInSettings, matches: MatchSettings, ranking?: string,
+ *   bots?: string, submissions?: SubmissionSettings,
  * }} SeasonSettings
+ * @typedef {{
+ *   tick_cpu_ms: number, setup_cpu_ms: number, memory_bytes: string, upload_bytes: string,
+ *   close?: string,
+ * }} SubmissionSettings
  */
 
 /**
@@ -29,13 +34,14 @@
  *   id: number, settings: SeasonSettings, state: string, players: number, active_players: number,
  *   ended_at: string, winner: string, paused: boolean, rounds: number, matches: number,
  *   next_deadline: string, now: string, frozen_at: string,
- *   finalised_at: string, rules_version: number,
+ *   finalised_at: string, rules_version: number, head: Receipt, waiting_for: string,
  *   announcements: {number: string, time: string, announced: {text: string}}[],
  * }} Season
  * @typedef {{
  *   name: string, address: string, active: boolean, deadline: string, grace_opens_at: string,
  *   nonce: string, commitment: string, early_streak: number, reward: string, points: string,
  *   number: number, matches: number, survived_seconds: string, out_at: string, out_cause: string,
+ *   banned: boolean, version: number,
  *   rating?: {estimate: number, uncertainty: number, cautious: number},
  * }} Player
  * @typedef {{
@@ -47,17 +53,33 @@
  *   shift_seconds: string, deadline: string, early_streak: number, out_cause: string,
  * }} CheckedIn
  * @typedef {{time: string, checked_in: CheckedIn}} RollEvent
- * @typedef {{player: Player, check_ins: RollEvent[], now_ms: string}} PlayerReply
+ * @typedef {{
+ *   player: Player, check_ins: RollEvent[], now_ms: string, rank: number, ranked_players: number,
+ * }} PlayerReply
  */
 
 /**
- * @typedef {{player: number, name: string}} Seat
- * @typedef {Seat & {points: number}} Award
- * @typedef {{ticks: number, seats: {score: number}[]}} MatchResult
+ * @typedef {{
+ *   number: number, submitted_at: string, state: string, matches: number, mean_points: number,
+ *   margin?: number,
+ * }} Version
+ * @typedef {{
+ *   output: string, lost: {first: number, last: number, reason: string}[], ticks: number,
+ *   slowest_tick_us: number,
+ * }} BotLog
+ * @typedef {{failure: string, build_output: string, trial?: BotLog}} Check
+ * @typedef {{version: Version, check?: Check, waiting_for: string}} VersionReply
+ * @typedef {{languages: {name: string, version: string}[], runners: number}} Languages
+ */
+
+/**
+ * @typedef {{player: number, name: string, version: number}} Seat
+ * @typedef {{player: number, name: string, points: number}} Award
+ * @typedef {{ticks: number, seats: {score: number, death?: Death}[]}} MatchResult
  * @typedef {{
  *   number: number, round: number, state: string, seats: Seat[], opened_at: string,
  *   ended_at: string, awards: Award[], void_reason: string, has_replay: boolean,
- *   result?: MatchResult,
+ *   result?: MatchResult, missed_ticks: number[],
  * }} Match
  * @typedef {{matches: Match[], next_page_token: string}} Matches
  * @typedef {{row: number, col: number}} Position
@@ -85,7 +107,7 @@
 /**
  * @typedef {{
  *   registry: string, plaintext: boolean, downloads: string[], one_replay: boolean,
- *   most_upload_bytes: number,
+ *   most_upload_bytes: number, own_certificate: boolean,
  * }} Site
  * @typedef {{
  *   event: string, time: string, kind: string, match: number,

@@ -102,6 +102,8 @@ export function shortInstant(seconds) {
  * @param {unknown} error
  */
 export function sentence(error) {
-  const text = error instanceof Error ? error.message : String(error);
+  const whole = error instanceof Error ? error.message : String(error);
+  // The API's advice to run a command is of no use in a browser.
+  const text = whole.replace(/; `darkforest .*/, "");
   return text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
 }

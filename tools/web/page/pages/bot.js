@@ -1,31 +1,90 @@
-// All that an author needs to start, with this season's own numbers.
+// All that an author needs to start, with this season's own numbers and its way of taking bots.
 
+import { keepAsking } from "../lib/api.js";
 import { fill, html, nameOf } from "../lib/dom.js";
-import { copyable, hero, panel } from "../lib/parts.js";
-import { counted, span } from "../lib/words.js";
+import { hero, panel } from "../lib/parts.js";
+import { counted, figure, span } from "../lib/words.js";
 import { legend } from "../match/readouts.js";
+import { grpcKit, shellLines, starters, tokenLine } from "../player/kit.js";
+import { isOver, limitsOf, takesPlayers, takesSubmissions, whyClosed } from "../player/terms.js";
 
-/** @import {Season, SeasonSettings, Site} from "../lib/types.js" */
+/** @import {Child} from "../lib/dom.js" */
+/** @import {Languages, Season, SeasonSettings, Site} from "../lib/types.js" */
 
 const code = (/** @type {string} */ text) => html("code", {}, text);
+const say = (/** @type {Child[]} */ ...words) => html("p", {}, words);
 
 /** @param {import("../main.js").SeasonVisit} visit */
-export function botPage({ root, season, site }) {
+export async function botPage({ root, season, site, signal }) {
   const { settings } = season;
-  const pitch =
-    "Your bot sees three lanes of a dark forest and answers with a few steps. Any language that speaks gRPC will do.";
+  const plays = settings.matches.enabled && !isOver(season);
+  const submits = plays && takesSubmissions(season);
+  const connects = plays && settings.bots !== "BOTS_SUBMITTED";
+  /** @type {Languages | undefined} */
+  const offer = submits ? await keepAsking("languages", { signal }) : undefined;
+  const start = [
+    say("Each is a whole bot in one short file, which needs only its language. ", [
+      "Download one, and change ",
+      code("choose"),
+      ".",
+    ]),
+    starters(site, connects ? undefined : offer),
+    say(
+      ["With the ", code("darkforest"), " command, try it against house bots from its folder: "],
+      code("darkforest sim --bot ./ --bot wanderer:9"),
+    ),
+  ];
   const wide = [
-    panel("Connect", {}, connecting(season, site)),
+    panel("Begin with a starter", { class: "prose" }, start),
+    submits && panel("Submit it", { class: "prose" }, submitting(season)),
+    connects && panel(submits ? "Or connect it" : "Connect it", {}, connecting(season, site)),
     panel("The rules in brief", { class: "rules" }, rules(settings)),
   ];
   const narrow = [
-    panel("Downloads", {}, downloads(site)),
+    submits && panel("Limits", {}, limitsOf(season, offer)),
     panel("Items", { class: "items" }, legend(settings.matches.items)),
+    connects && panel("Or speak gRPC yourself", { class: "prose" }, bareApi(settings, site)),
   ];
   return fill(
     root,
-    hero(nameOf(settings.name), "Write a bot", html("p", { class: "lead" }, pitch)),
+    hero(nameOf(settings.name), "Write a bot", html("p", { class: "lead" }, pitchOf(season))),
     html("div", { class: "column split" }, html("div", {}, wide), html("div", {}, narrow)),
+  );
+}
+
+/** @param {Season} season */
+function pitchOf(season) {
+  const anyway = "but you can still write a bot and play it on your own machine.";
+  if (isOver(season)) return `This season is over, ${anyway}`;
+  if (!season.settings.matches.enabled) return `This season has no matches, ${anyway}`;
+  return "Your bot sees three lanes of a dark forest, and answers with a few steps.";
+}
+
+/**
+ * @param {Season} season
+ * @param {string} then
+ */
+function firstStep(season, then) {
+  const play = (/** @type {string} */ words) =>
+    html("a", { href: `#/season/${season.id}/player` }, words);
+  return takesPlayers(season)
+    ? [play("Join the season"), `, and ${then}.`]
+    : ["Registration has closed. If you are playing, ", play("sign in"), `, and ${then}.`];
+}
+
+/** @param {Child[]} items */
+function steps(...items) {
+  const lines = items.map((item) => html("li", {}, item));
+  return html("ol", { class: "steps" }, lines);
+}
+
+/** @param {Season} season */
+function submitting(season) {
+  if (whyClosed(season)) return say(whyClosed(season));
+  return steps(
+    firstStep(season, "submit your file there, or your folder as a zip"),
+    "It is built and given a trial match. If it passes, it plays from the next round, and you can close your laptop.",
+    "Open a match that it lost, see what it saw, and submit a better one. A version that fails never replaces one that works.",
   );
 }
 
@@ -33,32 +92,36 @@ export function botPage({ root, season, site }) {
  * @param {Season} season
  * @param {Site} site
  */
-function connecting({ id, settings }, { registry, plaintext }) {
-  const lines = [
-    // Quoted for the brackets of an IPv6 address.
-    `export DARKFOREST_REGISTRY='${registry}'`,
-    `export DARKFOREST_SEASON=${id}`,
-    ...(plaintext ? ["export DARKFOREST_PLAINTEXT=1"] : []),
-    `export DARKFOREST_TOKEN=$(cat darkforest-season-${id}.token)`,
-  ];
-  const join = html("a", { href: `#/season/${id}/player` }, "Join the season");
-  return html(
-    "ol",
-    { class: "steps" },
-    html("li", {}, join, " and save your token."),
-    html("li", {}, "Tell your bot where, which and who:", copyable(lines.join("\n"))),
-    html(
-      "li",
-      {},
-      ["Start from an example. It is one loop: ", code("AwaitSeat"), " gives a match's address, "],
-      ["and ", code("Play"), " answers each view with a chain."],
-      settings.mode !== "MODE_ARENA_ONLY" && [" ", code("CheckIn"), " keeps you in."],
-    ),
+function connecting(season, site) {
+  const lines = [tokenLine(season.id), "darkforest bot ./"];
+  return steps(
+    firstStep(season, "save your token into your bot's folder"),
+    ["In that folder, run:", shellLines(season.id, site, lines)],
+    [
+      "It plays every round for as long as that runs",
+      takesSubmissions(season) && ", in place of any version that you have submitted",
+      season.settings.mode !== "MODE_ARENA_ONLY" && ", and checks in for you",
+      ".",
+    ],
   );
 }
 
+/**
+ * @param {SeasonSettings} settings
+ * @param {Site} site
+ */
+function bareApi({ mode }, site) {
+  const loop = say(
+    ["A bot is one loop: ", code("AwaitSeat"), " gives a match's address, "],
+    ["and ", code("Play"), " answers each view with a chain. "],
+    mode !== "MODE_ARENA_ONLY" && [code("CheckIn"), " keeps you in. "],
+    ["The examples read the same ", code("export"), " lines."],
+  );
+  return [loop, grpcKit(site)];
+}
+
 /** @param {SeasonSettings} settings */
-function rules({ mode, matches, check_in: checkIn }) {
+function rules({ mode, bots, matches, check_in: checkIn }) {
   const { ticks, tick_ms: tickMs, max_steps: steps, player } = matches;
   const rule = (
     /** @type {string} */ topic,
@@ -66,10 +129,10 @@ function rules({ mode, matches, check_in: checkIn }) {
   ) => [html("dt", {}, topic), html("dd", {}, words)];
   return html(
     "dl",
-    {},
+    { class: "facts" },
     rule(
       "The goal",
-      `Be alive after ${counted(ticks, "tick")} of ${tickMs} ms, with flags in your bag. `,
+      `Be alive after ${counted(ticks, "tick")}, with flags in your bag. `,
       `You start with ${player.hp} HP. The dead score nothing.`,
     ),
     rule(
@@ -78,6 +141,8 @@ function rules({ mode, matches, check_in: checkIn }) {
       "ahead, a letter a cell. It has no coordinates and no names. ",
       [code("X"), " is you and ", code("E"), " is anyone else."],
     ),
+    bots !== "BOTS_SUBMITTED" &&
+      rule("A tick", `A connected bot has ${figure(tickMs)} ms to answer each view.`),
     rule(
       "The land",
       [
@@ -112,23 +177,4 @@ function rules({ mode, matches, check_in: checkIn }) {
         `and is safest in the last ${span(checkIn.grace_seconds)}, which is called grace.`,
       ),
   );
-}
-
-/** @param {Site} site */
-function downloads({ downloads: paths }) {
-  const link = (/** @type {string} */ path) =>
-    html("a", { href: `downloads/${path}`, download: true }, path.slice(path.lastIndexOf("/") + 1));
-  const folders = Map.groupBy(paths, (path) => path.slice(0, path.lastIndexOf("/")));
-  const all = { class: "button primary", href: "downloads/darkforest-starter.zip", download: true };
-  return [
-    html("a", all, "The API and the example bots (.zip)"),
-    html(
-      "dl",
-      { class: "files" },
-      [...folders].map(([folder, files]) => [
-        html("dt", {}, folder),
-        html("dd", {}, files.map(link)),
-      ]),
-    ),
-  ];
 }

@@ -1,59 +1,73 @@
-// Adrift for people: join, and check in.
+// Where a person plays: they join, check in, and look after their bot.
 
 import { isRefusal, keepAsking } from "../lib/api.js";
 import { pause, setClock } from "../lib/clock.js";
-import { fill } from "../lib/dom.js";
-import { sentence } from "../lib/words.js";
+import { fill, refresh } from "../lib/dom.js";
+import { Scenes } from "../lib/scenes.js";
 import { Account } from "../player/account.js";
 import { Dashboard } from "../player/dashboard.js";
 import { entrance } from "../player/join.js";
 
 /** @import {PlayerReply} from "../lib/types.js" */
 
-const RELOAD_SECONDS = 5;
+const BEAT_MS = 250;
+const BEATS_PER_RELOAD = 20;
 
 /** @param {import("../main.js").SeasonVisit} visit */
-export async function playerPage({ root, season, signal }) {
-  const path = `seasons/${season.id}`;
-  const account = new Account(season.id);
+export async function playerPage(visit) {
+  const { root, signal } = visit;
+  const path = `seasons/${visit.season.id}`;
+  const account = new Account(visit.season.id);
+  const players = new Scenes(signal);
   /** @type {Dashboard | undefined} */
   let dashboard;
-  /** Whose it is. Another tab may change the token. */
-  let shownToken = "";
-  let latestReply = 0;
+  let loading = Promise.resolve();
 
-  const showEntrance = (problem = "") => {
-    dashboard = undefined;
-    fill(root, entrance(season, account, problem, reload));
-  };
+  /** Loads are made in turn, so an old answer never overwrites a newer one. */
+  const reload = () => (loading = loading.then(load, load));
 
-  async function reload() {
+  /** @returns {Promise<void>} */
+  async function load() {
     const { token } = account;
-    if (!token) return showEntrance();
-    try {
-      /** @type {PlayerReply} */
-      const reply = await keepAsking(`${path}/player`, { token, signal });
-      ({ season } = await keepAsking(path, { signal }));
-      if (Number(reply.now_ms) < latestReply) return;
-      latestReply = Number(reply.now_ms);
-      setClock(latestReply);
-      if (!dashboard || token !== shownToken) {
-        dashboard = new Dashboard(season, account, reload);
-        shownToken = token;
-        fill(root, dashboard.element);
-      }
-      dashboard.update(season, reply);
-    } catch (error) {
-      if (isRefusal(error))
-        showEntrance(`The token in this browser was refused. ${sentence(error)}`);
+    const { season } = await keepAsking(path, { signal });
+    /** @type {PlayerReply | undefined} */
+    const reply = token ? await findPlayer(path, token, signal) : undefined;
+    if (!token || !reply) {
+      if (dashboard) fill(root);
+      dashboard = undefined;
+      players.next();
+      return refresh(root, entrance(season, account, Boolean(token), reload));
     }
+    setClock(Number(reply.now_ms));
+    const situation = { ...reply, token, season };
+    if (dashboard?.token !== token || dashboard.bots !== season.settings.bots) {
+      const own = { ...visit, season, signal: players.next() };
+      dashboard = new Dashboard(own, situation, account, reload);
+      fill(root, dashboard.element);
+    }
+    dashboard.update(situation);
   }
 
-  await account.resumeJoining();
-  await reload();
-  for (let second = 1; !signal.aborted; second++) {
-    await pause(1000, signal);
+  // A failure here comes again in the loop below, which reports it.
+  const catchUp = () => void reload().catch(() => {});
+  addEventListener("storage", catchUp, { signal });
+  document.addEventListener("visibilitychange", catchUp, { signal });
+  await account.resume();
+  for (let beat = 0; !signal.aborted; beat++) {
+    if (beat === 0 || (beat % BEATS_PER_RELOAD === 0 && !document.hidden)) await reload();
+    await pause(BEAT_MS, signal);
     dashboard?.show();
-    if (dashboard && !document.hidden && second % RELOAD_SECONDS === 0) await reload();
   }
+}
+
+/**
+ * Gives nothing if the token is no player's.
+ * @param {string} path
+ * @param {string} token
+ * @param {AbortSignal} signal
+ */
+function findPlayer(path, token, signal) {
+  return keepAsking(`${path}/player`, { token, signal }).catch((error) => {
+    if (!isRefusal(error)) throw error;
+  });
 }

@@ -1,119 +1,136 @@
-import { isRefusal } from "../lib/api.js";
 import { countdown, now } from "../lib/clock.js";
-import { fill, html, refresh } from "../lib/dom.js";
+import { html, refresh } from "../lib/dom.js";
 import { button } from "../lib/parts.js";
-import { counted, sentence, span } from "../lib/words.js";
+import { counted, instant, sentence, span } from "../lib/words.js";
 import { die, effectOf, verdictOf } from "./rolls.js";
 
-/** @import {CheckInSettings, Player, Season} from "../lib/types.js" */
-/** @import {Account} from "./account.js" */
+/** @import {CheckedIn} from "../lib/types.js" */
+/** @import {Situation} from "./account.js" */
+/** @import {Roller} from "./roller.js" */
+
+/** How long a roll's card stays if grace is open again at once, or all is over. */
+const SHORTEST_CARD_SECONDS = 5;
+/** How long the button waits after it takes a card's place, where a finger may be on its way. */
+const STEADY_MS = 1000;
 
 /**
- * The one button. After a roll it gives way to the outcome until that is dismissed, so that a
- * second press cannot land on the next check-in.
+ * The one button. After a roll it gives way to a card with the outcome, so that a second press
+ * cannot land on the next check-in. The card goes when it is dismissed, or when grace opens.
  */
 export class CheckIn {
-  #label = html("span");
-  #button = button(this.#label, (event) => this.#press(event), { class: "check-in" });
-  #problem = html("p", { class: "problem", role: "alert" });
-  #outcome = html("div", { class: "rolled", role: "status" });
-  element = html("div", {}, this.#button, this.#outcome, this.#problem);
-  #sending = false;
-  /** @type {{season: Season, player: Player} | undefined} */
-  #known;
-  #account;
+  element = html("div");
+  #busy = false;
+  #cardSeenAt = -Infinity;
+  /** Why the last press failed. It is out of date once the player's latest roll is another. */
+  #failure = { words: "", latestRoll: "" };
+  #situation;
+  #roller;
   #reload;
 
   /**
-   * @param {Account} account
+   * @param {Situation} situation
+   * @param {Roller} roller
    * @param {() => Promise<void>} reload Fetches the player anew.
    */
-  constructor(account, reload) {
-    this.#account = account;
+  constructor(situation, roller, reload) {
+    this.#situation = situation;
+    this.#roller = roller;
     this.#reload = reload;
   }
 
-  /**
-   * @param {Season} season
-   * @param {Player} player
-   */
-  update(season, player) {
-    this.#known = { season, player };
-    if (this.#account.missedReply(player)) void this.#send(this.#known, { pressed: false });
+  /** @param {Situation} situation */
+  update(situation) {
+    this.#situation = situation;
+    if (this.#roller.missedReply(situation)) void this.#run(() => this.#roller.recover(situation));
     this.show();
   }
 
-  /** Brings the button up to the present second. */
+  /** Brings it up to the present second. */
   show() {
-    if (!this.#known) return;
-    const { season, player } = this.#known;
-    const { start, check_in: settings } = season.settings;
-    const waiting = now() < Number(start);
-    const early = now() < Number(player.grace_opens_at);
+    const { season, player, check_ins: rolls } = this.#situation;
     const over = !player.active || season.state === "SEASON_STATE_ENDED";
-    this.#button.hidden = over || this.#outcome.hasChildNodes();
-    this.#button.disabled = waiting || this.#sending;
-    this.#button.classList.toggle("primary", !early);
-    const risk = html("small", {}, riskOf(settings, player, early));
-    if (waiting) refresh(this.#label, html("b", {}, "Check-ins open in ", countdown(start)));
-    else if (this.#sending) refresh(this.#label, html("b", {}, "Rolling…"), risk);
-    else refresh(this.#label, html("b", {}, early ? "⚠ Check in early" : "Check in"), risk);
+    const early = now() < Number(player.grace_opens_at);
+    const roll = rolls[0]?.checked_in;
+    const news = this.#roller.news.get();
+    const isNews = news !== undefined && news.secret === roll?.secret;
+    if (isNews && ((early && !over) || now() < news.learnedAt + SHORTEST_CARD_SECONDS)) {
+      this.#cardSeenAt = performance.now();
+      return refresh(this.element, this.#card(roll));
+    }
+    const failure = this.#failure.latestRoll === (roll?.secret ?? "") && this.#failure.words;
+    const unanswered =
+      !over &&
+      this.#roller.wouldRepeat(this.#situation) &&
+      "Your last press was not answered. It is safe to press again: this check-in cannot roll twice.";
+    const problem = this.#busy ? "" : [failure, unanswered].filter(Boolean).join(" ");
+    refresh(
+      this.element,
+      !over && this.#button(early),
+      problem && html("p", { class: "problem", role: "alert" }, problem),
+    );
   }
 
-  /** @param {Event} event */
-  #press(event) {
-    const laterClick = event instanceof MouseEvent && event.detail > 1;
-    if (this.#known && !laterClick) void this.#send(this.#known, { pressed: true });
+  /** @param {boolean} early */
+  #button(early) {
+    const shown = this.#situation;
+    const { start } = shown.season.settings;
+    const waiting = now() < Number(start);
+    const action = this.#busy ? "Checking in…" : early ? "⚠ Check in early" : "Check in";
+    const label = waiting
+      ? html("b", {}, "Check-ins open in ", countdown(start))
+      : [html("b", {}, action), html("small", {}, riskOf(shown, early))];
+    return button(label, () => this.#run(() => this.#roller.checkIn(shown, agreeToEarly)), {
+      class: early ? "check-in" : "check-in primary",
+      disabled: waiting || this.#busy || performance.now() < this.#cardSeenAt + STEADY_MS,
+    });
   }
 
-  /**
-   * Without a press, this only asks what became of an earlier one, and never rolls.
-   * @param {{season: Season, player: Player}} known
-   * @param {{pressed: boolean}} cause
-   */
-  async #send({ season, player }, { pressed }) {
-    if (this.#sending) return;
-    this.#sending = true;
-    this.#problem.textContent = "";
+  /** @param {CheckedIn} roll */
+  #card(roll) {
+    const proof = this.#roller.proofOf(roll);
+    const dismiss = () => {
+      this.#cardSeenAt = performance.now();
+      this.#roller.news.forget();
+      this.show();
+    };
+    const title = html("b", {}, proof ? "You have checked in." : "You have already checked in.");
+    const words = html("p", {}, title, effectOf(roll), verdictOf(roll, proof));
+    const attributes = { class: "rolled", role: "status" };
+    return html("div", attributes, die(roll), words, button("Done", dismiss));
+  }
+
+  /** @param {() => Promise<void>} work */
+  async #run(work) {
+    if (this.#busy) return;
+    this.#busy = true;
+    this.#failure = {
+      words: "",
+      latestRoll: this.#situation.check_ins[0]?.checked_in.secret ?? "",
+    };
     this.show();
     try {
-      const settings = season.settings.check_in;
-      const roll = await (pressed
-        ? this.#account.checkIn(player, settings)
-        : this.#account.sendCheckIn(player, settings));
-      const words = html("p", {}, effectOf(roll), verdictOf(roll, this.#account.proofOf(roll)));
-      fill(
-        this.#outcome,
-        die(roll),
-        words,
-        button("Done", (event) => this.#dismiss(event)),
-      );
+      await work();
+      await this.#reload();
     } catch (error) {
-      const retry = " It is safe to press again: this check-in cannot roll twice.";
-      const lapsed = !pressed && isRefusal(error) && error.reason === "wrong_nonce";
-      this.#problem.textContent = lapsed
-        ? "Your last press was not answered. Look at your rolls and deadline before you press again."
-        : sentence(error) + (isRefusal(error) ? "" : retry);
+      this.#failure.words = sentence(error);
     }
-    await this.#reload();
-    this.#sending = false;
-    this.show();
-  }
-
-  /** @param {Event} event */
-  #dismiss(event) {
-    if (event instanceof MouseEvent && event.detail > 1) return;
-    fill(this.#outcome);
+    this.#busy = false;
     this.show();
   }
 }
 
+/** @param {Situation} situation */
+function agreeToEarly(situation) {
+  const opens = `This is early: grace opens on ${instant(situation.player.grace_opens_at)}.`;
+  return confirm(`${opens}\n\n${riskOf(situation, true)}\n\nCheck in now?`);
+}
+
 /**
- * @param {CheckInSettings} settings
- * @param {Player} player
+ * @param {Situation} situation
  * @param {boolean} early
  */
-function riskOf(settings, player, early) {
+function riskOf({ season, player }, early) {
+  const settings = season.settings.check_in;
   const chance = (settings.disqualification_chance / settings.precision).toLocaleString("en", {
     style: "percent",
     maximumSignificantDigits: 3,
@@ -127,5 +144,5 @@ function riskOf(settings, player, early) {
     streak > 1 ? ` × ${streak}, for ${counted(streak, "early check-in")} in a row` : "";
   const cap = `to at most ${span(settings.early_cap_seconds)} from now`;
   const debuff = "If bad luck leaves your deadline in the past, you are out.";
-  return `Grace has not opened. ${gain}${multiplied}, ${cap}. ${debuff} ${roll}`;
+  return `${gain}${multiplied}, ${cap}. ${debuff} ${roll}`;
 }

@@ -1,154 +1,133 @@
 import { countdown, now } from "../lib/clock.js";
-import { download, fill, html, nameOf, refresh } from "../lib/dom.js";
-import { badge, button, copyable, empty, hero, panel, stat } from "../lib/parts.js";
-import { figure, instant, isRated, OUT_CAUSES, ratingOf, span } from "../lib/words.js";
+import { download, html, refresh } from "../lib/dom.js";
+import { button, copyable, empty, panel, stat } from "../lib/parts.js";
+import { instant } from "../lib/words.js";
 import { calendarFile } from "./calendar.js";
 import { CheckIn } from "./check_in.js";
+import { tokenFileOf } from "./kit.js";
+import { PlayerRecord } from "./record.js";
+import { Roller } from "./roller.js";
 import { howToCheck, rollEntry } from "./rolls.js";
+import { takesSubmissions } from "./terms.js";
+import { Workshop } from "./workshop.js";
 
-/** @import {Player, PlayerReply, Season} from "../lib/types.js" */
-/** @import {Account} from "./account.js" */
+/** @import {SeasonVisit} from "../main.js" */
+/** @import {Account, Situation} from "./account.js" */
 
-/** A player's own page: their deadline, the check-in, their rolls and their token. */
+/** A player's own page: their deadline and rolls, their bot, its matches, and their token. */
 export class Dashboard {
-  #top = html("div");
-  #times = html("div");
-  #calendar = button("Add to calendar", () => this.#saveCalendar());
+  #times = html("div", { class: "times" });
   #rolls = html("div");
-  #rollsShown = "";
-  /** @type {{season: Season, player: Player} | undefined} */
-  #known;
-  #account;
+  #situation;
+  #roller;
   #checkIn;
+  #record;
+  #workshop;
 
   /**
-   * @param {Season} season
+   * @param {SeasonVisit} visit
+   * @param {Situation} situation
    * @param {Account} account
    * @param {() => Promise<void>} reload Fetches the player anew.
    */
-  constructor(season, account, reload) {
-    this.#account = account;
-    this.#checkIn = new CheckIn(account, reload);
-    const times = html("div", { class: "times" }, this.#times, this.#calendar);
-    const timed = season.settings.mode !== "MODE_ARENA_ONLY" && [
-      panel("Your deadline", {}, times, this.#checkIn.element),
-      panel("Your rolls", {}, this.#rolls, howToCheck()),
+  constructor(visit, situation, account, reload) {
+    const { season, player, token } = situation;
+    this.#situation = situation;
+    /** What it was laid out for. */
+    this.bots = season.settings.bots;
+    this.#roller = new Roller(account, situation);
+    this.#checkIn = new CheckIn(situation, this.#roller, reload);
+    this.#record = new PlayerRecord(visit, player, { token, isOwn: true });
+    this.#workshop = takesSubmissions(season) && new Workshop(visit, situation, account);
+    const isTimed = season.settings.mode !== "MODE_ARENA_ONLY";
+    const wide = [
+      isTimed && panel("Your deadline", {}, this.#times, this.#checkIn.element),
+      this.#workshop && this.#workshop.bench,
+      this.#record.matches,
+      isTimed && panel("Your rolls", {}, this.#rolls, howToCheck(season.id, visit.site)),
     ];
-    const token = tokenPanel(season, account, reload);
-    const columns = [timed && html("div", {}, timed), html("div", {}, token)];
-    this.element = html("div", {}, this.#top, html("div", { class: "column split" }, columns));
+    const narrow = [this.#workshop && this.#workshop.shelf, this.#tokenPanel(account, reload)];
+    const columns = [html("div", {}, wide), html("div", {}, narrow)];
+    this.element = html(
+      "div",
+      {},
+      this.#record.top,
+      html("div", { class: "column split" }, columns),
+    );
   }
 
-  /**
-   * @param {Season} season
-   * @param {PlayerReply} reply
-   */
-  update(season, { player, check_ins: rolls }) {
-    this.#known = { season, player };
-    refresh(this.#top, heading(season, player));
-    this.#calendar.hidden = !player.active || season.state === "SEASON_STATE_ENDED";
-    this.#checkIn.update(season, player);
-    this.show();
-    // Left alone while it is current, so that a proof that is open stays open.
-    const shown = `${player.nonce} ${this.#account.receipts.length}`;
-    if (shown === this.#rollsShown) return;
-    this.#rollsShown = shown;
-    const entries = rolls.map((roll) =>
-      rollEntry(player, roll, this.#account.proofOf(roll.checked_in)),
+  get token() {
+    return this.#situation.token;
+  }
+
+  /** @param {Situation} situation */
+  update(situation) {
+    this.#situation = situation;
+    this.#record.update(situation);
+    if (this.#workshop) this.#workshop.update(situation);
+    this.#checkIn.update(situation);
+    const entries = situation.check_ins.map((roll) =>
+      rollEntry(situation.player, roll, this.#roller.proofOf(roll.checked_in)),
     );
-    fill(this.#rolls, entries.length ? entries : empty("You have not checked in."));
+    refresh(this.#rolls, entries.length ? entries : empty("You have not checked in."));
+    this.show();
   }
 
   /** Brings it up to the present second. */
   show() {
-    if (!this.#known) return;
-    refresh(this.#times, timesOf(this.#known.season, this.#known.player));
+    refresh(this.#times, timesOf(this.#situation));
     this.#checkIn.show();
   }
 
-  #saveCalendar() {
-    if (!this.#known) return;
-    const { season, player } = this.#known;
-    download("darkforest-deadline.ics", "text/calendar", calendarFile(season, player));
+  /**
+   * @param {Account} account
+   * @param {() => Promise<void>} reload
+   */
+  #tokenPanel(account, reload) {
+    const { token, season } = this.#situation;
+    const saveToken = () => download(tokenFileOf(season.id), "text/plain", `${token}\n`);
+    const saveReceipts = () => {
+      // The log's head is a receipt too, for all that has happened so far.
+      const receipts = [...account.receipts, this.#situation.season.head];
+      const lines = receipts.map((receipt) => `${JSON.stringify(receipt)}\n`);
+      download("receipts.jsonl", "application/jsonl", lines.join(""));
+    };
+    const leave = () => {
+      if (!confirm("Forget your token in this browser? You can come back only with a copy of it."))
+        return;
+      account.signOut(token);
+      void reload();
+    };
+    const advice =
+      "Whoever has it can play as you. This browser keeps it: save a copy, for your other " +
+      "devices and in case this one forgets.";
+    const actions = [
+      button("Save token", saveToken),
+      button("Save receipts", saveReceipts),
+      button("Sign out", leave),
+    ];
+    return panel(
+      "Your token",
+      { class: "token" },
+      html("p", {}, advice),
+      html("details", {}, html("summary", {}, "Show the token"), copyable(token)),
+      html("div", { class: "actions" }, actions),
+    );
   }
 }
 
-/**
- * @param {Season} season
- * @param {Player} player
- */
-function heading(season, player) {
-  const state = player.active ? badge("good", "Still in") : badge("bad", "Out");
-  const figures = [
-    isRated(season.settings) && stat("Rating", ratingOf(player)),
-    season.settings.matches.enabled && stat("Points", figure(player.points)),
-    season.settings.mode !== "MODE_ARENA_ONLY" && stat("Survived", span(player.survived_seconds)),
-    Number(player.reward) > 0 && stat("Reward", figure(player.reward)),
-  ];
-  const won = season.winner === player.name && html("p", { class: "winner" }, "★ You won");
-  const out = !player.active && html("p", { class: "lead" }, whyOut(player));
-  const eyebrow = [state, nameOf(season.settings.name)];
-  return hero(eyebrow, nameOf(player.name), won, out, html("dl", { class: "figures" }, figures));
-}
-
-/** @param {Player} player */
-function whyOut({ out_cause: cause, out_at: time }) {
-  const what = cause === "OUT_CAUSE_BANNED" ? "were banned" : OUT_CAUSES[cause];
-  return `You ${what} on ${instant(time)}.`;
-}
-
-/**
- * @param {Season} season
- * @param {Player} player
- */
-function timesOf(season, player) {
+/** @param {Situation} situation */
+function timesOf({ season, player }) {
   const { deadline, grace_opens_at: grace } = player;
   if (!player.active) return html("p", {}, "You are out, so you have no deadline.");
   if (season.state === "SEASON_STATE_ENDED") return html("p", {}, "The season is over.");
-  return html(
-    "dl",
-    { class: "figures" },
+  const figures = [
     stat("Deadline in", countdown(deadline), instant(deadline)),
     now() < Number(grace)
       ? stat("Grace opens in", countdown(grace), instant(grace))
       : stat("Grace", "open", "This is the safest time to check in"),
-  );
-}
-
-/**
- * @param {Season} season
- * @param {Account} account
- * @param {() => Promise<void>} reload
- */
-function tokenPanel(season, account, reload) {
-  const token = account.token ?? "";
-  const saveToken = () =>
-    download(`darkforest-season-${season.id}.token`, "text/plain", `${token}\n`);
-  const saveReceipts = () => {
-    const lines = account.receipts.map((receipt) => `${JSON.stringify(receipt)}\n`);
-    download("receipts.jsonl", "application/jsonl", lines.join(""));
-  };
-  const leave = () => {
-    if (!confirm("Forget your token in this browser? You can come back only with a copy of it."))
-      return;
-    account.use(undefined);
-    void reload();
-  };
-  return panel(
-    "Your token",
-    { class: "token" },
-    html(
-      "p",
-      {},
-      "Whoever has it can play as you. This browser keeps it: save a copy for your bot and your other devices.",
-    ),
-    html("details", {}, html("summary", {}, "Show the token"), copyable(token)),
-    html(
-      "div",
-      { class: "actions" },
-      button("Save token", saveToken),
-      button("Save receipts", saveReceipts),
-      button("Sign out", leave),
-    ),
-  );
+  ];
+  const save = () =>
+    download("darkforest-deadline.ics", "text/calendar", calendarFile(season, player));
+  return [html("dl", { class: "figures" }, figures), button("Add to calendar", save)];
 }

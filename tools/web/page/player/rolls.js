@@ -4,9 +4,10 @@ import { html } from "../lib/dom.js";
 import { badge } from "../lib/parts.js";
 import { toHex } from "../lib/tokens.js";
 import { instant, OUT_CAUSES, sentence, span } from "../lib/words.js";
+import { shellLines } from "./kit.js";
 
-/** @import {CheckedIn, Player, RollEvent} from "../lib/types.js" */
-/** @import {Proof} from "./account.js" */
+/** @import {CheckedIn, Player, RollEvent, Site} from "../lib/types.js" */
+/** @import {Proof} from "./roller.js" */
 
 /** @param {CheckedIn} roll */
 export function die({ outcome }) {
@@ -50,35 +51,38 @@ export function rollEntry(player, { time, checked_in: roll }, proof) {
   const words = html("span", {}, effectOf(roll), html("small", {}, instant(time)));
   return html(
     "details",
-    { class: "roll" },
+    { class: "roll", "data-key": roll.secret },
     html("summary", {}, die(roll), words, verdictOf(roll, proof)),
     proof?.fault && html("p", { class: "problem" }, sentence(proof.fault)),
     html("dl", { class: "proof" }, inputs),
   );
 }
 
-export function howToCheck() {
+/**
+ * @param {number} season
+ * @param {Site} site
+ */
+export function howToCheck(season, site) {
+  const say = (/** @type {string} */ words) => html("p", {}, words);
+  const formula = [
+    "commitment = keccak256(secret)",
+    "random = keccak256(secret ‖ entropy ‖ sequencer)",
+    "roll = keccak256(random ‖ nonce ‖ address)",
+  ];
+  const commands = [
+    "darkforest export season -o season.export",
+    "darkforest audit season.export --receipts .",
+  ];
   return html(
-    "div",
+    "details",
     { class: "aside" },
-    html(
-      "p",
-      {},
-      "The registry commits to a secret before you add your entropy, so neither of you picks the roll:",
+    html("summary", {}, "How to check a roll"),
+    say("The registry commits to a secret before you add your entropy, so neither picks the roll:"),
+    html("pre", {}, formula.join("\n")),
+    say(
+      "This page's server checks each roll made here, except for a sequencer's value. To check " +
+        "them yourself, press “Save receipts”, put the file in a folder of its own, and run there:",
     ),
-    html(
-      "pre",
-      {},
-      "commitment = keccak256(secret)\n" +
-        "random     = keccak256(secret ‖ entropy ‖ sequencer)\n" +
-        "roll       = keccak256(random ‖ nonce ‖ address)",
-    ),
-    html(
-      "p",
-      {},
-      "This page's server checks each roll made here, except for a sequencer's value. ",
-      "To check the rolls yourself, save your receipts and run ",
-      [html("code", {}, "darkforest audit"), "."],
-    ),
+    shellLines(season, site, commands),
   );
 }

@@ -8,9 +8,15 @@ import { figure, instant } from "../lib/words.js";
  * @typedef {object} Chart
  * @property {string} title For those who cannot see it.
  * @property {string[]} times Rising, in Unix seconds.
- * @property {{values: (number | undefined)[], label?: string}[]} lines The highest at the end comes
- *   first. A line begins at its first value, holds each until the next, and ends at its label.
+ * @property {Line[]} lines The highest at the end comes first.
  * @property {boolean} fromZero Whether the scale takes in 0.
+ */
+
+/**
+ * @typedef {object} Line It begins at its first value, holds each until the next, and ends at its label.
+ * @property {(number | undefined)[]} values
+ * @property {number[]} [margins] How far a band reaches on either side of each value.
+ * @property {string} [label]
  */
 
 const HEIGHT = 280;
@@ -24,6 +30,10 @@ const LABEL_HEIGHT = 13;
  */
 export function plot({ title, times, lines, fromZero }, width) {
   const all = lines.flatMap(({ values }) => values.flatMap((value) => value ?? []));
+  const bands = lines.map(({ values, margins = [] }) =>
+    margins.map((margin, at) => [-margin, margin].map((by) => (values[at] ?? 0) + by)),
+  );
+  all.push(...bands.flat(2));
   if (fromZero) all.push(0);
   const step = roundStep((Math.max(...all) - Math.min(...all)) / 5);
   const low = Math.floor(Math.min(...all) / step) * step;
@@ -50,8 +60,13 @@ export function plot({ title, times, lines, fromZero }, width) {
     above = Math.min(Math.max(y(values.at(-1) ?? low), above + LABEL_HEIGHT), lowest);
     const tag = label(right + 12, above, "start", text);
     tag.style.fill = colourOf(place);
+    const band = bands[place].map(([bottom, top], at) => {
+      const until = at + 1 < times.length ? x(Number(times[at + 1])) : right + 7;
+      return `M${x(Number(times[at]))} ${y(top)}H${until}V${y(bottom)}H${x(Number(times[at]))}z`;
+    });
+    const shade = { class: "band", d: band.join(""), fill: colourOf(place), opacity: 0.16 };
     // It runs a little past the end, so that a value that is new can be seen.
-    return [stroke(place, `${course.join("")}h7`), tag];
+    return [band.length > 0 && svg("path", shade), stroke(place, `${course.join("")}h7`), tag];
   });
   const attributes = { width, height: HEIGHT, role: "img", "aria-label": title };
   return svg("svg", attributes, grid, axis, drawn.toReversed());
