@@ -35,9 +35,8 @@ def open_replay(cli, *sim):
 
 @pytest.fixture(scope="module")
 def crowd(site):
-    """The port of a replay with 200 seats."""
-    site.cli("map", "generate", "--size", "90x90", "-o", "map.txt")
-    return open_replay(site.cli, "gunner:199", "hunter", "--map", "map.txt", "--ticks", 150)
+    """The port of a replay with 24 seats."""
+    return open_replay(site.cli, "gunner:12", "gatherer:12", "--ticks", 150)
 
 
 def test_a_result_gives_the_points_that_were_awarded(site, browser):
@@ -127,14 +126,17 @@ def test_the_keys_outlast_a_click_and_the_tick_a_reload(crowd, browser):
     browser.find("[aria-label=Pause]")
 
 
-def test_one_of_200_can_be_found_and_seen_on_a_phone(crowd, browser):
+def test_one_of_200_can_be_found_and_seen_on_a_phone(cli, browser):
+    cli("map", "generate", "--size", "90x90", "-o", "map.txt")
+    port = open_replay(cli, "idle:199", "hunter", "--map", "map.txt", "--ticks", 1)
     browser.resize(PHONE)
-    browser.open(crowd, "/?tick=0")
+    browser.open(port, "/?tick=0")
     browser.find("[data-tick='0']")
     browser.find("[type=search]").send_keys("HUNT")
     assert browser.texts(".roster button:not([hidden]) .disc") == ["199"]
 
-    browser.open(crowd, "/?tick=0&seat=0")
+    browser.find("[type=search]").send_keys(Keys.BACKSPACE * 4)
+    browser.find("[data-seat='0']").click()
     browser.find(".seat-view")
     wait_until(lambda: browser.run(PIXELS_OF_SEAT_0) > 100)
 

@@ -145,3 +145,16 @@ def test_a_full_screen_tells_of_a_silence_a_pause_a_voiding_and_a_revoked_token(
     browser.find("aside", "Rounds paused")
     admin.RevokeToken(season=season.id, label="screen", request_id="revoke")
     browser.find(".news", "token has been revoked")
+
+
+def test_a_rolls_formula_fits_a_phone(site, browser):
+    season = site.registry.create_season()
+    alice = season.register("alice")
+    alice.check_in()
+    browser.resize(PHONE)
+    browser.open(site.web.port, f"/season/{season.id}/player")
+    browser.submit(".paste", token=alice.token)
+    browser.find("summary", "How to check a roll").click()
+
+    formula = browser.find("pre", "keccak256")
+    assert formula.get_property("scrollWidth") <= formula.get_property("clientWidth")

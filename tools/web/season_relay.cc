@@ -22,7 +22,8 @@ constexpr uint64_t kMostEventsRead = 200;
 
 // Whether an event is frequent bookkeeping, which would crowd the news out of the feed.
 bool IsRoutine(const v1::Event& event) {
-  return event.has_random_set() || event.has_check_in_queued() || event.has_secret_replaced();
+  return event.has_random_set() || event.has_check_in_queued() || event.has_secret_replaced() ||
+         event.has_replays_pruned();
 }
 
 // What is known of a season for as long as the registry keeps answering.

@@ -1,11 +1,11 @@
 // What is written around the board: how the match stands, who killed whom, and the legend.
 
 import { itemIcon, ITEMS } from "../board/items.js";
-import { html, nameOf, refresh } from "../lib/dom.js";
+import { html, refresh } from "../lib/dom.js";
 import { button, empty, stat } from "../lib/parts.js";
 import { sentence } from "../lib/words.js";
 import { ReplayFrames } from "./frames.js";
-import { fate } from "./seats.js";
+import { distinctName, fate } from "./seats.js";
 
 /** @import {Child} from "../lib/dom.js" */
 /** @import {Death, Frame, ItemSettings} from "../lib/types.js" */
@@ -77,7 +77,7 @@ export function killFeed(playhead, choose) {
     const lines = deaths
       .sort((a, b) => b.tick - a.tick)
       .map((death) => {
-        const words = html("span", {}, nameOf(seats[death.seat].name), " ", fate(death, seats));
+        const words = html("span", {}, distinctName(seats, death.seat), " ", fate(death, seats));
         const line = [html("span", { class: "when" }, death.tick), words];
         const item = choose ? button(line, () => choose(death)) : line;
         return html("li", { "data-key": death.seat }, item);

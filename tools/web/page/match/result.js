@@ -47,7 +47,7 @@ function whyNotTheBest(season, { result, seats, ended_at: endedAt }, mostAwarded
   const best = Math.max(...scores);
   if (best <= mostAwarded) return undefined;
   const { player, name } = seats[scores.indexOf(best)];
-  if (!player) return [nameOf(name), ` carried out ${best}, but is a house bot.`];
+  if (!player) return [nameOf(name), ` scored ${best}, but is a house bot.`];
   const late = season.state === "SEASON_STATE_ENDED" && Number(season.ended_at) <= Number(endedAt);
   return late && mostAwarded === 0 && "The season ended before the match did.";
 }

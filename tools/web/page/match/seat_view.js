@@ -20,8 +20,12 @@ export function seatView(playhead, season) {
   const body = html("div");
   const close = button("Whole board", () => playhead.set({ seat: undefined }));
   const element = html("section", { class: "panel seat-view", hidden: true }, body, close);
+  /** @type {number | undefined} */
+  let shown;
   playhead.addEventListener("change", () => {
     const { frame, seat } = playhead.moment ?? {};
+    const isNew = seat !== shown;
+    shown = seat;
     element.hidden = seat === undefined;
     if (!frame || seat === undefined) return;
     const { view, death } = frame.seats[seat];
@@ -35,6 +39,8 @@ export function seatView(playhead, season) {
       html("h2", {}, seatDisc(seat), seatName(lineup, seat, season)),
       death ? graveOf(playhead, death) : [viewOf(view), html("dl", { class: "chains" }, entries)],
     );
+    // On a phone, the list in which the seat was chosen is a screen away.
+    if (isNew) element.scrollIntoView({ block: "nearest" });
   });
   return element;
 }
@@ -46,7 +52,7 @@ export function seatView(playhead, season) {
 function graveOf(playhead, death) {
   const { lineup } = playhead.frames;
   return [
-    html("p", {}, `Saw nothing: `, fate(death, lineup.seats), ` in tick ${death.tick}.`),
+    html("p", {}, "Saw nothing: ", fate(death, lineup.seats), ` in tick ${death.tick}.`),
     button("Show that tick", () => playhead.showDeath(death)),
   ];
 }
@@ -90,7 +96,7 @@ function turnOf({ frames, playing }, frame, seat) {
   return [
     html("dt", {}, `Chain sent in tick ${tick}`),
     html("dd", { class: "chain" }, chain, refused),
-    end && html("dd", { class: "end" }, "✕ ", frames.lineup.seats[seat].name, " ", end),
+    end && html("dd", { class: "end" }, "✕ Then ", end),
     story.map((line) => html("dd", { class: "story" }, line)),
   ];
 }

@@ -52,12 +52,23 @@ export function bagSummary(bag) {
 }
 
 /**
+ * A seat's name, with its number if another seat has the same name.
+ * @param {Seat[]} seats
+ * @param {number} seat
+ */
+export function distinctName(seats, seat) {
+  const { name } = seats[seat];
+  const isShared = seats.some((other, index) => index !== seat && other.name === name);
+  return [nameOf(name), isShared && ` (${seat})`];
+}
+
+/**
  * What follows the name of a player who died.
  * @param {Death} death
  * @param {Seat[]} seats
  */
 export function fate({ cause, killer_seat: killer }, seats) {
-  return killer === undefined ? ENDS[cause] : ["was killed by ", nameOf(seats[killer].name)];
+  return killer === undefined ? ENDS[cause] : ["was killed by ", distinctName(seats, killer)];
 }
 
 /**

@@ -9,6 +9,7 @@ import { standingsTable } from "./standings_table.js";
 /** @import {Overview, Season, Standings} from "../lib/types.js" */
 
 const PAGE_SIZE = 15;
+const RATING_MEANS = "A rating is what a bot's skill is very likely to be at least. ";
 
 /**
  * The standings, with search and pages. The first page comes with the overview that all viewers
@@ -53,6 +54,7 @@ export function standingsPanel({ id, settings }, signal) {
     const held = "The ranks stay as they were when you left the first page.";
     const contents = [
       page.standings.length ? standingsTable(overview.season, page) : empty(nobody),
+      page.ranking === "RANKING_RATING" && html("small", {}, RATING_MEANS),
       page_token && html("small", {}, held),
     ];
     return { contents, next: page.next_page_token, count: counted(page.total, "player") };
