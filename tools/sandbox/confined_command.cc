@@ -212,22 +212,18 @@ std::optional<int> ConfinedCommand::ExitStatus(bool wait) {
 }
 
 absl::Duration ConfinedCommand::Measure() {
-  std::unique_lock lock(mutex_);
+  // The lock keeps new threads and processes from running, so none can hide by handing over.
+  const std::lock_guard lock(mutex_);
   absl::Duration cpu = cpu_of_the_dead_;
   for (const pid_t process : processes_) cpu += CpuTimeOf(process).value_or(absl::ZeroDuration());
   if (!running_ || dismissed_) return cpu;
   Breach breach = cpu > cpu_limit_ ? Breach::kCpu : Breach::kNone;
   if (cpu - weighed_at_cpu_ >= kCpuBetweenWeighings) {
     weighed_at_cpu_ = cpu;
-    const std::vector<pid_t> processes = processes_;
-    lock.unlock();
-    const int64_t bytes =
-        MemoryOf(processes, limits_.open_files) + MemoryOfFileSystem(folder_.number());
-    memory_bytes_ = bytes;
-    if (bytes - furnished_bytes_ > limits_.memory_bytes) breach = Breach::kMemory;
-    lock.lock();
+    memory_bytes_ = MemoryOf(processes_, limits_.open_files) + MemoryOfFileSystem(folder_.number());
+    if (memory_bytes_ - furnished_bytes_ > limits_.memory_bytes) breach = Breach::kMemory;
   }
-  if (breach != Breach::kNone && !dismissed_) {
+  if (breach != Breach::kNone) {
     breach_ = breach;
     KillAll();
   }
@@ -257,11 +253,8 @@ bool ConfinedCommand::TakeAlarm() {
 }
 
 bool ConfinedCommand::Asleep() const {
-  std::unique_lock lock(mutex_);
-  if (dismissed_ || processes_.empty()) return false;
-  const std::vector<pid_t> processes = processes_;
-  lock.unlock();
-  return std::ranges::none_of(processes, WantsToRun);
+  const std::lock_guard lock(mutex_);
+  return !dismissed_ && !processes_.empty() && std::ranges::none_of(processes_, WantsToRun);
 }
 
 void ConfinedCommand::OnPatrol() {

@@ -34,7 +34,7 @@ std::string ThreadPath(pid_t process, pid_t thread) {
 // Empty if its process has gone.
 std::string ReadProcFile(const std::string& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<char, 4096> text;
+  std::array<char, 16 << 10> text;
   const ssize_t size = read(file.number(), text.data(), text.size());
   return {text.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))};
 }

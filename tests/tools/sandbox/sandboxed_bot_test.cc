@@ -1,6 +1,9 @@
 #include "tools/sandbox/sandboxed_bot.h"
 
 #include <poll.h>
+#include <sched.h>
+
+#include <thread>
 
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
@@ -174,6 +177,29 @@ TEST_F(SandboxedBotTest, LosesNothingToASlowCaller) {
   bot_->Show(NextView());
   absl::SleepFor(absl::Milliseconds(1300));
   EXPECT_FALSE(bot_->Await()->out());
+}
+
+TEST_F(SandboxedBotTest, LosesNothingByBeingStarved) {
+  Start("spin(0.008)", /*tick_cpu_ms=*/16);
+  EXPECT_EQ(Play(1), "a");
+  cpu_set_t core;
+  CPU_ZERO(&core);
+  CPU_SET(sched_getcpu(), &core);
+  const auto schedule = [&](int policy) {
+    const sched_param priority = {};
+    for (const pid_t process : ProcessesMarked(mark_)) {
+      sched_setaffinity(process, sizeof core, &core);
+      sched_setscheduler(process, policy, &priority);
+    }
+  };
+  schedule(SCHED_IDLE);
+  const std::jthread rival([&] {
+    sched_setaffinity(0, sizeof core, &core);
+    for (const absl::Time end = absl::Now() + absl::Seconds(1.5); absl::Now() < end;) continue;
+    schedule(SCHED_OTHER);
+  });
+  Play(1);
+  EXPECT_FALSE(last_.out()) << last_.why;
 }
 
 TEST_F(SandboxedBotTest, IsKilledForItsMemoryWhileNobodyPolls) {
