@@ -1,0 +1,1 @@
+darkforest_test(runner runner)

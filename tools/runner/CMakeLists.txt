@@ -1,0 +1,1 @@
+darkforest_library(runner client rpc sandbox sim)
