@@ -11,6 +11,7 @@ import time
 import grpc
 
 from harness.load import repeating
+from harness.runners import COUNTING_BOT, SUBMITTED, Runner, enter_bots, python_bot
 from harness.seasons import MEADOW, Seat
 from harness.services import ADMIN_TOKEN, Registry
 from harness.time_limit import restart_clock
@@ -19,6 +20,7 @@ from harness.waiting import wait_until
 KILLS = int(os.environ.get("DARKFOREST_KILLS", "10"))
 # After that its match waits for a lease to lapse, so the match service is killed less often.
 KILLS_PER_MATCH_SERVICE = 25
+KILLS_PER_RUNNER = 5
 NOT_ROLLED = object()
 
 
@@ -32,6 +34,7 @@ class Load:
         self.addresses = {}
         self.fundings = []
         self.check_ins = []
+        self.versions = []
         # By match and tick, the chain that a view said was stored.
         self.chains = collections.defaultdict(dict)
 
@@ -81,6 +84,18 @@ class Load:
 
         return step
 
+    def submitting(self, player):
+        insist = self._insisting(player.token)
+
+        def step():
+            files = python_bot(f"{COUNTING_BOT}# {len(self.versions)}")
+            version = insist("Submit", files=files).version
+            self.versions.append(version.hash)
+            # A runner that was killed leaves its check to be taken up later.
+            wait_until(lambda: insist("GetPlayer").player.version == version.number)
+
+        return step
+
     def playing(self, player):
         def step():
             with contextlib.suppress(grpc.RpcError):
@@ -107,6 +122,12 @@ def test_every_acknowledged_write_outlives_the_kills_once(
     players = [season.register(f"player {n}") for n in range(3)]
     load = Load(season, replicas)
     steps = [load.registering(), load.funding(), load.playing(players[0])]
+    runner = Runner(programs, registry)
+    ladder = registry.create_season(**SUBMITTED, matches=MEADOW | {"ticks": 100})
+    enter_bots(ladder, 2)
+    author = ladder.register("tinkerer")
+    ladder_load = Load(ladder, replicas)
+    steps.append(ladder_load.submitting(author))
 
     with repeating(*steps, *map(load.checking_in, players)) as check:
 
@@ -117,6 +138,7 @@ def test_every_acknowledged_write_outlives_the_kills_once(
         for kill in range(KILLS):
             restart_clock()
             victims = [random.choice(replicas)]
+            victims += [runner] * (kill % KILLS_PER_RUNNER == 2)
             victims += [match_service] * (kill % KILLS_PER_MATCH_SERVICE == 1)
             await_writes_of_each_kind()
             time.sleep(random.uniform(0, 0.1))
@@ -125,6 +147,7 @@ def test_every_acknowledged_write_outlives_the_kills_once(
                 victim.start()
         await_writes_of_each_kind()
         wait_until(lambda: season.matches(state="MATCH_STATE_SCORED"))
+        wait_until(lambda: author.show().matches)
 
     restart_clock(KILLS)
     log = season.events()
@@ -133,6 +156,11 @@ def test_every_acknowledged_write_outlives_the_kills_once(
     assert [e.request_id for e in log if e.HasField("treasury_funded")] == load.fundings
     rolled = [e.checked_in for e in log if e.HasField("checked_in")]
     assert sorted(map(str, rolled)) == sorted(map(str, load.check_ins))
+
+    assert [version.hash for version in author.ListVersions().versions] == ladder_load.versions
+    assert not any(any(match.missed_ticks) for match in ladder.matches(page_size=1000))
+    cli.using(ladder.env)("export", "season", "-o", "ladder.export")
+    cli("audit", "ladder.export")
 
     cli = cli.using(season.env)
     scored = [e.match_scored.match for e in log if e.HasField("match_scored")]

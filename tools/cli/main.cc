@@ -16,6 +16,8 @@ CommandList AllCommands() {
 
   commands.StartSection("Take part");
   AddPlayerCommands(commands);
+  AddSubmitCommand(commands);
+  AddSubmissionCommands(commands);
   AddBotCommand(commands);
   AddPlayCommand(commands);
 
@@ -56,6 +58,7 @@ CommandList AllCommands() {
 
   commands.StartSection("Operate");
   AddHeartbeatCommand(commands);
+  AddRunnerCommand(commands);
   AddBackupCommands(commands);
   AddSequencerCommand(commands);
   commands.AddGroup("load", "Try a cluster with made-up players");

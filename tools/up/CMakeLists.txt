@@ -1,1 +1,1 @@
-darkforest_library(up bots client match_server registry_server web tool_messages)
+darkforest_library(up bots client match_server registry_server runner web tool_messages)

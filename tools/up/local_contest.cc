@@ -16,6 +16,7 @@
 #include "common/rpc/program.h"
 #include "common/system/files.h"
 #include "tools/up/demo.h"
+#include "tools/up/local_runner.h"
 #include "tools/up/local_services.h"
 #include "tools/web/web_server.h"
 
@@ -41,6 +42,7 @@ absl::StatusOr<RegistryServerOptions> PrepareFolder(const LocalContest& contest)
   DF_RETURN_IF_ERROR(CreateFolder(contest.data));
   DF_ASSIGN_OR_RETURN(options.admin_token, ReadOrDrawTokenFile(contest.data / kAdminTokenFile));
   DF_ASSIGN_OR_RETURN(options.host_token, ReadOrDrawTokenFile(contest.data / "host.token"));
+  DF_ASSIGN_OR_RETURN(options.runner_token, ReadOrDrawTokenFile(contest.data / "runner.token"));
   return options;
 }
 
@@ -160,6 +162,7 @@ absl::Status RunLocalContest(const LocalContest& contest, const OnNews& on_news)
                                            serving.season().head().event(), on_news);
     if (!closing.stop_requested()) LogWarning("the news stopped: ", status.message());
   });
+  const std::jthread runner([&] { RunBotsWhenNeeded(WithToken(admin, 0, options.runner_token)); });
   std::vector<std::jthread> bots;
   if (serving.demo()) bots = StartDemoBots(WithToken(admin, season, ""), options.host_token);
   BeatUntilTheEnd(admin, contest.length);

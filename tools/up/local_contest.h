@@ -24,8 +24,8 @@ struct LocalContest {
   absl::Duration length = absl::InfiniteDuration();
 };
 
-// Runs a whole contest in this process, heartbeat included, until its length is up or SIGINT or
-// SIGTERM comes. Call it before any thread starts.
+// Runs a whole contest in this process, heartbeat and runner included, until its length is up or
+// SIGINT or SIGTERM comes. Call it before any thread starts.
 absl::Status RunLocalContest(const LocalContest& contest, const OnNews& on_news);
 
 }  // namespace darkforest

@@ -74,6 +74,13 @@ absl::StatusOr<RegistryClient> Context::Player() const {
   return AsSavedPlayer(registry, OrEnvironment(options_.player, "DARKFOREST_PLAYER"));
 }
 
+absl::StatusOr<RegistryClient> Context::AdminOrPlayer() const {
+  if (!options_.player.empty()) return Player();
+  absl::StatusOr<RegistryClient> admin = Admin();
+  if (ReasonOf(admin.status()) == "no_token") return Player();
+  return admin;
+}
+
 std::stop_token Context::CatchInterrupt() const {
   CatchInterrupts();
   return InterruptToken();

@@ -47,6 +47,8 @@ class Context {
   absl::StatusOr<RegistryClient> Admin() const;
   // With the given token, or with the one that `register` saved if that is absent or the admin's.
   absl::StatusOr<RegistryClient> Player() const;
+  // With any token that Admin finds, unless --player is given, and otherwise like Player.
+  absl::StatusOr<RegistryClient> AdminOrPlayer() const;
 
   // Ctrl-C and SIGTERM end the program at once, unless it has called this. From then on the first
   // signal requests the returned stop, which also cancels the calls of the clients above. A command

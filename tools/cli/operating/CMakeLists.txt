@@ -1,1 +1,1 @@
-darkforest_library(cli_operating cli_frame registry_calls store load up organiser)
+darkforest_library(cli_operating cli_frame registry_calls runner store load up organiser)

@@ -6,6 +6,7 @@
 namespace darkforest::cli {
 
 void AddUpCommand(CommandList& commands);
+void AddRunnerCommand(CommandList& commands);
 void AddBackupCommands(CommandList& commands);
 void AddHeartbeatCommand(CommandList& commands);
 void AddLoadCommands(CommandList& commands);

@@ -32,7 +32,8 @@ class UpCommand : public Command {
     return {.summary = "Run a whole contest on this machine",
             .details =
                 "Starts the registry on port N, the match service on N+1 and the web page on "
-                "N+2, and calls the heartbeat itself. Without --season it runs a demo, with "
+                "N+2, and calls the heartbeat itself. If a season takes submitted bots, it runs "
+                "them too. Without --season it runs a demo, with "
                 "house bots as players. Started again on the same folder, it carries on the "
                 "same season; to change that season's settings, use `season update`.",
             .examples = {"darkforest up", "darkforest up --data spring --season spring.toml",

@@ -12,6 +12,7 @@
 #include "clients/cpp/client_options.h"
 #include "common/base/enum_word.h"
 #include "common/base/text.h"
+#include "common/game/settings.h"
 #include "common/system/host_port.h"
 #include "common/wording/wording.h"
 #include "tools/cli/frame/output.h"
@@ -71,7 +72,11 @@ std::string NextSteps(const v1::Serving& serving) {
   } else {
     steps.AddRow("darkforest register alice", "# join the season");
   }
-  if (settings.matches().enabled()) {
+  if (TakesSubmissions(settings)) {
+    steps.AddRow("darkforest new python mybot", "# start a bot");
+    steps.AddRow("darkforest submit mybot", "# upload it, to be run here");
+  }
+  if (settings.matches().enabled() && settings.bots() != v1::BOTS_SUBMITTED) {
     steps.AddRow("darkforest play --live", "# play by keyboard");
     steps.AddRow("darkforest bot hunter", "# or let a house bot play for you");
   }

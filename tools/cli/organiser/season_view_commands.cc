@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
@@ -8,9 +9,11 @@
 #include "common/base/enum_word.h"
 #include "common/base/status.h"
 #include "common/base/time_text.h"
+#include "common/game/settings.h"
 #include "common/wording/wording.h"
 #include "tools/cli/frame/context.h"
 #include "tools/cli/frame/output.h"
+#include "tools/cli/frame/submission_fields.h"
 #include "tools/cli/organiser/commands.h"
 
 namespace darkforest::cli {
@@ -49,20 +52,38 @@ std::string CountConnected(const v1::ListPlayersResponse& list) {
                       Counted(list.players_size(), "player"));
 }
 
-std::string FormatPlayers(const v1::ListPlayersResponse& list) {
-  Table table({"Name", "Status", "Joined", "Connected", "Last seen", ">Missed ticks"});
+std::string FormatPlayers(const v1::ListPlayersResponse& list, const v1::SeasonSettings& settings) {
+  const bool submits = TakesSubmissions(settings);
+  const bool connects = settings.bots() != v1::BOTS_SUBMITTED;
+  // Drops the columns that mean nothing in this season.
+  const auto shown = [&](std::vector<std::string> cells) {
+    if (!connects) cells.erase(cells.begin() + 4, cells.begin() + 6);
+    if (!submits) cells.erase(cells.begin() + 3);
+    return cells;
+  };
+  Table table(
+      shown({"Name", "Status", "Joined", ">Version", "Connected", "Last seen", ">Missed ticks"}));
+  int submitted = 0;
   for (const v1::Attendance& line : list.players()) {
     const v1::Player& player = line.player();
-    table.AddRow(
-        player.name(), player.banned() ? "banned" : (player.active() ? "in" : "out"),
-        FormatInstant(absl::FromUnixSeconds(player.registered_at())),
-        line.connected() ? "yes" : "no",
-        line.last_seen_at() == 0 ? "never"
-                                 : FormatInstant(absl::FromUnixSeconds(line.last_seen_at())),
-        line.ticks() == 0 ? ""
-                          : absl::StrFormat("%.1f%%", 100.0 * line.missed_ticks() / line.ticks()));
+    if (player.version() != 0) ++submitted;
+    table.AddCells(
+        shown({player.name(), player.banned() ? "banned" : (player.active() ? "in" : "out"),
+               FormatInstant(absl::FromUnixSeconds(player.registered_at())),
+               player.version() == 0 ? "none" : absl::StrCat(player.version()),
+               line.connected() ? "yes" : "no",
+               line.last_seen_at() == 0 ? "never"
+                                        : FormatInstant(absl::FromUnixSeconds(line.last_seen_at())),
+               line.ticks() == 0
+                   ? ""
+                   : absl::StrFormat("%.1f%%", 100.0 * line.missed_ticks() / line.ticks())}));
   }
-  return absl::StrCat(table.ToText(), "\n", CountConnected(list), " connected.");
+  std::string text = table.ToText() + "\n";
+  if (submits) {
+    absl::StrAppend(&text, submitted, " of ", Counted(list.players_size(), "player"),
+                    " with a submitted bot that plays.\n");
+  }
+  return connects ? text + CountConnected(list) + " connected." : text;
 }
 
 std::string FormatSeason(const v1::Season& season, const std::string& connected) {
@@ -91,6 +112,8 @@ std::string FormatSeason(const v1::Season& season, const std::string& connected)
     fields.emplace_back("Next deadline", DescribeTime(season.next_deadline(), season.now()));
   }
   fields.emplace_back("Matches", DescribeMatchRules(settings.matches()));
+  std::ranges::move(SubmissionFields(season), std::back_inserter(fields));
+  if (!season.waiting_for().empty()) fields.emplace_back("Waiting", season.waiting_for());
   fields.emplace_back("So far", absl::StrCat(Counted(season.matches(), "match", "matches"), " in ",
                                              Counted(season.rounds(), "round")));
   if (settings.mode() != v1::MODE_ARENA_ONLY || season.treasury() > 0) {
@@ -114,7 +137,8 @@ class SeasonShowCommand : public Command {
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse found, registry.GetSeason());
     std::string connected;
     if (found.caller_role() == v1::ROLE_ADMIN && !context.json() &&
-        found.season().settings().matches().enabled()) {
+        found.season().settings().matches().enabled() &&
+        found.season().settings().bots() != v1::BOTS_SUBMITTED) {
       DF_ASSIGN_OR_RETURN(const v1::ListPlayersResponse players, registry.AllPlayers());
       connected = CountConnected(players);
     }
@@ -137,7 +161,9 @@ class PlayersCommand : public Command {
   absl::Status Run(Context& context) override {
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
     DF_ASSIGN_OR_RETURN(const v1::ListPlayersResponse list, registry.AllPlayers());
-    context.Print(list, list.players().empty() ? "Nobody has joined yet." : FormatPlayers(list));
+    DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse shown, registry.GetSeason());
+    context.Print(list, list.players().empty() ? "Nobody has joined yet."
+                                               : FormatPlayers(list, shown.season().settings()));
     return absl::OkStatus();
   }
 };

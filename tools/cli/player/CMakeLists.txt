@@ -1,1 +1,1 @@
-darkforest_library(cli_player cli_frame up organiser piped_player play sim starters)
+darkforest_library(cli_player bot_files cli_frame up organiser piped_player play sim starters)

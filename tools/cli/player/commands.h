@@ -7,6 +7,8 @@ namespace darkforest::cli {
 
 void AddNewCommand(CommandList& commands);
 void AddBotCommand(CommandList& commands);
+void AddSubmitCommand(CommandList& commands);
+void AddSubmissionCommands(CommandList& commands);
 void AddPlayCommand(CommandList& commands);
 void AddPlayerCommands(CommandList& commands);
 

@@ -10,6 +10,7 @@
 #include "common/base/text.h"
 #include "common/game/names.h"
 #include "common/game/roll.h"
+#include "common/game/settings.h"
 #include "common/wording/wording.h"
 #include "tools/cli/frame/context.h"
 #include "tools/cli/frame/ctfd_token.h"
@@ -39,6 +40,12 @@ std::string FormatPlayer(const v1::Player& player, const v1::Season& season,
     fields.emplace_back("Early streak", absl::StrCat(player.early_streak()));
   }
   if (player.reward() > 0) fields.emplace_back("Reward", Counted(player.reward(), "token"));
+  if (TakesSubmissions(season.settings())) {
+    fields.emplace_back("Submitted bot", player.version() == 0
+                                             ? "none plays yet"
+                                             : absl::StrCat("version ", player.version()));
+  }
+  if (!season.waiting_for().empty()) fields.emplace_back("Waiting", season.waiting_for());
   fields.emplace_back("Points", absl::StrCat(player.points()));
   if (!rank.empty()) fields.emplace_back("Rank", rank);
   for (const v1::Event& event : season.announcements()) {
@@ -92,11 +99,17 @@ class RegisterCommand : public Command {
                                         : absl::StrCat("Welcome, ", Printable(player.name()), "."),
                                     "\n\n", FormatPlayer(player, season), "\nYour token is in ",
                                     Printable(joined.token_file.string()), "\nKeep it secret.\n");
-    if (season.settings().matches().enabled()) {
+    if (TakesSubmissions(season.settings())) {
+      text += "To enter a bot, run `darkforest new python mybot` and `darkforest submit mybot`.\n";
+    }
+    if (season.settings().matches().enabled() && season.settings().bots() != v1::BOTS_SUBMITTED) {
       text += "To play, run `darkforest bot hunter`, or `darkforest play --live`.\n";
     }
     if (player.deadline() != 0) {
-      text += "To stay in, run `darkforest check-in` once grace opens; a bot does that for you.\n";
+      absl::StrAppend(
+          &text, "To stay in, run `darkforest check-in` once grace opens; a ",
+          TakesSubmissions(season.settings()) ? "submitted bot does not do" : "bot does",
+          " that for you.\n");
     }
     if (TokenFiles(joined.token_file.parent_path()).size() > 1) {
       text += "Others have registered from here too, so tell each command --player NAME.\n";
