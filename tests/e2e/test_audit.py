@@ -90,6 +90,12 @@ def test_an_export_in_the_second_format_still_passes(cli):
     assert report["standings_compared"]
 
 
+def test_an_export_with_submitted_bots_still_passes(cli):
+    report = cli.json("audit", ROOT / "tests/fixtures/format-2-submissions.export")
+    assert (report["matches_rerun"], report["standings_compared"]) == (4, True)
+    assert {line["player"]["version"] for line in report["leaders"]} == {1, 3}
+
+
 def test_restarts_and_replaced_secrets_are_listed_as_not_proved(registry, cli):
     season = registry.create_season()
     ash = season.register("ash")

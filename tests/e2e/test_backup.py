@@ -20,7 +20,7 @@ TOKENS = {"alice": "a" * 64, "bob": "b" * 64}
 
 
 def play_a_while(registry):
-    """Leaves a season with a check-in, a submission, a scored match and another at its third tick."""
+    """Leaves a check-in, a submission, a scored match, and a second match at its third tick."""
     season = registry.create_season(bots="BOTS_EITHER", matches=MEADOW | {"ticks": 4})
     for name, token in TOKENS.items():
         registry.anyone.Register(season=season.id, name=name, token=token)

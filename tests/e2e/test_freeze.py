@@ -75,6 +75,7 @@ ROUTE_PROBES = {
     'post + "/upload"': "passes on Submit's reply",
     '"GET /api/languages"': "knows no season",
     '"GET /api/site"': "knows no season",
+    '"GET /certificate.pem"': "knows no season",
 }
 # What a freeze lets through. None of it is a result.
 MOVING = {"now", "now_ms", "announcements", "state", "ended_at", "paused", "settings"}

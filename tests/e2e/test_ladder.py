@@ -14,7 +14,7 @@ pytestmark = pytest.mark.one_database
 
 def test_the_ladder_template_is_rated_and_has_no_end(admin_cli, tmp_path):
     file = tmp_path / "ladder.toml"
-    file.write_text(admin_cli("season", "init", "ladder"))
+    file.write_text(admin_cli("season", "init", "ladder").replace("# close =", "close ="))
     settings = admin_cli.json("season", "create", file)["season"]["settings"]
     matches = settings["matches"]
     assert (settings["ranking"], "end" in settings) == ("RANK_BY_RATING", False)
@@ -22,6 +22,8 @@ def test_the_ladder_template_is_rated_and_has_no_end(admin_cli, tmp_path):
     assert matches["max_seats"] == matches["fill_to"] == 10
     assert (settings["bots"], matches["lockstep"]) == ("BOTS_SUBMITTED", True)
     assert (matches["per_hour"], settings["keep_replays_seconds"]) == (120, str(7 * 86400))
+    file.write_text(file.read_text().replace('"+14d"', '"+15d"'))
+    assert admin_cli("season", "update", file) == "Nothing changed.\n"
     assert "ranking cannot" in admin_cli.fails(
         "season", "update", "--set", "ranking=points", "--set", "matches.seating=random"
     )

@@ -86,6 +86,7 @@ def test_uploads_are_held_to_their_limits(registry):
         ("bot_too_large", bot_of(bytes(16 * MIB + 1))),
         ("message_too_large", bot_of(bytes(17 * MIB))),
         ("bot_too_large", {"files": [{"path": str(name)} for name in range(1001)]}),
+        ("message_too_large", {"files": [{}] * 20_000}),
         ("invalid_bot", {"files": [{"path": "../bot.py"}]}),
         ("invalid_bot", {}),
     ]:

@@ -83,6 +83,7 @@ class SeasonFileReader {
       DF_RETURN_IF_ERROR(At(place, ParseSettingValue(text, *field, context_, message)));
       if (path == "start") given_.start_is_relative = IsRelativeTime(text);
       if (path == "end") given_.end_is_relative = IsRelativeTime(text);
+      if (path == "submissions.close") given_.close_is_relative = IsRelativeTime(text);
     }
     return absl::OkStatus();
   }

@@ -21,9 +21,10 @@ absl::StatusOr<v1::SeasonSettings> ReadSeasonFile(const std::filesystem::path& p
 // What a file says, without defaults or checks of range.
 struct GivenSettings {
   v1::SeasonSettings settings;
-  // Whether `start` and `end` were written as a span from now.
+  // Whether `start`, `end` and `submissions.close` were written as a span from now.
   bool start_is_relative = false;
   bool end_is_relative = false;
+  bool close_is_relative = false;
 };
 absl::StatusOr<GivenSettings> ReadGivenSettings(const std::filesystem::path& path, absl::Time now);
 

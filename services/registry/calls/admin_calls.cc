@@ -1,6 +1,5 @@
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include "common/base/status.h"
 #include "services/registry/calls/calls.h"
@@ -122,10 +121,9 @@ absl::StatusOr<v1::ListTokensResponse> Handle(const ReadContext& context,
 
 absl::StatusOr<v1::PruneReplaysResponse> Handle(BatchContext& batch,
                                                 const v1::PruneReplaysRequest& request) {
-  DF_ASSIGN_OR_RETURN(const std::vector<uint32_t> pruned, PruneReplays(batch.txn, request));
-  for (const uint32_t match : pruned) batch.matches.DeleteReplayAndLogs(match);
+  DF_ASSIGN_OR_RETURN(const uint32_t pruned, batch.matches.Prune(batch.txn, request));
   v1::PruneReplaysResponse response;
-  response.set_pruned(pruned.size());
+  response.set_pruned(pruned);
   *response.mutable_receipt() = batch.Receipt();
   return response;
 }

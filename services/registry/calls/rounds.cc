@@ -109,8 +109,10 @@ absl::Status AdvanceRounds(Store& store, SeasonRow& row, SeasonTransaction& txn)
 
 bool WantsRunner(const Season& season, absl::Time now) {
   if (!season.running().empty()) {
-    return std::ranges::any_of(
-        season.running(), [](const auto& match) { return HasSubmittedBot(match.second.opened()); });
+    return !season.versions().by_player().empty() &&
+           std::ranges::any_of(season.running(), [](const auto& match) {
+             return HasSubmittedBot(match.second.opened());
+           });
   }
   return !season.ended() && !season.facts().paused() && now >= TimeOf(season.start()) &&
          (season.settings().bots() == v1::BOTS_SUBMITTED || !PlayersBySubmission(season).empty());

@@ -52,24 +52,29 @@ absl::StatusOr<v1::WriteOutcome> LeaseUpdater::Finish(SeasonTransaction& txn,
   return outcome;
 }
 
-void LeaseUpdater::DeleteReplayAndLogs(uint32_t match) {
-  store_.DeletePart({id_, match}, MatchPart::kReplay);
-  store_.bots().DeleteBotLogs({id_, match});
+absl::StatusOr<uint32_t> LeaseUpdater::Prune(SeasonTransaction& txn,
+                                             const v1::PruneReplaysRequest& request) {
+  const uint32_t first = season_.pruned_matches() + 1;
+  DF_ASSIGN_OR_RETURN(const std::vector<uint32_t> pruned, PruneReplays(txn, request));
+  for (const uint32_t match : pruned) {
+    store_.DeletePart({id_, match}, MatchPart::kReplay);
+    store_.bots().DeleteBotLogs({id_, match});
+  }
+  for (uint32_t match = first; match <= season_.pruned_matches(); ++match) {
+    // A voided match may have no replay, and its bots' logs all the same.
+    if (season_.StateOf(match) == v1::MATCH_STATE_VOIDED) store_.bots().DeleteBotLogs({id_, match});
+  }
+  return pruned.size();
 }
 
 absl::Status LeaseUpdater::PruneOldMatches(SeasonTransaction& txn) {
   if (!season_.settings().has_keep_replays_seconds()) return absl::OkStatus();
   const std::optional<Instant> before = NextPruning(season_, txn.Begin());
   if (!before) return absl::OkStatus();
-  const uint32_t first = season_.pruned_matches() + 1;
   v1::PruneReplaysRequest request;
   request.set_before(before->value());
-  DF_ASSIGN_OR_RETURN(const std::vector<uint32_t> pruned, PruneReplays(txn, request));
-  for (const uint32_t match : pruned) DeleteReplayAndLogs(match);
-  for (uint32_t match = first; match <= season_.pruned_matches(); ++match) {
-    // A voided match has no replay, but its bots may have left logs.
-    if (season_.StateOf(match) == v1::MATCH_STATE_VOIDED) DeleteReplayAndLogs(match);
-  }
+  DF_RETURN_IF_ERROR(Prune(txn, request).status());
+  // A lease answers its host's retries, which are long over by now.
   store_.DeleteLeasesUpTo({id_, season_.pruned_matches()});
   return absl::OkStatus();
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "darkforest/v1/admin_service.pb.h"
 #include "darkforest/v1/hosting_service.pb.h"
 #include "services/registry/leases/lease.h"
 #include "services/registry/log/store.h"
@@ -23,7 +24,8 @@ class LeaseUpdater {
   // Stores a match's last write: the score and the replay.
   absl::StatusOr<v1::WriteOutcome> Finish(SeasonTransaction& txn, const v1::TickWrite& write);
 
-  void DeleteReplayAndLogs(uint32_t match);
+  // Deletes old matches' replays and their bots' logs, and returns how many replays.
+  absl::StatusOr<uint32_t> Prune(SeasonTransaction& txn, const v1::PruneReplaysRequest& request);
   // Takes a step of the pruning that `keep_replays` asks for, if one is due.
   absl::Status PruneOldMatches(SeasonTransaction& txn);
 

@@ -158,7 +158,7 @@ uint32_t Season::MatchOf(PlayerNumber player) const {
 
 uint32_t Season::SeatedVersionOf(PlayerNumber player) const {
   const uint32_t match = MatchOf(player);
-  if (match == 0) return 0;
+  if (match == 0 || versions_.Of(player).playing == 0) return 0;
   const auto& seats = running_.at(match).opened().seats();
   return std::ranges::find(seats, player.value(), &v1::Seat::player)->version();
 }

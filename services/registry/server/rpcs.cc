@@ -189,7 +189,8 @@ void AddRpcsForSubmittedBots(RpcTable& rpcs) {
   // Each file also brings its path, and a few bytes of framing.
   constexpr size_t kSubmitBytes =
       limits::kUploadBytes + limits::kUploadFiles * (limits::kBotPathBytes + 32);
-  rpcs.Submit(v1::ROLE_PLAYER, {.most_bytes = kSubmitBytes});
+  rpcs.Submit(v1::ROLE_PLAYER,
+              {.most_bytes = kSubmitBytes, .most_fields = 20 * limits::kUploadFiles});
   rpcs.OnSeason<v1::ListVersionsRequest, v1::ListVersionsResponse>(kAnyone);
   rpcs.AtRunnerDesk<v1::ListLanguagesRequest, v1::ListLanguagesResponse>(kAnyone);
   // These two take either of two roles, which their handlers check.

@@ -163,7 +163,7 @@ class SeasonUpdateCommand : public Command {
     return {.summary = "Change a season's settings",
             .details =
                 "Keys that you leave out keep their values. Existing deadlines stay, and match "
-                "settings apply from the next round. A start or end that FILE gives as \"+10m\" "
+                "settings apply from the next round. A time that FILE gives as \"+10m\" "
                 "stays where it is, so you can edit and resend the file that the season came from; "
                 "move it with --set, which counts from now. For more time, use `season extend`. At "
                 "a terminal, a change that shortens the season asks first.",
@@ -197,7 +197,8 @@ class SeasonUpdateCommand : public Command {
     }
     if (given.start_is_relative) given.settings.clear_start();
     if (given.end_is_relative) given.settings.clear_end();
-    if (given.start_is_relative || given.end_is_relative) {
+    if (given.close_is_relative) given.settings.mutable_submissions()->clear_close();
+    if (given.start_is_relative || given.end_is_relative || given.close_is_relative) {
       PrintNote("Times that the file counts from now stay as they are; --set moves them.");
     }
     for (const std::string& assignment : assignments_) {

@@ -48,6 +48,7 @@ TEST_F(ChecksTest, GoingBackChecksTheOldFilesAgainOrWithdrawsWhatWaits) {
   const v1::VersionId first = Enter("ann", "a");
   Enter("ann", "b");
   EXPECT_FALSE(HasBuild(first));
+  Pass(1);
   ASSERT_THAT(CALL(front_, Submit, "version: 1", "ann"), IsOk());
   EXPECT_THAT(StatesOf("ann"), ElementsAre(kChecking, kPlaying));
   EXPECT_EQ(Ask("r", "wants_check: true").check().files().files(0).contents(), "a");
@@ -138,6 +139,7 @@ TEST_F(ChecksTest, ABanFailsACheckThatRunsAndKeepsOneThatWaitsFromRunning) {
   }
   EXPECT_THAT(Submit("ann", "a"), IsRefusal("not_active"));
   ASSERT_THAT(CALL(front_, UnbanPlayer, "player: 'ann'"), IsOk());
+  Pass(1);
   Enter("ann", "a");
   EXPECT_THAT(StatesOf("ann"), ElementsAre(kPlaying));
 }
