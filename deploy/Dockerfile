@@ -3,14 +3,25 @@ FROM debian:12 AS build
 COPY --from=mambaorg/micromamba:2 /bin/micromamba /usr/local/bin/
 WORKDIR /src
 COPY . .
-RUN ./dev package
+RUN --mount=type=cache,target=/root/.cache/ccache ./dev package
 
-FROM debian:12-slim
-RUN --mount=from=build,source=/src/dist,target=/dist \
-    apt-get update && \
-    apt-get install --yes --no-install-recommends /dist/darkforest_*.deb && \
+# With --target runner: the image that builds and runs submitted bots. They may use what it has.
+FROM debian:12-slim AS runner
+RUN apt-get update && \
+    apt-get install --yes --no-install-recommends bubblewrap ca-certificates \
+      default-jdk-headless g++ golang-go make nodejs python3 python3-numpy rustc && \
+    rm -r /var/lib/apt/lists
+RUN --mount=from=build,source=/src/dist,target=/dist dpkg --install /dist/darkforest_*.deb
+USER 65532
+CMD ["darkforest", "runner"]
+
+FROM debian:12-slim AS server
+# nginx is the router in front of the match services on Kubernetes.
+RUN apt-get update && \
+    apt-get install --yes --no-install-recommends ca-certificates nginx && \
     rm -r /var/lib/apt/lists && \
     useradd --uid 65532 --no-log-init --create-home --home-dir /data darkforest
+RUN --mount=from=build,source=/src/dist,target=/dist dpkg --install /dist/darkforest_*.deb
 # A number, so that Kubernetes can tell that it is not root.
 USER 65532
 WORKDIR /data

@@ -19,6 +19,11 @@ class PodSpec:
     container: dict
     volumes: list
 
+    @property
+    def ip(self):
+        """Stands for the address that a cluster would give it."""
+        return f"{self.name}.pod"
+
     def port(self, name):
         return next(p["containerPort"] for p in self.container["ports"] if p["name"] == name)
 
@@ -32,17 +37,23 @@ class Manifests:
         self.pods = [
             pod_of(f"{workload['metadata']['name']}-{replica}", workload["spec"]["template"])
             for workload in self.of_kind("Deployment", "StatefulSet")
+            # It needs a cluster's DNS, so `routes` stands in for it. tests/cluster runs it.
+            if workload["metadata"]["name"] != "router"
             for replica in range(workload["spec"]["replicas"])
         ]
+
+    @property
+    def heartbeat(self):
         (cron,) = self.of_kind("CronJob")
-        self.heartbeat = pod_of("heartbeat", cron["spec"]["jobTemplate"]["spec"]["template"])
+        return pod_of("heartbeat", cron["spec"]["jobTemplate"]["spec"]["template"])
 
     def of_kind(self, *kinds):
         return [item for item in self.objects if item["kind"] in kinds]
 
     def routes(self):
-        """Each "host:port" that a Service gives, and the (pod's name, port)s behind it."""
-        routes = {}
+        """Each "host:port" that a caller may use, and the (pod's name, port)s behind it."""
+        hosts = [pod for pod in self.pods if pod.labels["app"] == "match"]
+        routes = {f"[{pod.ip}]:7411": [(pod.name, pod.port("grpc"))] for pod in hosts}
         for service in self.of_kind("Service"):
             metadata, spec = service["metadata"], service["spec"]
             (port,) = spec["ports"]
@@ -51,7 +62,12 @@ class Manifests:
             host = f"{metadata['name']}.{metadata['namespace']}.svc"
             if spec.get("type") == "LoadBalancer":
                 host = metadata["annotations"][PUBLIC_NAME]
-            routes[f"{host}:{port['port']}"] = ends
+            if metadata["name"] == "router":
+                for pod in hosts:
+                    name = host.replace("*", pod.name)
+                    routes[f"{name}:{port['port']}"] = [(pod.name, pod.port("grpc"))]
+            else:
+                routes[f"{host}:{port['port']}"] = ends
         return routes
 
     def environment(self, pod, secrets):
@@ -62,10 +78,14 @@ class Manifests:
             variables |= maps[source["configMapRef"]["name"]]
         for variable in pod.container.get("env", []):
             match variable:
+                case {"valueFrom": {"secretKeyRef": {"optional": True}}}:
+                    continue
                 case {"valueFrom": {"secretKeyRef": {"name": name, "key": key}}}:
                     value = secrets[name][key]
                 case {"valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}:
                     value = pod.name
+                case {"valueFrom": {"fieldRef": {"fieldPath": "status.podIP"}}}:
+                    value = pod.ip
                 case _:
                     value = variable["value"]
             variables[variable["name"]] = value
@@ -80,5 +100,5 @@ class Manifests:
 
 def pod_of(name, template):
     (container,) = template["spec"]["containers"]
-    labels = template["metadata"]["labels"] | {"statefulset.kubernetes.io/pod-name": name}
+    labels = template["metadata"]["labels"]
     return PodSpec(name, labels, container, template["spec"].get("volumes", []))

@@ -73,7 +73,7 @@ class Pod:
         name, equals, value = word.partition("=")
         if value.startswith("0.0.0.0:"):
             value = f"127.0.0.1:{self.ports[int(value.split(':')[1])]}"
-        elif re.fullmatch(r"[\w.-]+:\d+", value):
+        elif re.fullmatch(r"[][\w.-]+:\d+", value):
             value = self._cluster.addresses[value]
         for mount in self.spec.container.get("volumeMounts", []):
             if value.startswith(mount["mountPath"]):

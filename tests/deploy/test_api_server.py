@@ -63,3 +63,20 @@ def test_both_overlays_are_accepted_and_a_privileged_heartbeat_is_not(kubectl):
     assert "would violate PodSecurity" in verdict.stderr
     # Only pods are refused, and a dry run makes none.
     assert kubectl(*DRY_RUN, stdin=bad).returncode == 0
+
+
+def test_the_runner_is_accepted_and_is_restricted_but_for_three_settings(kubectl):
+    manifests = Manifests("runner")
+    kubectl("apply", "--filename", KUBERNETES / "runner/namespace.yaml").check_returncode()
+    verdict = kubectl(*DRY_RUN, STRICT, stdin=manifests.text)
+    assert verdict.returncode == 0, verdict.stderr
+
+    (runner,) = manifests.of_kind("Deployment")
+    runner["metadata"]["namespace"] = "darkforest"
+    assert "would violate" in kubectl(*DRY_RUN, STRICT, stdin=yaml.safe_dump(runner)).stderr
+    pod = runner["spec"]["template"]["spec"]
+    pod["securityContext"]["seccompProfile"]["type"] = "RuntimeDefault"
+    del pod["securityContext"]["appArmorProfile"]
+    del pod["containers"][0]["securityContext"]["procMount"]
+    verdict = kubectl(*DRY_RUN, STRICT, stdin=yaml.safe_dump(runner))
+    assert verdict.returncode == 0, verdict.stderr

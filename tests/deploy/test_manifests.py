@@ -39,19 +39,22 @@ def test_every_server_has_the_flags_that_loopback_would_excuse(overlay, flag):
         assert "--advertise" in flags or pod.labels["app"] == "web"
 
 
-def test_of_the_callers_who_would_have_no_limits_only_our_own_pods_get_in():
+def test_of_the_callers_who_would_have_no_limits_only_ours_and_the_balancers_get_in():
     manifests = Manifests("production")
-    (trusted,) = {flags_of(manifests, pod).get("--trusted-proxy") for pod in manifests.pods} - {
-        None
-    }
+    (trusted,) = {flags_of(manifests, pod)["--trusted-proxy"] for pod in manifests.pods}
+    pods, balancers = trusted.split(",")
     (rule,) = (
         rule
         for policy in manifests.of_kind("NetworkPolicy")
         for rule in policy["spec"]["ingress"]
         if {"port": 7410} in rule["ports"]
     )
-    others = {"ipBlock": {"cidr": "0.0.0.0/0", "except": [trusted]}}
-    assert rule["from"] == [{"podSelector": {}}, others]
+    assert rule["from"] == [
+        {"podSelector": {}},
+        {"ipBlock": {"cidr": "0.0.0.0/0", "except": [pods]}},
+        {"ipBlock": {"cidr": balancers}},
+        {"namespaceSelector": {"matchLabels": {"darkforest-trusted": "true"}}},
+    ]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import re
 import pytest
 import yaml
 
-from manifests import KUBERNETES
+from manifests import KUBERNETES, Manifests
 from pods import Cluster
 
 ALERTS = KUBERNETES / "monitoring/alerts.yaml"
@@ -91,3 +91,17 @@ def test_every_metric_that_they_name_exists(programs):
         assert [
             name for name in named if not re.search(rf"^{re.escape(name)}[{{ ]", scraped, re.M)
         ] == []
+
+
+def test_the_prometheus_operator_gets_the_same_rules_and_every_pod_with_metrics(programs):
+    printed = programs.run(KUBERNETES / "monitoring/for-prometheus-operator")
+    monitor, rule = (item["spec"] for item in yaml.safe_load_all(printed))
+    assert rule == yaml.safe_load(ALERTS.read_text())
+
+    (selector,), (endpoint,) = (
+        monitor["selector"]["matchExpressions"],
+        monitor["podMetricsEndpoints"],
+    )
+    pods = Manifests("production").pods + Manifests("runner").pods
+    assert set(selector["values"]) == {pod.labels[selector["key"]] for pod in pods}
+    assert {pod.port(endpoint["port"]) for pod in pods} == {9090}

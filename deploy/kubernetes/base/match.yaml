@@ -1,5 +1,5 @@
-# A StatefulSet only so that each pod has a name, by which an overlay gives it a Service to advertise.
-# It keeps nothing.
+# A StatefulSet only so that each pod has a name in DNS, by which production's router finds it. It
+# keeps nothing.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -31,16 +31,17 @@ spec:
           command: [darkforest-match]
           args:
             - --listen=0.0.0.0:7411
-            - --advertise=$(POD_NAME).$(MATCH_DOMAIN):7411
+            # The brackets are for IPv6, and do no harm to IPv4.
+            - --advertise=[$(POD_IP)]:7411
             - --plaintext
             - --ops-listen=0.0.0.0:9090
             - --log-format=json
           envFrom:
             - configMapRef: {name: settings}
           env:
-            - name: POD_NAME
+            - name: POD_IP
               valueFrom:
-                fieldRef: {fieldPath: metadata.name}
+                fieldRef: {fieldPath: status.podIP}
             - name: DARKFOREST_HOST_TOKEN
               valueFrom:
                 secretKeyRef: {name: tokens, key: host}

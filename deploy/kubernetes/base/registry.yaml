@@ -40,6 +40,9 @@ spec:
             - name: DARKFOREST_HOST_TOKEN
               valueFrom:
                 secretKeyRef: {name: tokens, key: host}
+            - name: DARKFOREST_RUNNER_TOKEN
+              valueFrom:
+                secretKeyRef: {name: runner, key: token, optional: true}
           ports:
             - {name: grpc, containerPort: 7410}
             - {name: ops, containerPort: 9090}

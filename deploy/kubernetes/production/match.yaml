@@ -3,14 +3,13 @@ kind: StatefulSet
 metadata:
   name: match
 spec:
-  # Each needs a Service in match-services.yaml.
   replicas: 3
   template:
     spec:
-      # A pod claims matches as soon as it starts, so its load balancer must have found its node by
-      # then. minReadySeconds would not do: a rollout of Parallel pods does not wait for it.
+      # A pod claims matches as soon as it starts, so by then the cluster's DNS, which may cache for
+      # 30 s, must give the router its new address.
       initContainers:
-        - name: await-load-balancer
+        - name: await-dns
           image: darkforest
           command: [sleep, "30"]
           resources:
@@ -25,11 +24,15 @@ spec:
           args:
             - --listen=0.0.0.0:7411
             - --advertise=$(POD_NAME).$(MATCH_DOMAIN):7411
-            - --trusted-proxy=$(POD_NETWORK)
+            - --trusted-proxy=$(POD_NETWORK),$(BALANCER_NETWORK)
             - --tls-cert=/tls/tls.crt
             - --tls-key=/tls/tls.key
             - --ops-listen=0.0.0.0:9090
             - --log-format=json
+          env:
+            - name: POD_NAME
+              valueFrom:
+                fieldRef: {fieldPath: metadata.name}
           volumeMounts:
             - {name: tls, mountPath: /tls, readOnly: true}
       volumes:

@@ -1,5 +1,5 @@
-# Callers in POD_NETWORK have no limits, so of those only our own pods are let in: a CTF's other
-# pods may run its players' code.
+# Callers in POD_NETWORK have no limits, so of those only our own pods, the load balancers and the
+# namespaces with this label are let in: a CTF's other pods may run its players' code.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -10,3 +10,6 @@ spec:
       from:
         - podSelector: {}
         - ipBlock: {cidr: 0.0.0.0/0, except: [POD_NETWORK]}
+        - ipBlock: {cidr: BALANCER_NETWORK}
+        - namespaceSelector:
+            matchLabels: {darkforest-trusted: "true"}

@@ -12,7 +12,7 @@ spec:
           args:
             - --listen=0.0.0.0:7410
             - --advertise=$(DARKFOREST_REGISTRY)
-            - --trusted-proxy=$(POD_NETWORK)
+            - --trusted-proxy=$(POD_NETWORK),$(BALANCER_NETWORK)
             - --tls-cert=/tls/tls.crt
             - --tls-key=/tls/tls.key
             - --ops-listen=0.0.0.0:9090

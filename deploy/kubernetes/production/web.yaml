@@ -11,6 +11,7 @@ spec:
         - name: web
           args:
             - --listen=0.0.0.0:7412
+            - --trusted-proxy=$(POD_NETWORK),$(BALANCER_NETWORK)
             - --tls-cert=/tls/tls.crt
             - --tls-key=/tls/tls.key
             - --ops-listen=0.0.0.0:9090

@@ -5,7 +5,6 @@ kind: Kustomization
 namespace: darkforest
 resources:
   - ../base
-  - match-service.yaml
   - volume.yaml
 patches:
   - path: registry.yaml
@@ -16,4 +15,3 @@ configMapGenerator:
     literals:
       - DARKFOREST_REGISTRY=registry.darkforest.svc:7410
       - DARKFOREST_PLAINTEXT=1
-      - MATCH_DOMAIN=darkforest.svc
