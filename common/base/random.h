@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <iterator>
-#include <memory>
 #include <utility>
 
 #include "common/base/bytes.h"
@@ -17,15 +16,22 @@ namespace darkforest {
 // down, and a test seeds it with a number. Not thread-safe.
 class Random {
  public:
-  // Each `stream` of a seed is independent of the others.
-  explicit Random(const Bytes32& seed, uint64_t stream = 0);
-  Random(Random&&) noexcept;
-  Random& operator=(Random&&) noexcept;
-  ~Random();
+  // Each `stream` of a seed is independent of the others. The first `skipped` words are left out.
+  explicit Random(const Bytes32& seed, uint64_t stream = 0, uint64_t skipped = 0)
+      : seed_(seed), stream_(stream), drawn_(skipped) {
+    if (drawn_ % kWords != 0) Refill();
+  }
+  // A copy repeats the draws, which would be a disaster for secrets, so it has to be asked for.
+  explicit Random(const Random& other);
+  Random(Random&&) = default;
+  Random& operator=(Random&&) = default;
+
+  // How many words have been drawn or skipped.
+  uint64_t drawn() const { return drawn_; }
 
   uint32_t NextWord() {
-    if (next_ == words_.size()) Refill();
-    return words_[next_++];
+    if (drawn_ % kWords == 0) Refill();
+    return words_[drawn_++ % kWords];
   }
 
   // Uniform in [0, bound), by Lemire's multiplication with rejection. `bound` must not be 0.
@@ -49,13 +55,15 @@ class Random {
   Bytes32 NextBytes32();
 
  private:
-  struct Cipher;
+  // Four blocks of the cipher.
+  static constexpr size_t kWords = 64;
 
   void Refill();
 
-  std::unique_ptr<Cipher> cipher_;
-  std::array<uint32_t, 128> words_;
-  size_t next_ = words_.size();
+  Bytes32 seed_;
+  uint64_t stream_;
+  uint64_t drawn_;
+  std::array<uint32_t, kWords> words_;
 };
 
 // The seed that a number given by a user, or by a test, stands for.

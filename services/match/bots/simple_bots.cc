@@ -1,7 +1,5 @@
 #include "services/match/bots/simple_bots.h"
 
-#include <array>
-
 #include "services/match/bots/tactics.h"
 
 namespace darkforest::bots {
@@ -32,14 +30,13 @@ Chain Wanderer::Act(const View& view) {
 // Going on is likelier than turning, or the walk would hardly leave its first cell.
 std::optional<Direction> Wanderer::RandomStep(const View& view) {
   const Direction ahead = view.facing;
-  std::array<Direction, 5> safe;
-  uint32_t count = 0;
-  for (const Direction way : {ahead, ahead, ahead, LeftOf(ahead), RightOf(ahead)}) {
-    safe[count] = way;
-    count += IsSafeStep(view, way);
-  }
+  const uint32_t on = 3 * IsSafeStep(view, ahead);
+  const uint32_t left = IsWalkable(view.left[0]);
+  const uint32_t count = on + left + IsWalkable(view.right[0]);
   if (count == 0) return std::nullopt;
-  return safe[random_.Below(count)];
+  const uint32_t draw = random_.Below(count);
+  // Left is three turns to the right. A branch here could not be predicted.
+  return kDirections[(IndexOf(ahead) + 3 * (draw >= on) + 2 * (draw >= on + left)) % 4];
 }
 
 Chain Gunner::Act(const View& view) {

@@ -2,14 +2,22 @@
 
 namespace darkforest {
 
-Board::Board(const Map& map) : rows_(map.rows()), cols_(map.cols()) {
-  const int cells = rows_ * cols_;
-  // Up, right, down, left. Each copy runs the way that it is looked along.
-  offsets_ = {Linear{rows_ - 1, -1, rows_}, Linear{cells, cols_, 1}, Linear{2 * cells, 1, rows_},
-              Linear{3 * cells + cols_ - 1, cols_, -1}};
-  lengths_ = {Linear{1, 1, 0}, Linear{cols_, 0, -1}, Linear{rows_, -1, 0}, Linear{1, 0, 1}};
-  spacings_ = {rows_, cols_, -rows_, -cols_};
-  letters_.assign(4 * cells + kPadding, kVoid);
+Board::Board(const Map& map)
+    : rows_(map.rows()),
+      cols_(map.cols()),
+      cells_(rows_ * cols_),
+      letters_(4 * cells_ + kPadding, kVoid) {
+  const std::array<Linear, 4> lengths = {Linear{1, 1, 0}, Linear{cols_, 0, -1},
+                                         Linear{rows_, -1, 0}, Linear{1, 0, 1}};
+  for (const Direction way : kDirections) {
+    const int origin = OffsetsOf({0, 0})[IndexOf(way)];
+    const auto change = [&](Direction step) {
+      return static_cast<int16_t>(OffsetsOf(Position().Towards(step))[IndexOf(way)] - origin);
+    };
+    lines_[IndexOf(way)] = {{origin, change(Direction::kDown), change(Direction::kRight)},
+                            lengths[IndexOf(way)],
+                            change(RightOf(way))};
+  }
   for (int row = 0; row < rows_; ++row) {
     for (int col = 0; col < cols_; ++col) Set({row, col}, map.at(row, col));
   }

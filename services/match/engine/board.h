@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
 
 #include "absl/strings/string_view.h"
 #include "common/game/map.h"
 #include "services/match/engine/geometry.h"
+#include "services/match/engine/prefetch.h"
 
 namespace darkforest {
 
@@ -24,24 +26,35 @@ class Board {
   int rows() const { return rows_; }
   int cols() const { return cols_; }
 
-  char at(Position cell) const { return letters_[OffsetOf(cell, Direction::kRight)]; }
+  char at(Position cell) const { return letters_[cell.row * cols_ + cell.col]; }
 
   void Set(Position cell, char letter) {
-    const std::array<int, 4> offsets = {
-        OffsetOf(cell, Direction::kUp), OffsetOf(cell, Direction::kRight),
-        OffsetOf(cell, Direction::kDown), OffsetOf(cell, Direction::kLeft)};
     char* const letters = letters_.data();
-    for (const int offset : offsets) letters[offset] = letter;
+    const auto [up, right, down, left] = OffsetsOf(cell);
+    letters[up] = letters[right] = letters[down] = letters[left] = letter;
+  }
+
+  // On a board of the usual size, these hold the start of every lane that is seen from the cell.
+  void PrefetchAround(Position cell) const {
+    const auto both_sides = [&](int offset, int spacing) {
+      Prefetch(letters_.data() + offset - spacing);
+      Prefetch(letters_.data() + offset + spacing + kPadding);
+    };
+    const auto [up, right, down, left] = OffsetsOf(cell);
+    both_sides(up, rows_);
+    both_sides(right, cols_);
+    both_sides(down, rows_);
+    both_sides(left, cols_);
   }
 
   // The letters from `cell` itself to the board's edge.
   absl::string_view Line(Position cell, Direction way) const {
-    return {letters_.data() + OffsetOf(cell, way),
-            static_cast<size_t>(lengths_[IndexOf(way)].At(cell))};
+    const Lines& lines = lines_[IndexOf(way)];
+    return {letters_.data() + lines.offset.At(cell), static_cast<uint32_t>(lines.length.At(cell))};
   }
 
   // How far in memory a line is from the one beside it on the right, which is just as long.
-  int LineSpacing(Direction way) const { return spacings_[IndexOf(way)]; }
+  int LineSpacing(Direction way) const { return lines_[IndexOf(way)].spacing; }
 
  private:
   // A number that grows evenly with a cell's row and column.
@@ -49,19 +62,31 @@ class Board {
     int At(Position cell) const { return origin + cell.row * per_row + cell.col * per_col; }
 
     int origin;
-    int per_row;
-    int per_col;
+    int16_t per_row;
+    int16_t per_col;
   };
 
-  int OffsetOf(Position cell, Direction way) const { return offsets_[IndexOf(way)].At(cell); }
+  // Those of one direction.
+  struct Lines {
+    Linear offset;
+    Linear length;
+    int spacing;
+  };
+
+  // By direction, where a cell's line starts in `letters_`. The rows come first, then the columns,
+  // and then both again backwards.
+  std::array<int, 4> OffsetsOf(Position cell) const {
+    const int right = cell.row * cols_ + cell.col;
+    const int down = cells_ + cell.col * rows_ + cell.row;
+    const int last = 4 * cells_ - 1;
+    return {last - down, right, down, last - right};
+  }
 
   int rows_;
   int cols_;
-  // By direction: where a cell's line starts in `letters_`, and how long it is.
-  std::array<Linear, 4> offsets_;
-  std::array<Linear, 4> lengths_;
-  std::array<int, 4> spacings_;
+  int cells_;
   std::string letters_;
+  std::array<Lines, 4> lines_;
 };
 
 }  // namespace darkforest

@@ -124,6 +124,10 @@ absl::StatusOr<Chain> Chain::Parse(absl::string_view text, uint32_t max_steps) {
   return chain;
 }
 
+absl::StatusOr<Chain> Chain::ParseOrNothing(absl::string_view text, uint32_t max_steps) {
+  return WithoutSpaces(text).empty() ? Chain() : Parse(text, max_steps);
+}
+
 absl::StatusOr<Chain> Chain::FromProto(const v1::Chain& message, uint32_t max_steps) {
   if (message.steps().empty()) return Parse(message.text(), max_steps);
   if (!message.text().empty()) return InvalidChain("give a chain as text or as steps, not both");

@@ -2,42 +2,73 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <limits>
+#include <string_view>
 #include <utility>
 
 #include "common/base/check.h"
-#include "common/game/limits.h"
 #include "common/game/map.h"
 
 namespace darkforest {
+namespace {
 
-static_assert(limits::kSeats <= std::numeric_limits<uint8_t>::max());
+inline void ClearHappenings(TickEvents& events) {
+  events.shots.clear();
+  events.pick_ups.clear();
+  events.deaths.clear();
+}
 
-Match::Match(const MatchSetup& setup, const Placement& placement, const Bytes32& seed)
+}  // namespace
+
+Match::Match(const MatchSetup& setup)
     : rules_(setup.rules()),
       board_(setup.terrain()),
-      occupants_(board_.rows() * board_.cols()),
-      order_random_(seed, kOrderStream),
-      living_(setup.seats()),
-      lanes_(3 * (std::max(board_.rows(), board_.cols()) + Board::kPadding + 1), '\0') {
+      order_random_(Bytes32()),
+      lanes_(3 * (std::max(board_.rows(), board_.cols()) + Board::kPadding + 1), '\0') {}
+
+Match::Match(const MatchSetup& setup, const Placement& placement, const Bytes32& seed)
+    : Match(setup) {
   DF_CHECK(placement.spawns.size() == setup.seats());
-  for (const auto& [cell, letter] : placement.items) {
+  const auto put = [&](Position cell, char letter) {
     DF_CHECK(board_.at(cell) == kGround);
     board_.Set(cell, letter);
-    items_[cell].letter = letter;
-  }
-  fighters_.reserve(setup.seats());
-  for (const Position cell : placement.spawns) {
-    DF_CHECK(board_.at(cell) == kGround);
+  };
+  for (const auto& [cell, letter] : placement.items) put(cell, letter);
+  for (const Position cell : placement.spawns) put(cell, kPlayer);
+  placement_ = placement;
+  order_random_ = Random(seed, kOrderStream);
+  SeatPlayers();
+}
+
+void Match::Restart(const MatchSetup& setup, const Bytes32& seed) {
+  board_ = setup.terrain();
+  setup.Place(seed, placement_, board_);
+  packs_.clear();
+  collapse_.reset();
+  tick_ = TickNumber();
+  order_random_ = Random(seed, kOrderStream);
+  events_.order.clear();
+  ClearHappenings(events_);
+  SeatPlayers();
+}
+
+void Match::SeatPlayers() {
+  fighters_.clear();
+  for (const Position cell : placement_.spawns) {
     fighters_.push_back({.position = cell, .hp = rules_.hp, .armor = rules_.armor});
-    Stand(SeatNumber(seats() - 1));
   }
+  living_ = seats();
+}
+
+absl::btree_map<Position, Item> Match::items() const {
+  absl::btree_map<Position, Item> items = packs_;
+  for (const auto& [cell, letter] : placement_.items) {
+    if (board_.at(cell) == letter) items[cell].letter = letter;
+  }
+  return items;
 }
 
 void Match::Step(absl::Span<const SeatNumber> removed, absl::Span<const Move> moves) {
-  events_.shots.clear();
-  events_.pick_ups.clear();
-  events_.deaths.clear();
+  ClearHappenings(events_);
   TakeMoves(moves);
   for (const SeatNumber seat : removed) {
     DF_CHECK(seat.value() < seats());
@@ -52,35 +83,47 @@ void Match::Step(absl::Span<const SeatNumber> removed, absl::Span<const Move> mo
 void Match::TakeMoves(absl::Span<const Move> moves) {
   std::vector<SeatNumber>& order = events_.order;
   for (const SeatNumber seat : order) fighters_[seat].last_chain = Chain();
-  order.clear();
+  order.resize(moves.size());
+  const uint32_t count = seats();
+  Fighter* const fighters = fighters_.data();
+  SeatNumber* next = order.data();
   for (const auto& [seat, chain] : moves) {
-    DF_CHECK(seat.value() < seats() && !chain.empty() && fighters_[seat].last_chain.empty());
-    fighters_[seat].last_chain = chain;
-    order.push_back(seat);
+    DF_CHECK(seat.value() < count && !chain.empty() && fighters[seat.value()].last_chain.empty());
+    fighters[seat.value()].last_chain = chain;
+    *next++ = seat;
   }
-  if (!rules_.shuffled) return;
+  if (!rules_.shuffled || order.size() < 2) return;
   if (!std::ranges::is_sorted(order)) std::ranges::sort(order);
   order_random_.Shuffle(order);
 }
 
-void Match::RunChain(SeatNumber seat) {
+// Turns only set the facing, so it goes straight to the walk and the attack.
+inline void Match::RunChain(SeatNumber seat) {
   Fighter& fighter = fighters_[seat];
-  const Chain chain = fighter.last_chain;
-  for (uint32_t i = 0; i < chain.size() && fighter.alive(); ++i) {
-    const darkforest::Step step = chain[i];
-    if (IsTurn(step)) {
-      fighter.facing = DirectionOf(step);
-    } else if (step == darkforest::Step::kWalk) {
-      Walk(seat);
-    } else if (step == darkforest::Step::kPunch) {
-      Attack(seat, rules_.punch, std::nullopt);
-    } else {
-      Fire(seat, chain.slot());
-    }
+  if (!fighter.alive()) return;
+  const Chain& chain = fighter.last_chain;
+  if (chain.attack_index() < chain.walk_index()) Strike(seat);
+  if (chain.walks()) {
+    fighter.facing = chain.FacingAfter(chain.walk_index(), fighter.facing);
+    Walk(seat);
+    if (!fighter.alive()) return;
+    if (chain.attack_index() > chain.walk_index() && chain.attacks()) Strike(seat);
+  }
+  fighter.facing = chain.FacingAfter(chain.size(), fighter.facing);
+}
+
+void Match::Strike(SeatNumber seat) {
+  Fighter& fighter = fighters_[seat];
+  const Chain& chain = fighter.last_chain;
+  fighter.facing = chain.FacingAfter(chain.attack_index(), fighter.facing);
+  if (chain[chain.attack_index()] == darkforest::Step::kPunch) {
+    Attack(seat, rules_.punch, std::nullopt);
+  } else {
+    Fire(seat, chain.slot());
   }
 }
 
-void Match::Walk(SeatNumber seat) {
+inline void Match::Walk(SeatNumber seat) {
   Fighter& fighter = fighters_[seat];
   const Position target = fighter.position.Towards(fighter.facing);
   const char letter = board_.at(target);
@@ -91,31 +134,34 @@ void Match::Walk(SeatNumber seat) {
     Kill(seat, letter == kWater ? v1::DEATH_CAUSE_WATER : v1::DEATH_CAUSE_VOID);
     return;
   }
-  Stand(seat);
-  if (letter != kGround) TakeItem(seat);
+  board_.Set(target, kPlayer);
+  if (letter != kGround) TakeItem(seat, letter);
 }
 
-void Match::Stand(SeatNumber seat) {
-  const Position cell = fighters_[seat].position;
-  board_.Set(cell, kPlayer);
-  OccupantOf(cell) = seat.value();
+SeatNumber Match::OccupantOf(Position cell) const {
+  const auto is_there = [&](const Fighter& fighter) {
+    return fighter.position == cell && fighter.alive();
+  };
+  return SeatNumber(std::ranges::find_if(fighters_, is_there) - fighters_.begin());
 }
 
-void Match::TakeItem(SeatNumber seat) {
+void Match::TakeItem(SeatNumber seat, char letter) {
   Fighter& fighter = fighters_[seat];
-  const Item item = std::move(items_.extract(fighter.position).mapped());
   const uint32_t flags_before = fighter.flags;
-  if (item.letter == kPack) {
-    for (const char letter : item.contents) Gain(fighter, letter);
-  } else if (item.letter == kMedkit) {
+  SeatNumber dropped_by;
+  if (letter == kPack) {
+    const Item pack = std::move(packs_.extract(fighter.position).mapped());
+    dropped_by = pack.dropped_by;
+    for (const char held : pack.contents) Gain(fighter, held);
+  } else if (letter == kMedkit) {
     fighter.hp += rules_.medkit_amount;
-  } else if (item.letter == kFoil) {
+  } else if (letter == kFoil) {
     collapse_ = Collapse{.center = fighter.position, .next_tick = tick_ + rules_.foil_period - 1};
-  } else if (item.letter != kMine) {
-    Gain(fighter, item.letter);
+  } else if (letter != kMine) {
+    Gain(fighter, letter);
   }
-  events_.pick_ups.push_back({seat, item.letter, item.dropped_by, fighter.flags - flags_before});
-  if (item.letter == kMine) DropBagAndKill(seat, v1::DEATH_CAUSE_MINE);
+  events_.pick_ups.push_back({seat, letter, dropped_by, fighter.flags - flags_before});
+  if (letter == kMine) DropBagAndKill(seat, v1::DEATH_CAUSE_MINE);
 }
 
 // Puts an item in the bag, with its effect.
@@ -126,7 +172,7 @@ void Match::Gain(Fighter& fighter, char letter) {
   if (letter == kSophon) fighter.has_sophon = true;
 }
 
-void Match::Fire(SeatNumber seat, uint32_t slot) {
+inline void Match::Fire(SeatNumber seat, uint32_t slot) {
   std::string& bag = fighters_[seat].bag;
   if (slot >= bag.size()) return;
   const char letter = bag[slot];
@@ -139,16 +185,18 @@ void Match::Fire(SeatNumber seat, uint32_t slot) {
 void Match::Attack(SeatNumber seat, Weapon weapon, std::optional<char> letter) {
   Fighter& attacker = fighters_[seat];
   const Position from = attacker.position;
-  const absl::string_view line = board_.Line(from, attacker.facing).substr(0, weapon.range + 1);
+  const absl::string_view ahead = board_.Line(from, attacker.facing);
+  // Unlike Abseil's, the standard type's search is inlined.
+  const std::string_view line(ahead.data(), std::min<size_t>(ahead.size(), weapon.range + 1));
   Shot& shot = events_.shots.emplace_back();
   shot.seat = seat;
   shot.weapon = letter;
   shot.from = from;
   shot.to = from.Towards(attacker.facing, line.size() - 1);
-  for (size_t distance = line.find(kPlayer, 1); distance != absl::string_view::npos;
+  for (size_t distance = line.find(kPlayer, 1); distance != std::string_view::npos;
        distance = line.find(kPlayer, distance + 1)) {
     const Position cell = from.Towards(attacker.facing, distance);
-    const SeatNumber target_seat(OccupantOf(cell));
+    const SeatNumber target_seat = OccupantOf(cell);
     Fighter& target = fighters_[target_seat];
     shot.hit_seats.push_back(target_seat);
     target.hp -= std::max(0, weapon.damage - target.armor);
@@ -176,7 +224,7 @@ void Match::DropBagAndKill(SeatNumber seat, v1::DeathCause cause,
                            std::optional<SeatNumber> killer) {
   Fighter& fighter = fighters_[seat];
   board_.Set(fighter.position, fighter.bag.empty() ? kGround : kPack);
-  if (!fighter.bag.empty()) items_[fighter.position] = {kPack, seat, std::move(fighter.bag)};
+  if (!fighter.bag.empty()) packs_[fighter.position] = {kPack, seat, std::move(fighter.bag)};
   Kill(seat, cause, killer);
 }
 
@@ -196,8 +244,8 @@ void Match::ExpandCollapse() {
 }
 
 void Match::Swallow(Position cell) {
-  if (board_.at(cell) == kPlayer) Kill(SeatNumber(OccupantOf(cell)), v1::DEATH_CAUSE_FOIL);
-  items_.erase(cell);
+  if (board_.at(cell) == kPlayer) Kill(OccupantOf(cell), v1::DEATH_CAUSE_FOIL);
+  packs_.erase(cell);
   board_.Set(cell, kVoid);
 }
 

@@ -7,6 +7,7 @@
 
 #include "absl/container/btree_map.h"
 #include "absl/container/inlined_vector.h"
+#include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "common/base/bytes.h"
 #include "common/base/random.h"
@@ -16,6 +17,7 @@
 #include "services/match/engine/geometry.h"
 #include "services/match/engine/match_rules.h"
 #include "services/match/engine/match_setup.h"
+#include "services/match/engine/prefetch.h"
 #include "services/match/engine/seat_and_tick.h"
 #include "services/match/engine/view.h"
 
@@ -64,8 +66,8 @@ struct TickEvents {
   std::vector<Death> deaths;
 };
 
-// The player in a seat.
-struct Fighter {
+// The player in a seat. What every tick needs comes first, and fills one line of the cache.
+struct alignas(64) Fighter {
   bool alive() const { return !death.has_value(); }
 
   // Where they stand, or died.
@@ -75,12 +77,12 @@ struct Fighter {
   int hp = 0;
   int armor = 0;
   uint32_t kills = 0;
-  // How many flags are in the bag. A dead player's bag is empty.
-  uint32_t flags = 0;
-  std::string bag;
   // Their chain in the last tick played; empty if they had none.
   Chain last_chain;
   std::optional<Death> death;
+  // How many flags are in the bag. A dead player's bag is empty.
+  uint32_t flags = 0;
+  std::string bag;
 };
 
 struct Item {
@@ -102,9 +104,18 @@ struct Collapse {
 // one thread at a time, even through its const members.
 class Match {
  public:
-  Match(const MatchSetup& setup, const Bytes32& seed) : Match(setup, setup.Place(seed), seed) {}
+  Match(const MatchSetup& setup, const Bytes32& seed) : Match(setup) { Restart(setup, seed); }
   // On a given board. `seed` then draws only the order of chains, if that is shuffled.
   Match(const MatchSetup& setup, const Placement& placement, const Bytes32& seed = {});
+
+  // The match that FillFrame drew as `frame`, without its last tick's events. `seed` and
+  // `order_draws` say how the order of chains goes on. Refuses a frame that no match on this map
+  // could have with `invalid_position`.
+  static absl::StatusOr<Match> Resume(const MatchSetup& setup, const v1::Frame& frame,
+                                      const Bytes32& seed, uint64_t order_draws);
+
+  // Becomes Match(setup, seed) without allocating. `setup` must be the one that it was made with.
+  void Restart(const MatchSetup& setup, const Bytes32& seed);
 
   // Plays a tick: the `removed` seats die, the chains run, and the collapse advances. `removed` is
   // ascending. `moves` are in order of arrival, at most one a seat, and none empty. Under shuffled
@@ -117,6 +128,16 @@ class Match {
   // The same, with the lanes written as three lines at `out`, which has room for lane_bytes().
   View ViewOf(SeatNumber seat, char* out) const;
   size_t lane_bytes() const { return lanes_.size(); }
+
+  // Whoever steps more matches than the cache holds calls these some matches ahead, in this order.
+  void PrefetchPlayers() const {
+    for (const Fighter& fighter : fighters_) Prefetch(&fighter);
+    Prefetch(events_.order.data());
+    Prefetch(events_.shots.data());
+  }
+  void PrefetchBoard() const {
+    for (const Fighter& fighter : fighters_) board_.PrefetchAround(fighter.position);
+  }
 
   // The tick about to be played, and so the number played.
   TickNumber tick() const { return tick_; }
@@ -132,38 +153,50 @@ class Match {
   uint32_t score(SeatNumber seat) const { return fighters_[seat].flags * rules_.flag_points; }
 
   const Board& board() const { return board_; }
-  const absl::btree_map<Position, Item>& items() const { return items_; }
+  // Every item on the board, packs included. It is put together on each call.
+  absl::btree_map<Position, Item> items() const;
+  const absl::btree_map<Position, Item>& packs() const { return packs_; }
   const std::optional<Collapse>& collapse() const { return collapse_; }
   // Of the last tick played.
   const TickEvents& events() const { return events_; }
+  // How far the stream that shuffles the chains has been drawn.
+  uint64_t order_draws() const { return order_random_.drawn(); }
 
  private:
+  // With a bare board and no players.
+  explicit Match(const MatchSetup& setup);
+
+  void SeatPlayers();
+  absl::Status ResumeCollapse(const v1::Collapse& collapse);
+  absl::Status ResumeItem(const v1::PlacedItem& item);
+  absl::Status ResumeSeat(const v1::SeatFrame& seat);
   void TakeMoves(absl::Span<const Move> moves);
   void RunChain(SeatNumber seat);
   void Walk(SeatNumber seat);
-  void TakeItem(SeatNumber seat);
+  void TakeItem(SeatNumber seat, char letter);
   void Gain(Fighter& fighter, char letter);
+  void Strike(SeatNumber seat);
   void Fire(SeatNumber seat, uint32_t slot);
   void Attack(SeatNumber seat, Weapon weapon, std::optional<char> letter);
-  void Stand(SeatNumber seat);
   void Kill(SeatNumber seat, v1::DeathCause cause, std::optional<SeatNumber> killer = std::nullopt);
   void DropBagAndKill(SeatNumber seat, v1::DeathCause cause,
                       std::optional<SeatNumber> killer = std::nullopt);
   void ExpandCollapse();
   void Swallow(Position cell);
-  uint8_t& OccupantOf(Position cell) { return occupants_[cell.row * board_.cols() + cell.col]; }
+  // The board must show a player there.
+  SeatNumber OccupantOf(Position cell) const;
 
   MatchRules rules_;
   Board board_;
-  // The seat on each cell, wherever the board shows a player.
-  std::vector<uint8_t> occupants_;
-  absl::btree_map<Position, Item> items_;
   BySeat<Fighter> fighters_;
   std::optional<Collapse> collapse_;
-  Random order_random_;
   TickNumber tick_;
-  uint32_t living_;
+  uint32_t living_ = 0;
   TickEvents events_;
+  // An item that was placed is still there for as long as the board shows its letter.
+  Placement placement_;
+  absl::btree_map<Position, Item> packs_;
+  Random order_random_;
   // Room for the lanes of the latest view.
   mutable std::string lanes_;
 };

@@ -29,19 +29,4 @@ MatchRules::MatchRules(const v1::MatchSettings& settings)
       sophon_sight(settings.items().sophon().sight()),
       foil_period(settings.items().foil().period()) {}
 
-std::optional<Weapon> MatchRules::WeaponOf(char letter) const {
-  switch (letter) {
-    case kUsp:
-      return usp;
-    case kAk47:
-      return ak47;
-    case kAwp:
-      return awp;
-    case kDroplet:
-      return droplet;
-    default:
-      return std::nullopt;
-  }
-}
-
 }  // namespace darkforest

@@ -33,7 +33,20 @@ struct MatchRules {
   explicit MatchRules(const v1::MatchSettings& settings);
 
   // What firing the item with this letter does, if it is a weapon.
-  std::optional<Weapon> WeaponOf(char letter) const;
+  std::optional<Weapon> WeaponOf(char letter) const {
+    switch (letter) {
+      case kUsp:
+        return usp;
+      case kAk47:
+        return ak47;
+      case kAwp:
+        return awp;
+      case kDroplet:
+        return droplet;
+      default:
+        return std::nullopt;
+    }
+  }
 
   uint32_t ticks;
   uint32_t max_steps;

@@ -20,31 +20,42 @@ MatchSetup::MatchSetup(v1::MatchSettings settings, const Map& map, uint32_t seat
       if (map.at(row, col) == kGround) ground_.push_back({row, col});
     }
   }
-}
-
-Placement MatchSetup::Place(const Bytes32& seed) const {
-  Random random(seed, kPlacementStream);
-  std::vector<bool> taken(ground_.size());
-  const auto draw_free_cell = [&] {
-    uint32_t index = random.Below(ground_.size());
-    while (taken[index]) index = random.Below(ground_.size());
-    taken[index] = true;
-    return ground_[index];
-  };
-
   const v1::ItemSettings& items = settings_.items();
   const std::pair<char, uint32_t> counts[] = {
       {kFlag, items.flag().count()},       {kUsp, items.usp().count()},
       {kAk47, items.ak47().count()},       {kAwp, items.awp().count()},
       {kDroplet, items.droplet().count()}, {kArmor, items.armor().count()},
       {kMedkit, items.medkit().count()},   {kSophon, items.sophon().count()},
-      {kMine, items.mine().count()},       {kFoil, random.Below(100) < items.foil().percent()}};
+      {kMine, items.mine().count()}};
+  for (const auto& [letter, count] : counts) items_.append(count, letter);
+}
+
+Placement MatchSetup::Place(const Bytes32& seed) const {
   Placement placement;
-  for (const auto& [letter, count] : counts) {
-    for (uint32_t i = 0; i < count; ++i) placement.items.emplace_back(draw_free_cell(), letter);
-  }
-  for (uint32_t seat = 0; seat < seats_; ++seat) placement.spawns.push_back(draw_free_cell());
+  Board board = terrain_;
+  Place(seed, placement, board);
   return placement;
+}
+
+void MatchSetup::Place(const Bytes32& seed, Placement& placement, Board& board) const {
+  Random random(seed, kPlacementStream);
+  const auto put_on_free_cell = [&](char letter) {
+    Position cell;
+    do {
+      cell = ground_[random.Below(ground_.size())];
+    } while (board.at(cell) != kGround);
+    board.Set(cell, letter);
+    return cell;
+  };
+
+  const bool has_foil = random.Below(100) < settings_.items().foil().percent();
+  placement.items.resize(items_.size() + has_foil);
+  for (size_t i = 0; i < placement.items.size(); ++i) {
+    const char letter = i < items_.size() ? items_[i] : kFoil;
+    placement.items[i] = {put_on_free_cell(letter), letter};
+  }
+  placement.spawns.resize(seats_);
+  for (Position& cell : placement.spawns) cell = put_on_free_cell(kPlayer);
 }
 
 }  // namespace darkforest

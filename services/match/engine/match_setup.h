@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -43,6 +44,8 @@ class MatchSetup {
 
   // Draws every item's and player's cell uniformly. A seed gives the same cells in every release.
   Placement Place(const Bytes32& seed) const;
+  // The same, into memory that is used again. It also puts them on `board`, which must be bare.
+  void Place(const Bytes32& seed, Placement& placement, Board& board) const;
 
  private:
   MatchSetup(v1::MatchSettings settings, const Map& map, uint32_t seats);
@@ -52,6 +55,8 @@ class MatchSetup {
   uint32_t seats_;
   Board terrain_;
   std::vector<Position> ground_;
+  // The letter of each item but the foil, in the order that they are placed.
+  std::string items_;
 };
 
 }  // namespace darkforest

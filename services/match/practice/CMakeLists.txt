@@ -1,1 +1,1 @@
-darkforest_library(practice PURE host)
+darkforest_library(practice PURE host practice_plan)

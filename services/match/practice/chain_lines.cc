@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "absl/strings/ascii.h"
 #include "common/base/status.h"
 
 namespace darkforest {
@@ -25,11 +24,8 @@ absl::Status ChainLines::Take(absl::string_view text) {
 
 absl::StatusOr<Chain> ChainLines::ChainOf(size_t seat) {
   const absl::string_view line(&text_[starts_[seat]], starts_[seat + 1] - starts_[seat] - 1);
-  const auto parse = [&]() -> absl::StatusOr<Chain> {
-    return absl::StripAsciiWhitespace(line).empty() ? Chain() : Chain::Parse(line, max_steps_);
-  };
   std::array<uint64_t, 2> words;
-  if (line.empty() || line.size() > sizeof words) return parse();
+  if (line.empty() || line.size() > sizeof words) return Chain::ParseOrNothing(line, max_steps_);
 
   std::memcpy(words.data(), line.data(), sizeof words);
   const absl::uint128 text = absl::MakeUint128(words[1], words[0])
@@ -38,7 +34,7 @@ absl::StatusOr<Chain> ChainLines::ChainOf(size_t seat) {
   constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   Known& known = known_[(folded ^ folded >> 32) * kGoldenRatio >> (64 - kPlaceBits)];
   if (known.text != text || known.size != line.size()) {
-    DF_ASSIGN_OR_RETURN(const Chain chain, parse());
+    DF_ASSIGN_OR_RETURN(const Chain chain, Chain::ParseOrNothing(line, max_steps_));
     known = {text, line.size(), chain};
   }
   return known.chain;

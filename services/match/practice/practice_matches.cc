@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/base/hash.h"
 #include "common/base/status.h"
 #include "services/match/engine/messages.h"
 
@@ -23,7 +22,7 @@ PracticeMatches::PracticeMatches(PracticePlan plan)
   *response_.mutable_settings() = plan_.setup.settings();
   games_.reserve(plan_.matches);
   for (uint32_t index = 0; index < plan_.matches; ++index) {
-    AddViews(games_.emplace_back(NewGame(index, 0)));
+    AddViews(games_.emplace_back(plan_, plan_.SeedOf(index, 0)));
   }
 }
 
@@ -33,33 +32,26 @@ absl::Status PracticeMatches::Step(absl::string_view chains) {
   for (uint32_t index = 0; index < plan_.matches; ++index) {
     Game& game = games_[index];
     if (game.running) Play(index);
-    if (!game.running && plan_.auto_reset) game = NewGame(index, game.resets + 1);
+    if (!game.running && plan_.auto_reset) {
+      game.Restart(plan_, plan_.SeedOf(index, ++game.resets));
+      game.running = true;
+    }
     AddViews(game);
   }
   return absl::OkStatus();
 }
 
-PracticeMatches::Game PracticeMatches::NewGame(uint32_t index, uint64_t resets) const {
-  const Bytes32 seed = Sha256({absl::StrCat("practice ", plan_.seed, " ", index, " ", resets)});
-  Game game{.match = Match(plan_.setup, seed), .resets = resets};
-  uint32_t seat = plan_.own_seats;
-  for (const std::string& name : plan_.house_bots) {
-    game.house_bots.push_back(*MakeHouseBot(name, plan_.setup.rules(), seed, SeatNumber(seat++)));
-  }
-  return game;
-}
-
 void PracticeMatches::Play(uint32_t index) {
   Game& game = games_[index];
   GatherMoves(index);
-  game.match.Step({}, moves_);
-  for (const Death& death : game.match.events().deaths) {
+  game.Step(moves_);
+  for (const Death& death : game.match().events().deaths) {
     if (death.seat.value() < plan_.own_seats) AddEnding(index, death.seat);
   }
   game.running = false;
   for (const SeatNumber seat : FirstSeats(plan_.own_seats)) {
-    if (!game.match.alive(seat)) continue;
-    if (!game.match.over()) {
+    if (!game.match().alive(seat)) continue;
+    if (!game.match().over()) {
       game.running = true;
       break;
     }
@@ -68,8 +60,7 @@ void PracticeMatches::Play(uint32_t index) {
 }
 
 void PracticeMatches::GatherMoves(uint32_t index) {
-  const Game& game = games_[index];
-  const Match& match = game.match;
+  const Match& match = games_[index].match();
   moves_.clear();
   for (const SeatNumber seat : FirstSeats(plan_.own_seats)) {
     const uint32_t line = index * plan_.own_seats + seat.value();
@@ -82,15 +73,10 @@ void PracticeMatches::GatherMoves(uint32_t index) {
       refusal.set_reason(std::string(SentenceOf(chain.status())));
     }
   }
-  for (uint32_t bot = 0; bot < game.house_bots.size(); ++bot) {
-    const SeatNumber seat(plan_.own_seats + bot);
-    if (!match.alive(seat)) continue;
-    moves_.push_back({seat, game.house_bots[bot]->Act(match.ViewOf(seat))});
-  }
 }
 
 void PracticeMatches::AddEnding(uint32_t index, SeatNumber seat) {
-  const Match& match = games_[index].match;
+  const Match& match = games_[index].match();
   const Fighter& fighter = match.fighter(seat);
   v1::PracticeEnding& ending = *response_.add_endings();
   ending.set_seat(index * plan_.own_seats + seat.value());
@@ -107,7 +93,7 @@ void PracticeMatches::AddEnding(uint32_t index, SeatNumber seat) {
 }
 
 void PracticeMatches::AddViews(const Game& game) {
-  const Match& match = game.match;
+  const Match& match = game.match();
   const int seats = static_cast<int>(plan_.own_seats);
   const auto extend = [seats](google::protobuf::RepeatedField<int32_t>& column) {
     column.Reserve(column.size() + seats);

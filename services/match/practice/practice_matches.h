@@ -1,17 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "darkforest/v1/practice.pb.h"
-#include "services/match/bots/house_bot.h"
 #include "services/match/engine/match.h"
 #include "services/match/practice/chain_lines.h"
-#include "services/match/practice/practice_plan.h"
+#include "services/match/practice/plan/practice_match.h"
+#include "services/match/practice/plan/practice_plan.h"
 
 namespace darkforest {
 
@@ -29,15 +28,14 @@ class PracticeMatches {
   const v1::PracticeResponse& response() const { return response_; }
 
  private:
-  struct Game {
-    Match match;
-    std::vector<std::unique_ptr<HouseBot>> house_bots;
+  struct Game : PracticeMatch {
+    using PracticeMatch::PracticeMatch;
+
     uint64_t resets = 0;
     // Whether any own seat can go on.
     bool running = true;
   };
 
-  Game NewGame(uint32_t index, uint64_t resets) const;
   void Play(uint32_t index);
   void GatherMoves(uint32_t index);
   void AddEnding(uint32_t index, SeatNumber seat);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <functional>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "common/base/random.h"
 #include "gtest/gtest.h"
 #include "services/match/engine/match.h"
+#include "services/match/engine/messages.h"
 #include "services/match/replay/playback.h"
 #include "services/match/replay/recording.h"
 #include "tests/support/replay_file.h"
@@ -86,6 +88,7 @@ std::string NaiveLane(const Match& match, const Map& map, SeatNumber viewer, Pos
   const Fighter& fighter = match.fighter(viewer);
   const bool sophon = fighter.bag.find(kSophon) != std::string::npos;
   const int sight = sophon ? match.rules().sophon_sight : match.rules().sight;
+  const auto items = match.items();
   std::string lane;
   for (; std::ssize(lane) <= sight; cell = cell.Towards(fighter.facing)) {
     if (cell.row < 0 || cell.row >= map.rows() || cell.col < 0 || cell.col >= map.cols()) break;
@@ -95,7 +98,7 @@ std::string NaiveLane(const Match& match, const Map& map, SeatNumber viewer, Pos
                                     std::abs(cell.col - collapse->center.col));
       if (distance <= collapse->radius) letter = kVoid;
     }
-    if (match.items().contains(cell)) letter = match.items().at(cell).letter;
+    if (items.contains(cell)) letter = items.at(cell).letter;
     if (letter == kMine && !sophon) letter = kGround;
     for (const SeatNumber seat : match.all_seats()) {
       if (match.alive(seat) && match.fighter(seat).position == cell) {
@@ -147,6 +150,33 @@ TEST_F(PropertyTest, ACellHoldsOnePlayerOrOneItem) {
         if (match.alive(seat)) taken.insert(match.fighter(seat).position);
       }
       RC_ASSERT(taken.size() == match.items().size() + match.living());
+    });
+  }));
+}
+
+TEST_F(PropertyTest, AMatchResumedFromAnyFrameGoesOnAsTheOriginalDoes) {
+  EXPECT_TRUE(rc::check([] {
+    std::optional<Match> resumed;
+    PlayAnyMatch([&](const Recording& recording) {
+      const Match& match = recording.match();
+      const v1::ReplayHeader& header = recording.replay().header;
+      v1::Frame frame;
+      FillFrame(match, frame);
+      if (resumed) {
+        std::vector<Move> moves;
+        for (const SeatNumber seat : match.events().order) {
+          moves.push_back({seat, match.fighter(seat).last_chain});
+        }
+        const v1::StoredTick stored = recording.StoredTick();
+        const auto& removed = stored.removed_seats();
+        resumed->Step(std::vector<SeatNumber>(removed.begin(), removed.end()), moves);
+        v1::Frame again;
+        FillFrame(*resumed, again);
+        RC_ASSERT(again.SerializeAsString() == frame.SerializeAsString());
+      }
+      resumed.emplace(Match::Resume(MatchSetup::Compile(header.settings(), match.seats()).value(),
+                                    frame, *FromBytes(header.seed()), match.order_draws())
+                          .value());
     });
   }));
 }

@@ -1,10 +1,11 @@
-#include "services/match/practice/practice_plan.h"
+#include "services/match/practice/plan/practice_plan.h"
 
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "common/base/hash.h"
 #include "common/base/status.h"
-#include "common/game/limits.h"
 #include "common/game/settings.h"
 #include "services/match/bots/house_bot.h"
 
@@ -29,7 +30,8 @@ absl::Status InvalidSetup(const Pieces&... sentence) {
 
 }  // namespace
 
-absl::StatusOr<PracticePlan> PracticePlan::From(const v1::PracticeSetup& request) {
+absl::StatusOr<PracticePlan> PracticePlan::From(const v1::PracticeSetup& request,
+                                                uint32_t most_seats) {
   const uint32_t matches = std::max(request.matches(), 1U);
   const uint32_t own_seats = std::max(request.own_seats(), 1U);
   const uint64_t seats = uint64_t{own_seats} + request.house_bots_size();
@@ -37,9 +39,9 @@ absl::StatusOr<PracticePlan> PracticePlan::From(const v1::PracticeSetup& request
     return InvalidSetup("a match has at most ", limits::kSeats,
                         " seats, and own_seats and house_bots make ", seats);
   }
-  if (const uint64_t all_own = uint64_t{matches} * own_seats; all_own > limits::kPracticeSeats) {
-    return InvalidSetup("a stream plays at most ", limits::kPracticeSeats,
-                        " seats, and matches × own_seats is ", all_own);
+  if (const uint64_t all_own = uint64_t{matches} * own_seats; all_own > most_seats) {
+    return InvalidSetup("at most ", most_seats,
+                        " seats can be played at once, and matches × own_seats is ", all_own);
   }
   v1::MatchSettings settings = request.settings();
   settings.set_lockstep(true);
@@ -54,6 +56,10 @@ absl::StatusOr<PracticePlan> PracticePlan::From(const v1::PracticeSetup& request
                       .own_seats = own_seats,
                       .house_bots = {request.house_bots().begin(), request.house_bots().end()},
                       .auto_reset = request.auto_reset()};
+}
+
+Bytes32 PracticePlan::SeedOf(uint32_t index, uint64_t resets) const {
+  return Sha256({absl::StrCat("practice ", seed, " ", index, " ", resets)});
 }
 
 size_t PracticePlan::Bytes() const {

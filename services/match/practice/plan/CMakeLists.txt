@@ -1,0 +1,1 @@
+darkforest_library(practice_plan PURE bots)
