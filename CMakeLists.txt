@@ -78,6 +78,8 @@ function(darkforest_folders)
   endforeach()
 endfunction()
 
+option(BUILD_PYTHON_EXTENSION "Build darkforest_engine, which needs everything compiled with -fPIC")
+
 add_subdirectory(proto)
 darkforest_folders(common services clients tools)
 

@@ -44,6 +44,9 @@ Rows MeasureRatings(const Options& options);
 // Of programs on pipes.
 Rows MeasurePipes(const Options& options);
 
+// Of the Python extension.
+Rows MeasureTraining(const Options& options);
+
 // Of the match service.
 Rows MeasurePractice(const Options& options);
 Rows MeasureLive(const Options& options);

@@ -24,19 +24,14 @@ struct Group {
   bool in_quick = true;
 };
 
-const std::vector<Group> kGroups = {{"engine", MeasureEngine},
-                                    {"sim", MeasureSim},
-                                    {"bots", MeasureHouseBots},
-                                    {"pipes", MeasurePipes},
-                                    {"replay", MeasureReplay},
-                                    {"audit", MeasureAudit},
-                                    {"ratings", MeasureRatings},
-                                    {"practice", MeasurePractice},
-                                    {"live", MeasureLive},
-                                    {"crowd", MeasureCrowd, false},
-                                    {"season", MeasureSeason},
-                                    {"seasons", MeasureManySeasons},
-                                    {"postgres", MeasurePostgres, false}};
+const std::vector<Group> kGroups = {
+    {"engine", MeasureEngine},       {"sim", MeasureSim},
+    {"bots", MeasureHouseBots},      {"pipes", MeasurePipes},
+    {"replay", MeasureReplay},       {"audit", MeasureAudit},
+    {"ratings", MeasureRatings},     {"practice", MeasurePractice},
+    {"training", MeasureTraining},   {"live", MeasureLive},
+    {"crowd", MeasureCrowd, false},  {"season", MeasureSeason},
+    {"seasons", MeasureManySeasons}, {"postgres", MeasurePostgres, false}};
 
 std::string Figures(const Row& row, bool json) {
   return absl::StrJoin(row.figures, json ? ", " : "  ", [&](std::string* out, const auto& figure) {

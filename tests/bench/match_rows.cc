@@ -46,14 +46,6 @@ double ToNumber(absl::string_view text) {
   return number;
 }
 
-Row MeasureArrayEnvironment(const Options& options, const Child& server) {
-  const Child agent(options,
-                    {"/usr/bin/env", "PYTHONPATH=clients/python/src", "/usr/bin/python3",
-                     "tests/bench/array_env.py", server.address(), absl::StrCat(options.samples()),
-                     absl::StrCat(absl::ToDoubleSeconds(options.sample_time()))});
-  return {"array-env", {{"steps_per_second", ToNumber(agent.Await("steps a second: "))}}};
-}
-
 v1::PlayResponse UsualView() {
   const MatchSetup setup = Must(MatchSetup::Compile({}, 30));
   v1::PlayResponse message;
@@ -168,8 +160,7 @@ Rows MeasurePractice(const Options& options) {
     ours.push_back(PracticeCost(options, server, setup));
     bare.push_back(PracticeCost(options, floor, setup));
   }
-  return {{"practice", {{"cpu_us", Median(ours)}, {"floor_cpu_us", Median(bare)}}},
-          MeasureArrayEnvironment(options, server)};
+  return {{"practice", {{"cpu_us", Median(ours)}, {"floor_cpu_us", Median(bare)}}}};
 }
 
 Rows MeasureLive(const Options& options) {

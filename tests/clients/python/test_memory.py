@@ -3,7 +3,7 @@ import json
 import pytest
 
 from darkforest import Direction, MapMemory, View, practise, replay_views
-from darkforest.practice import as_settings
+from darkforest.match_setup import as_settings
 
 UP, RIGHT, DOWN, LEFT = Direction
 

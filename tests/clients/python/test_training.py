@@ -1,19 +1,25 @@
-"""Practice, and the two environments over it."""
+"""Practice, and the two environments over it, which need no compiled engine."""
 
 import contextlib
+import copy
+import sys
 
 import numpy as np
 import pytest
 
 from darkforest import DarkforestError, Direction, practise
 from darkforest.training import ACTIONS, LETTERS, ArrayEnv, ParallelEnv, action
-from darkforest.training.encoding import Encoding
-from darkforest.v1.practice_pb2 import PracticeResponse
+from darkforest.training.encoding import Encoding, as_observation
 from harness.certificates import Authority
 from harness.seasons import MEADOW
 from harness.services import MatchService
 
 pytestmark = pytest.mark.usefixtures("practice")
+
+
+@pytest.fixture(autouse=True)
+def no_engine(monkeypatch):
+    monkeypatch.setitem(sys.modules, "darkforest_engine", None)
 
 
 def test_practice_repeats_on_a_seed_and_tells_the_bot_what_counted():
@@ -59,11 +65,8 @@ def test_views_become_arrays_and_actions_use_the_strongest_weapon():
     with ArrayEnv(1) as env:
         encoding = Encoding(env.settings, depth=3)
     lanes = "T\nXGFW0\nGE\nFUFKU\n" + "\n\n\n\n" + "0\nXT\nP\nR\n"
-    seen = encoding.observe(
-        PracticeResponse(
-            ticks=[4], hp=[80, 0, 100], armor=[0, 0, 10], facing=[1, 0, 4], lanes=lanes
-        )
-    )
+    numbers = [[80, 0, 100], [0, 0, 10], [1, 0, 4], [4, 4, 4]]
+    seen = as_observation(encoding.read_lines(lanes, numbers))
     letters = np.array(list(LETTERS))[seen["lanes"]]
     assert [["".join(lane) for lane in seat] for seat in letters] == [
         ["T  ", "XGF", "GE "],
@@ -75,10 +78,27 @@ def test_views_become_arrays_and_actions_use_the_strongest_weapon():
     assert seen["tick"].tolist() == [4, 4, 4]
 
     dodge = action(attack=Direction.LEFT, walk=Direction.UP, face=Direction.DOWN)
-    assert encoding.chains([dodge, action(), dodge]) == "tl;s3;tu;w;td\n\ntl;s-1;tu;w;td"
-    for wrong in ([0, 0], [0, 0, ACTIONS], [0, 0, -1], [0.5, 0, 0]):
-        with pytest.raises(ValueError, match="action"):
-            encoding.chains(wrong)
+    chains = encoding.chains(np.array([dodge, action(), dodge]))
+    assert chains == ["tl;s3;tu;w;td", "", "tl;s-1;tu;w;td"]
+
+
+def test_a_wrong_action_is_refused():
+    with ArrayEnv(3) as env:
+        for wrong in ([0, 0], [0, 0, ACTIONS], [0, 0, -1], [0.5, 0, 0]):
+            with pytest.raises(ValueError, match="action"):
+                env.step(wrong)
+
+
+def test_what_needs_the_engine_says_so(practice_service, programs):
+    with pytest.raises(DarkforestError, match="darkforest-engine"):
+        ArrayEnv(1, state=True)
+    with pytest.raises(ValueError, match="only in process"):
+        ArrayEnv(1, rewards={"flag": 1}, server=practice_service.address)
+    with ArrayEnv(1) as env, pytest.raises(TypeError, match="in process"):
+        copy.deepcopy(env)
+    practice_service.stop()
+    with pytest.raises(DarkforestError, match=r"unavailable.*darkforest-engine"):
+        ArrayEnv(1)
 
 
 def test_every_action_is_a_valid_chain():

@@ -10,9 +10,10 @@ from functools import partial
 
 from darkforest.connection import default_registry, from_environment
 from darkforest.errors import DarkforestError
+from darkforest.match_setup import NINE_WANDERERS, as_settings, house_bots
 from darkforest.player import Player
 from darkforest.playing import play
-from darkforest.practice import NINE_WANDERERS, as_settings, practise
+from darkforest.practice import practise
 from darkforest.registry import Registry
 from darkforest.replay import replay_views
 from darkforest.view import Bot, ask
@@ -56,10 +57,10 @@ def _number(text: str) -> int:
 
 
 def _house_bots(text: str) -> list[str]:
-    parts = re.fullmatch(r"(\w+)(?::([0-9]{1,3}))?", text)
-    if not parts:
-        raise argparse.ArgumentTypeError(f"{text!r} is not like hunter or wanderer:9")
-    return [parts[1]] * int(parts[2] or 1)
+    try:
+        return house_bots(text)
+    except DarkforestError as error:
+        raise argparse.ArgumentTypeError(error.sentence) from None
 
 
 def _chosen_player(options: argparse.Namespace) -> Player | None:

@@ -53,7 +53,7 @@ class MapMemory:
             self.position, self.cells, self.origin = (0, 0), {}, None
             # A replay that was exported without --full has no settings.
             self._locator = Locator(view.settings) if view._settings and view.settings.map else None
-        elif direction := _walk_in(view.last_chain, self._facing):
+        elif direction := walk_in(view.last_chain, self._facing):
             self.position = self._after_walking(direction, view)
             if self._locator:
                 self._locator.walk(direction)
@@ -172,7 +172,8 @@ def _minus(a: Cell, b: Cell) -> Cell:
     return a[0] - b[0], a[1] - b[1]
 
 
-def _walk_in(chain: str, facing: Direction) -> Direction | None:
+def walk_in(chain: str, facing: Direction) -> Direction | None:
+    """The way that the chain walks, for a player who begins it with this facing."""
     for step in chain.lower().split(";"):
         facing = TURNS.get(step.strip(), facing)
         if step.strip() == "w":

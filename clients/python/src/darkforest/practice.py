@@ -3,14 +3,12 @@
 import contextlib
 import logging
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-from google.protobuf import json_format
 
 from darkforest.connection import Stream, default_registry, from_environment, split_address
 from darkforest.errors import DarkforestError, printable
+from darkforest.match_setup import NINE_WANDERERS, Settings, as_settings, house_bots
 from darkforest.player import Player, token_in_environment
 from darkforest.v1.match_service_pb2_grpc import MatchServiceStub
 from darkforest.v1.practice_pb2 import (
@@ -23,10 +21,6 @@ from darkforest.v1.settings_pb2 import MatchSettings
 from darkforest.view import Bot, Direction, View, ask, death_cause
 
 log = logging.getLogger("darkforest")
-
-# MatchSettings, or its fields such as {"ticks": 300, "items": {"flag": {"count": 40}}}.
-Settings = MatchSettings | Mapping[str, Any] | None
-NINE_WANDERERS = ("wanderer",) * 9
 
 
 @dataclass(frozen=True)
@@ -52,6 +46,7 @@ def practise(
 
     The same seed gives the same boards. See Session for `server` and `player`.
     """
+    against = house_bots(against)
     setup = PracticeSetup(settings=as_settings(settings), house_bots=against, auto_reset=True)
     with contextlib.closing(Session(server, player)) as session:
         reply = session.start(setup, seed)
@@ -109,15 +104,6 @@ class Session:
         for response in self._stream:
             return response
         raise DarkforestError("closed", f"{self._server} ended the practice", transient=True)
-
-
-def as_settings(settings: Settings) -> MatchSettings:
-    if isinstance(settings, MatchSettings):
-        return settings
-    try:
-        return json_format.ParseDict(dict(settings or {}), MatchSettings())
-    except json_format.ParseError as error:
-        raise DarkforestError("invalid_setting", " ".join(str(error).split())) from None
 
 
 def _view_in(reply: PracticeResponse, last_chain: str, settings: MatchSettings, seats: int) -> View:

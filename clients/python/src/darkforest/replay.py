@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from darkforest.errors import DarkforestError, read_file
-from darkforest.practice import as_settings
+from darkforest.match_setup import as_settings
 from darkforest.view import Direction, View
 
 

@@ -1,21 +1,25 @@
-"""Views as arrays and actions as numbers, for thousands of seats at once."""
+"""What the numbers of an observation and of an action mean.
+
+They are decided here alone. The compiled engine is handed the same tables, by `Encoding.tables`.
+"""
 
 from __future__ import annotations
 
 import functools
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from darkforest.v1.practice_pb2 import PracticeResponse
 from darkforest.v1.settings_pb2 import MatchSettings
-from darkforest.view import Direction
-
-if TYPE_CHECKING:
-    import gymnasium
+from darkforest.view import Direction, View
 
 Observation = dict[str, NDArray[Any]]
+# Gives an action for each row of the observations.
+Policy = Callable[[Observation], ArrayLike]
+# The lanes, the bags, and a row for each of hp, armor, facing and tick.
+Arrays = tuple[NDArray[np.uint8], NDArray[np.int32], NDArray[np.int32]]
 
 # A cell's code is its place here. 0 is a cell out of sight.
 LETTERS = " GTW0XEFUKADRSBMVP"
@@ -25,7 +29,12 @@ BAG = "FUKADRS"
 ACTIONS = 5 * 5 * 5
 
 _CODES = bytes.maketrans(b"\n" + LETTERS[1:].encode(), bytes(range(len(LETTERS))))
-_INT32_MAX = np.iinfo(np.int32).max
+_NOT_AN_ACTION = f"an action is a whole number from 0 to {ACTIONS - 1}, or a chain"
+
+
+def is_one_of(letters: str) -> NDArray[np.bool_]:
+    """By code, whether a cell has one of these letters."""
+    return np.array([letter in letters for letter in LETTERS])
 
 
 def action(
@@ -36,66 +45,87 @@ def action(
     return a * 25 + w * 5 + f
 
 
+def as_observation(arrays: Arrays) -> Observation:
+    lanes, bags, numbers = arrays
+    return {
+        "lanes": lanes,
+        "bag": bags,
+        "hp": numbers[0],
+        "armor": numbers[1],
+        "facing": numbers[2],
+        "tick": numbers[3],
+    }
+
+
+def read_actions(actions: ArrayLike, seats: int) -> tuple[NDArray[np.int64], Sequence[str]]:
+    """A number for each seat, and a chain for each if they were given as text."""
+    given = np.asarray(actions)
+    if given.shape != (seats,):
+        raise ValueError(f"give {seats} actions, not shape {given.shape}")
+    kind = given.dtype.kind
+    if kind in "iu":
+        return np.ascontiguousarray(given, np.int64), ()
+    if kind != "U":
+        raise ValueError(_NOT_AN_ACTION)
+    return np.zeros(seats, np.int64), [chain.replace("\n", " ") for chain in given.tolist()]
+
+
 class Encoding:
-    """Observes each response, and turns the actions that answer it into chains."""
+    """Turns views into arrays, and the actions that answer them into chains."""
 
     def __init__(self, settings: MatchSettings, depth: int | None) -> None:
-        self._depth = settings.player.sight + 1 if depth is None else depth
-        self._ticks = settings.ticks
+        if depth is not None and depth < 1:
+            raise ValueError("depth must be at least 1")
+        self.depth = settings.player.sight + 1 if depth is None else depth
+        self._max_steps = settings.max_steps
         items = settings.items
         weapons = {"U": items.usp, "K": items.ak47, "A": items.awp, "D": items.droplet}
-        self._weakest_first = [
-            LETTERS.index(letter)
+        self._weakest_first = "".join(
+            letter
             for letter in sorted(weapons, key=lambda letter: weapons[letter].damage)
             if weapons[letter].damage >= settings.player.punch_damage
-        ]
+        )
         self._weapon_slots: NDArray[np.int64] = np.empty(0, np.int64)
 
-    def observe(self, reply: PracticeResponse) -> Observation:
-        """A row for each seat. One with no view has zeros but for its tick."""
-        seats = len(reply.hp)
-        text = reply.lanes.encode()
-        codes = np.frombuffer(text.translate(_CODES), np.uint8)
-        # A row for each seat, and a column for each of its lines: three lanes and the bag.
+    def tables(self) -> tuple[object, ...]:
+        """The fields of the engine's EncodingTables."""
+        punching = [_chain(number - ACTIONS) for number in range(ACTIONS)]
+        firing = [_chain(number) for number in range(ACTIONS)]
+        return LETTERS, BAG, self._weakest_first, punching, firing
+
+    def walks(self) -> NDArray[np.intp]:
+        """By action, the number of the direction that it walks in, or 0. It is -1 if the rules
+        allow too few steps for the action."""
+        steps = np.array([_chain(number).count(";") + 1 for number in range(ACTIONS)])
+        return np.where(steps <= self._max_steps, np.arange(ACTIONS) // 5 % 5, -1)
+
+    def read_lines(self, lines: str, numbers: ArrayLike) -> Arrays:
+        """`lines` has four for each seat, as Practice sends them: three lanes and the bag."""
+        codes = np.frombuffer(lines.encode().translate(_CODES), np.uint8)
+        # A row for each seat, and a column for each of its lines.
         newlines = np.flatnonzero(codes == 0)
-        starts = np.concatenate(([0], newlines[:-1] + 1)).reshape(seats, 4)
-        ends = newlines.reshape(seats, 4)
+        starts = np.concatenate(([0], newlines[:-1] + 1)).reshape(-1, 4)
+        ends = newlines.reshape(-1, 4)
         # Past its end, a lane repeats its newline. NumPy is quicker with the long axis last.
-        distances = np.arange(self._depth)[:, None]
+        distances = np.arange(self.depth)[:, None]
         cells = np.minimum(starts[:, :3].ravel() + distances, ends[:, :3].ravel())
-        return {
-            "lanes": codes.take(cells).T.reshape(seats, 3, self._depth).copy(),
-            "bag": self._read_bags(codes, starts[:, 3], ends[:, 3]),
-            "hp": np.array(reply.hp, np.int32),
-            "armor": np.array(reply.armor, np.int32),
-            "facing": np.array(reply.facing, np.int32),
-            "tick": np.repeat(np.array(reply.ticks, np.int32), seats // len(reply.ticks)),
-        }
-
-    def chains(self, actions: ArrayLike) -> str:
-        """A line for each seat, from an action or a chain's text for each."""
-        given = np.asarray(actions)
-        if given.shape != self._weapon_slots.shape:
-            raise ValueError(f"give {len(self._weapon_slots)} actions, not shape {given.shape}")
-        if given.dtype.kind == "U":
-            return "\n".join(chain.replace("\n", " ") for chain in given.tolist())
-        if given.dtype.kind not in "iu" or given.min() < 0 or given.max() >= ACTIONS:
-            raise ValueError(f"an action is a whole number from 0 to {ACTIONS - 1}, or a chain")
-        keys = self._weapon_slots * ACTIONS + given.astype(np.int64)
-        return "\n".join(map(_chain, keys.tolist()))
-
-    def observation_space(self) -> gymnasium.spaces.Dict:
-        """Of one seat."""
-        from gymnasium.spaces import Box, Dict
-
-        return Dict(
-            lanes=Box(0, len(LETTERS) - 1, (3, self._depth), np.uint8),
-            bag=Box(0, _INT32_MAX, (len(BAG),), np.int32),
-            hp=Box(0, _INT32_MAX, (), np.int32),
-            armor=Box(0, _INT32_MAX, (), np.int32),
-            facing=Box(0, len(Direction), (), np.int32),
-            tick=Box(0, self._ticks, (), np.int32),
+        return (
+            codes.take(cells).T.reshape(-1, 3, self.depth).copy(),
+            self._read_bags(codes, starts[:, 3], ends[:, 3]),
+            np.array(numbers, np.int32),
         )
+
+    def read_views(self, views: Sequence[View | None], tick: int) -> Arrays:
+        """A seat with no view has zeros but for its tick."""
+        lines = [f"{v.left}\n{v.center}\n{v.right}\n{v.bag}\n" if v else "\n" * 4 for v in views]
+        rows = [(v.hp, v.armor, v.facing.value, tick) if v else (0, 0, 0, tick) for v in views]
+        return self.read_lines("".join(lines), list(zip(*rows, strict=True)))
+
+    def chains(self, actions: NDArray[np.int64]) -> list[str]:
+        """For the seats that were read last."""
+        if actions.min() < 0 or actions.max() >= ACTIONS:
+            raise ValueError(_NOT_AN_ACTION)
+        return list(map(_chain, (self._weapon_slots * ACTIONS + actions).tolist()))
 
     def _read_bags(
         self, codes: NDArray[np.uint8], starts: NDArray[np.intp], ends: NDArray[np.intp]
@@ -109,7 +139,7 @@ class Encoding:
 
         self._weapon_slots = np.full(seats, -1, np.int64)  # Slot -1 is the punch.
         for weapon in self._weakest_first:
-            held = things == weapon
+            held = things == LETTERS.index(weapon)
             self._weapon_slots[owners[held]] = slots[held]
         kinds = owners * len(BAG) + things - LETTERS.index(BAG[0])
         return np.bincount(kinds, minlength=seats * len(BAG)).reshape(seats, -1).astype(np.int32)
@@ -117,6 +147,7 @@ class Encoding:
 
 @functools.cache
 def _chain(key: int) -> str:
+    """`key` is the weapon's slot * ACTIONS + the action."""
     slot, number = divmod(key, ACTIONS)
     parts = ((number // 25, f";s{slot}"), (number // 5 % 5, ";w"), (number % 5, ""))
     return ";".join(Direction(way).turn + then for way, then in parts if way)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from darkforest.player import Player
-from darkforest.practice import Settings
-from darkforest.training.array_env import ArrayEnv, Info
+from darkforest.training import spaces
+from darkforest.training.array_env import METADATA, ArrayEnv, Info, row_of
 from darkforest.training.encoding import Observation
-from darkforest.view import death_cause
+from darkforest.training.one_match import OneMatch, info_of
+from darkforest.training.opponents import Against
 
 if TYPE_CHECKING:
     import gymnasium
@@ -22,35 +21,17 @@ except ImportError:
     Base = object
 
 
-class ParallelEnv(Base):  # type: ignore[misc]
-    """The agents "seat_0", "seat_1" and so on, with any house bots in further seats.
+class ParallelEnv(OneMatch, Base):  # type: ignore[misc]
+    """The agents "seat_0", "seat_1" and so on, with any opponents in further seats.
 
-    An agent leaves `agents` when it dies or the match ends, with its score as its only reward, and
-    never revives. Observations, actions and the other arguments are those of ArrayEnv.
+    An agent leaves `agents` when it dies or the match ends, and never revives. Observations,
+    actions and the other options are those of ArrayEnv.
     """
 
-    def __init__(
-        self,
-        seats: int = 10,
-        *,
-        against: Sequence[str] = (),
-        settings: Settings = None,
-        depth: int | None = None,
-        server: str = "",
-        player: Player | None = None,
-    ) -> None:
-        self._env = ArrayEnv(
-            1,
-            seats=seats,
-            against=against,
-            settings=settings,
-            depth=depth,
-            auto_reset=False,
-            server=server,
-            player=player,
-        )
-        self.metadata = {"name": "darkforest_v0", "render_modes": []}
-        self.render_mode = None
+    metadata = METADATA | {"name": "darkforest_v0", "is_parallelizable": True}
+
+    def __init__(self, seats: int = 10, *, against: Against = (), **options: Any) -> None:
+        super().__init__(ArrayEnv(1, seats=seats, against=against, auto_reset=False, **options))
         self.possible_agents = [f"seat_{seat}" for seat in range(seats)]
         self.agents: list[str] = []
         self._action_spaces: dict[str, gymnasium.Space[Any]] = {}
@@ -85,7 +66,7 @@ class ParallelEnv(Base):  # type: ignore[misc]
             {agent: float(rewards[seat]) for agent, seat in live.items()},
             {agent: bool(ended[seat]) for agent, seat in live.items()},
             dict.fromkeys(live, False),
-            {agent: _info_of(seat, info, ended[seat]) for agent, seat in live.items()},
+            {agent: info_of(info, seat) for agent, seat in live.items()},
         )
         self.agents = [agent for agent, seat in live.items() if not ended[seat]]
         return results
@@ -96,26 +77,11 @@ class ParallelEnv(Base):  # type: ignore[misc]
     def action_space(self, agent: str) -> gymnasium.Space[Any]:
         """Each agent has its own, to be seeded on its own."""
         if agent not in self._action_spaces:
-            self._action_spaces[agent] = copy.deepcopy(self._env.single_action_space)
+            self._action_spaces[agent] = spaces.action_space()
         return self._action_spaces[agent]
-
-    def close(self) -> None:
-        self._env.close()
 
     def _live_seats(self) -> dict[str, int]:
         return {agent: int(agent.removeprefix("seat_")) for agent in self.agents}
 
     def _split(self, observations: Observation) -> dict[str, Observation]:
-        return {
-            agent: {key: column[seat, ...] for key, column in observations.items()}
-            for agent, seat in self._live_seats().items()
-        }
-
-
-def _info_of(seat: int, info: Info, ended: bool) -> Info:
-    own: Info = {}
-    if ended:
-        own = {"kills": int(info["kills"][seat]), "cause": death_cause(int(info["cause"][seat]))}
-    if seat in info["refusals"]:
-        own["refusal"] = info["refusals"][seat]
-    return own
+        return {agent: row_of(observations, seat) for agent, seat in self._live_seats().items()}

@@ -1,0 +1,3 @@
+if(BUILD_PYTHON_EXTENSION)
+  darkforest_pytests(python)
+endif()
