@@ -145,17 +145,31 @@ TEST_P(StoreTest, AHostThatIsLeavingStaysSo) {
 TEST_P(StoreTest, ListsOpenLeasesAndLocksAny) {
   Commit([&] {
     store_->PutLease({.id = {1, 1}, .state = LeaseState::kScored});
-    store_->PutLease({.id = {2, 1}});
+    store_->PutLease({.id = {2, 1}, .needs_runner = true});
     store_->PutLease(
-        {{2, 1}, LeaseState::kLostTicks, 3, "host", "h:1", kSomeTime, 4, 5, UINT64_MAX});
+        {{2, 1}, LeaseState::kLostTicks, 3, "host", "h:1", kSomeTime, 4, 5, UINT64_MAX, true});
   });
   const auto open = FieldsAre(MatchId{2, 1}, LeaseState::kLostTicks, 3, "host", "h:1", kSomeTime, 4,
-                              5, UINT64_MAX);
+                              5, UINT64_MAX, true);
   EXPECT_THAT(store_->ListLeases().value(), ElementsAre(open));
   Commit([&] {
     EXPECT_THAT(store_->LockLeases({{1, 1}, {1, 2}, {2, 1}}).value(),
                 ElementsAre(Field(&LeaseRow::state, LeaseState::kScored), open));
+    store_->DeleteLeasesUpTo({1, 5});
+    EXPECT_THAT(store_->LockLeases({{1, 1}, {2, 1}}).value(), ElementsAre(open));
   });
+}
+
+TEST_P(StoreTest, FindsAPlayersLatestBotLogAndDeletesAMatchs) {
+  BotStore& bots = store_->bots();
+  Commit([&] {
+    for (const uint32_t match : {1, 3, 4, 6}) bots.PutBotLog({1, match}, 7, absl::StrCat(match));
+    bots.PutBotLog({1, 5}, 8, "another player's");
+    bots.PutBotLog({1, 3}, 7, kAwkwardBytes);
+    bots.DeleteBotLogs({1, 4});
+  });
+  EXPECT_EQ(bots.ReadBotLog({1, 5}, 7).value(), kAwkwardBytes);
+  EXPECT_EQ(bots.ReadBotLog({2, 5}, 7).value(), "");
 }
 
 TEST_P(StoreTest, PagesAndDeletesOneMatchsTicks) {
