@@ -16,16 +16,21 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_set.h"
 #include "common/game/limits.h"
+#include "common/rpc/cpu_alarm.h"
 #include "common/rpc/log.h"
 
 namespace darkforest {
 namespace {
 
-// The process's memory is looked at often, which is cheap. Listing the sockets is not, so that is
-// done when memory has grown fast, and otherwise every 2 s plus 100 ms for each 40 sockets.
-constexpr std::chrono::milliseconds kLookEvery(100);
-constexpr size_t kLooksPerListing = 20;
-constexpr size_t kSocketsWorthALook = 40;
+// Receiving a hoard or a crowd of connections takes CPU time, so the process's memory is looked at
+// only once some has been used, which is cheap. Listing the sockets is not, so that is done when
+// memory has grown fast, and otherwise every 2 s plus 100 ms for each 40 sockets. A process that is
+// all but idle lists them more rarely.
+constexpr absl::Duration kCpuWorthALook = absl::Milliseconds(10);
+constexpr std::chrono::milliseconds kBetweenLooks(100);
+constexpr absl::Duration kListEvery = absl::Seconds(2);
+constexpr absl::Duration kLaterForEachSocket = absl::Microseconds(2500);
+constexpr absl::Duration kLaterWhenIdle = absl::Seconds(8);
 constexpr int64_t kFastGrowth = 64 << 20;
 
 // An honest caller can have this much, since flow control lets 64 KiB of a stream wait unread.
@@ -56,17 +61,25 @@ void ConnectionWatch::ListSockets(const std::stop_token& stop, uint16_t port) {
   const int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
   const absl::Cleanup close_statm = [statm] { close(statm); };
   int64_t least_resident = INT64_MAX;
-  size_t looks_left = kLooksPerListing;
+  CpuAlarm alarm;
+  const std::stop_callback wake_to_stop(stop, [&alarm] { alarm.Ring(); });
+  absl::Time list_at = EventLoop::Now() + kListEvery;
+  bool busy = true;
   while (!stop.stop_requested()) {
-    std::this_thread::sleep_for(kLookEvery);
+    const absl::Time wait_until = busy ? list_at : list_at + kLaterWhenIdle;
+    busy |= alarm.Await(kCpuWorthALook, wait_until - EventLoop::Now());
+    if (stop.stop_requested()) return;
+    std::this_thread::sleep_for(kBetweenLooks);
     // Returns freed memory to the system, or the next hoard could reuse it and show no growth.
     if (has_cut_hoarders_.exchange(false)) malloc_trim(0);
     const int64_t resident = ResidentBytes(statm);
     least_resident = std::min(least_resident, resident);
-    if (--looks_left > 0 && resident - least_resident < kFastGrowth) continue;
+    const bool grew_fast = resident - least_resident >= kFastGrowth;
+    if (EventLoop::Now() < list_at && !grew_fast) continue;
     least_resident = resident;
     Sockets listed = SocketsAcceptedOn(port);
-    looks_left = kLooksPerListing + listed.size() / kSocketsWorthALook;
+    list_at = EventLoop::Now() + kListEvery + listed.size() * kLaterForEachSocket;
+    busy = grew_fast || std::cmp_greater(listed.size(), limits::kIdleConnectionsPerPeer);
     loop_.Post([this, sockets = std::move(listed)] {
       for (const AcceptedSocket& socket : Inspect(sockets)) socket.Cut();
     });

@@ -63,6 +63,7 @@ void ThreadPool::Run(const Routine& routine) {
   bool work_left = false;
   const auto has_work = [&] { return work_left || stopping_ || poll_now_ || !tasks_.empty(); };
   Clock::time_point next_poll = Clock::now();
+  Clock::time_point polled_at = next_poll;
   std::deque<Task> tasks;
   for (;;) {
     {
@@ -89,8 +90,9 @@ void ThreadPool::Run(const Routine& routine) {
     work_left = routine.work && routine.work();
     if (routine.poll && Clock::now() >= next_poll) {
       routine.poll();
-      next_poll = Clock::now() + absl::ToChronoMilliseconds(routine.poll_every);
+      polled_at = Clock::now();
     }
+    if (routine.poll) next_poll = polled_at + absl::ToChronoMicroseconds(routine.poll_every());
     if (routine.gathers && !work_left && tasks.size() >= kHeavyLoadTasks) Gather();
     tasks.clear();
   }

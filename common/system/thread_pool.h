@@ -34,7 +34,8 @@ class ThreadPool {
     std::function<bool()> work;
     // Runs on time, however busy the thread is.
     std::function<void()> poll;
-    absl::Duration poll_every;
+    // How long after the last poll the next is due. It is asked again after each run of `work`.
+    std::function<absl::Duration()> poll_every;
     // Whether to pause briefly under heavy load, so that more tasks share each run of `work`.
     bool gathers = false;
   };

@@ -1,5 +1,6 @@
 #include "services/match/host/host.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -10,6 +11,7 @@ namespace {
 
 using Phase = LiveMatch::Phase;
 
+// Any registry lets a claim wait this long, and one may say that it allows more.
 constexpr uint32_t kClaimWaitMs = 1000;
 // Taking over hundreds of long matches all at once would only make every call time out.
 constexpr int kLoadsAtOnce = 8;
@@ -33,10 +35,10 @@ Host::Host(const Environment& environment, std::string address, const Bytes32& s
       pacer_(environment, writer_, runners_, entropy_),
       lobby_(environment.scheduler, writer_, std::bind_front(&Host::Find, this),
              std::bind_front(&Host::IsLoading, this)),
-      claim_again_(environment.scheduler.NewAlarm([this] { Claim(); })),
+      claim_again_(environment.scheduler.NewAlarm([this] { Claim(kClaimWaitMs); })),
       next_sweep_(environment.scheduler.NewAlarm([this] { SweepAndRenew(); })),
       hand_back_(environment.scheduler.NewAlarm([this] { HandBack(); })) {
-  Claim();
+  Claim(kClaimWaitMs);
   SweepAndRenew();
 }
 
@@ -63,11 +65,11 @@ void Host::Leave(std::function<void()> done) {
   HandBack();
 }
 
-void Host::Claim() {
+void Host::Claim(uint32_t wait_ms) {
   v1::ClaimMatchesRequest request;
   request.set_host_id(id_);
   request.set_address(address_);
-  request.set_wait_ms(kClaimWaitMs);
+  request.set_wait_ms(wait_ms);
   for (const auto& [key, held] : held_) {
     if (!held.match || Find(key)) *request.add_held() = held.lease;
   }
@@ -82,7 +84,7 @@ void Host::OnClaimed(absl::StatusOr<v1::ClaimMatchesResponse> response) {
     if (std::exchange(claims_failing_, false)) environment_.monitor.Note("reached the registry");
     for (v1::ClaimedMatch& claim : *response->mutable_matches()) Take(std::move(claim));
     StartLoading();
-    if (!leave_by_) Claim();
+    if (!leave_by_) Claim(std::max(response->longest_wait_ms(), kClaimWaitMs));
   } else if (!leave_by_) {
     if (!std::exchange(claims_failing_, true)) {
       environment_.monitor.Warn(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -54,7 +55,7 @@ class Host {
     bool released = false;
   };
 
-  void Claim();
+  void Claim(uint32_t wait_ms);
   void OnClaimed(absl::StatusOr<v1::ClaimMatchesResponse> response);
   void Take(v1::ClaimedMatch claim);
   void StartLoading();

@@ -15,7 +15,7 @@ class HostingClient : public host::RegistryLink {
   explicit HostingClient(std::unique_ptr<RpcClient> client) : client_(std::move(client)) {}
 
   void Call(const v1::ClaimMatchesRequest& request, Done<v1::ClaimMatchesResponse> done) override {
-    client_->Call(request, kTimeout, std::move(done));
+    client_->Call(request, absl::Milliseconds(request.wait_ms()) + kClaimSlack, std::move(done));
   }
   void Call(const v1::ListTicksRequest& request, Done<v1::ListTicksResponse> done) override {
     client_->Call(request, kTimeout, std::move(done));
@@ -34,6 +34,7 @@ class HostingClient : public host::RegistryLink {
  private:
   // Leaves time for another try before a lease of 5 s lapses.
   static constexpr absl::Duration kTimeout = absl::Seconds(3);
+  static constexpr absl::Duration kClaimSlack = absl::Seconds(2);
   // Short, because the bots are told to find their new host only after this call.
   static constexpr absl::Duration kReleaseTimeout = absl::Seconds(1);
 

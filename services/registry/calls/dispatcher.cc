@@ -1,5 +1,6 @@
 #include "services/registry/calls/dispatcher.h"
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "services/registry/calls/routing.h"
 #include "services/registry/calls/simple_call.h"
 #include "services/registry/leases/bot_updater.h"
+#include "services/registry/log/season_time.h"
 #include "services/registry/rules/commands.h"
 #include "services/registry/rules/finals.h"
 #include "services/registry/rules/page.h"
@@ -53,6 +55,7 @@ void Dispatcher::Submit(std::unique_ptr<Call> call) {
 
 void Dispatcher::Work() {
   if (!has_work()) return;
+  quiet_for_ = absl::ZeroDuration();
   for (int taken = 0; taken < kListsAtATime && !lists_.empty(); ++taken) {
     calls_.push_back(std::move(lists_.front()));
     lists_.pop_front();
@@ -80,9 +83,11 @@ void Dispatcher::Work() {
 void Dispatcher::Poll() {
   const absl::Status refreshed = Refresh();
   observer_.Polled(refreshed);
+  quiet_for_ = refreshed.ok() ? kNoteEvery : absl::ZeroDuration();
   for (const uint32_t season : std::set(seasons_.loaded())) {
     SeasonRunner& runner = *seasons_.IfLoaded(season);
     refreshed.ok() ? runner.Poll() : runner.RefuseAll(refreshed);
+    quiet_for_ = std::min(quiet_for_, runner.QuietFor());
     seasons_.UnloadIfUnused(season);
   }
 }

@@ -53,6 +53,8 @@ class Dispatcher {
 
   // Reads what other replicas wrote, and does what falls due with time.
   void Poll();
+  // For how long after the last Poll another would find nothing, unless another replica writes.
+  absl::Duration quiet_for() const { return quiet_for_; }
 
   // Only brings the seasons up to date in memory, as Poll does first.
   absl::Status Refresh();
@@ -75,6 +77,7 @@ class Dispatcher {
   std::vector<std::unique_ptr<Call>> calls_;
   std::deque<std::unique_ptr<Call>> lists_;
   std::vector<CrossSeasonCall> cross_season_calls_;
+  absl::Duration quiet_for_;
 };
 
 // Reads every season of a database that was restored from a backup, and records the restore. A

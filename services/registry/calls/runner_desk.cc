@@ -115,6 +115,7 @@ absl::StatusOr<Ending> RunnerDesk::NoteNewRunners() {
 }
 
 void RunnerDesk::Poll() {
+  quiet_for_ = kForgetRunnerAfter;
   if (waits_.empty()) return;
   if (const absl::Status status = AnswerWaits(); !status.ok()) RefuseWaits(status);
 }
@@ -133,6 +134,9 @@ absl::Status RunnerDesk::AnswerWaits() {
     const auto is_new = [&request](const std::string& host) {
       return std::ranges::count(request.hosts(), host) == 0;
     };
+    const absl::Duration left =
+        std::min(absl::Milliseconds(request.wait_ms()), kLongestWaitForWork) -
+        absl::AbsDuration(now - *wait->arrived_at);
     if (const CheckRow* const check = ChooseCheck(*wait, runners, checks)) {
       offers_.push_back({*check, now});
       // A runner must learn of its matches even if the claim fails.
@@ -144,10 +148,10 @@ absl::Status RunnerDesk::AnswerWaits() {
           };
       dispatch_(MakeCall({}, ClaimCheckRequest{*check, request.runner_id()}, std::move(add_hosts)));
     } else if (wait->is_superseded || std::ranges::any_of(hosts.hosts(), is_new) ||
-               absl::AbsDuration(now - *wait->arrived_at) >=
-                   std::min(absl::Milliseconds(request.wait_ms()), kLongestWaitForWork)) {
+               left <= absl::ZeroDuration()) {
       wait->done(hosts);
     } else {
+      quiet_for_ = std::min(quiet_for_, left);
       ++wait;
       continue;
     }

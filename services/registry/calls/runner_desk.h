@@ -38,6 +38,9 @@ class RunnerDesk {
 
   // Answers each wait that has news or has lasted long enough.
   void Poll();
+  // How long after the last Poll the first wait ends. A wait is short, so what falls due with time
+  // can be left until then.
+  absl::Duration quiet_for() const { return quiet_for_; }
 
  private:
   struct Wait {
@@ -72,6 +75,7 @@ class RunnerDesk {
   // The checks that were lately sent to be claimed. They are passed over for a while, so that two
   // runners do not ask for the same, and one whose season is damaged does not block the rest.
   std::vector<Offer> offers_;
+  absl::Duration quiet_for_;
 };
 
 }  // namespace darkforest::registry

@@ -100,6 +100,18 @@ void SeasonRunner::Poll() {
   log_.ContinueSnapshot();
 }
 
+absl::Duration SeasonRunner::QuietFor() const {
+  if (!status_.ok()) return absl::ZeroDuration();
+  const Season& season = log_.season();
+  const absl::Time soon = now_ + kNoteEvery;
+  const bool busy = !seat_waits_.empty() || !season.check_in_queue().empty() ||
+                    log_.is_taking_snapshot() || IsRestartToRecord() || MustSettleUnasked() ||
+                    IsRoundDue(season, row_, soon) ||
+                    (!season.running().empty() && IsAnythingDue(season, soon));
+  return busy ? absl::ZeroDuration()
+              : std::min(UntilNote(season, row_, clock_), chores_done_at_ + kNoteEvery - clock_);
+}
+
 void SeasonRunner::RefuseAll(const absl::Status& status) {
   for (const auto& call : std::exchange(calls_, {})) call->Refuse(status);
   queued_check_ins_.RefuseAll(status);

@@ -72,6 +72,8 @@ class SeasonRunner {
   // those whose leases ask for it. It settles only while a match runs or a caller is yet to be
   // answered.
   void Poll();
+  // For how long after Poll another would find nothing, if no call comes and nobody else writes.
+  absl::Duration QuietFor() const;
 
   // Ends the calls that are yet to be decided, and those that are queued or wait for a seat.
   void RefuseAll(const absl::Status& status);

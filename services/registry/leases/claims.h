@@ -14,10 +14,14 @@
 namespace darkforest::registry {
 
 // This replica's open ClaimMatches calls, each of which waits a while for a match.
+//
+// A host's calls tell the other replicas that it is there, so they are short. A registry that is
+// `alone` lets them wait far longer while no match is free. When one is, it answers the old calls
+// with nothing, and their hosts prove that they are alive by calling again.
 class Claims {
  public:
-  Claims(Store& store, Observer& observer, const MatchParts& parts)
-      : store_(store), observer_(observer), parts_(parts) {}
+  Claims(Store& store, Observer& observer, const MatchParts& parts, bool alone)
+      : store_(store), observer_(observer), parts_(parts), alone_(alone) {}
 
   void Add(v1::ClaimMatchesRequest request, Done<v1::ClaimMatchesResponse> done);
 
@@ -27,6 +31,10 @@ class Claims {
   // Answers each claim that can have a match or has waited long enough, and gives up on the matches
   // that have had their last claim.
   void Poll();
+
+  // For how long after the last poll another would find nothing, unless matches open meanwhile or
+  // another replica writes.
+  absl::Duration quiet_for() const { return quiet_for_; }
 
   // Hosts could not renew just now, so their leases are given time again.
   void NoteFailure() { polled_at_ = absl::InfinitePast(); }
@@ -40,6 +48,10 @@ class Claims {
   };
 
   absl::Status AnswerClaims();
+  absl::Status RecallOldClaims(Fleet& fleet);
+  absl::Duration WaitLeft(const Claim& claim, absl::Time now) const;
+  absl::Duration QuietFor(const Fleet& fleet) const;
+  v1::ClaimMatchesResponse NoNews() const;
   absl::Status GiveUpOnHopeless(const Fleet& fleet);
   absl::Status GrantShare(Fleet& fleet, const v1::ClaimMatchesRequest& request);
   absl::StatusOr<v1::ClaimMatchesResponse> NewsFor(const Fleet& fleet,
@@ -49,7 +61,9 @@ class Claims {
   Store& store_;
   Observer& observer_;
   const MatchParts& parts_;
+  const bool alone_;
   std::vector<Claim> claims_;
+  absl::Duration quiet_for_;
   absl::Time polled_at_ = absl::InfinitePast();
   // Since when this replica has been able to renew leases without a gap.
   absl::Time steady_since_;

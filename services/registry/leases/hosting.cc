@@ -21,12 +21,13 @@ bool IsWorthStoring(const LeaseRow& before, const LeaseRow& after) {
 
 }  // namespace
 
-Hosting::Hosting(Store& store, Observer& observer, const Bytes32& admin_token_hash, Finish finish)
+Hosting::Hosting(Store& store, Observer& observer, const Bytes32& admin_token_hash, Finish finish,
+                 bool alone)
     : store_(store),
       observer_(observer),
       finish_(std::move(finish)),
       parts_(store, admin_token_hash),
-      claims_(store, observer, parts_) {}
+      claims_(store, observer, parts_, alone) {}
 
 void Hosting::Submit(v1::ClaimMatchesRequest request, Done<v1::ClaimMatchesResponse> done) {
   claims_.Add(std::move(request), std::move(done));

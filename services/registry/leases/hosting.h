@@ -26,7 +26,9 @@ class Hosting {
   // Has a match's last write stored in a batch of its season, so that it commits with the score.
   using Finish = std::function<void(std::shared_ptr<const v1::TickWrite>, Done<v1::TickAck>)>;
 
-  Hosting(Store& store, Observer& observer, const Bytes32& admin_token_hash, Finish finish);
+  // `alone` says that the database can have no other replica.
+  Hosting(Store& store, Observer& observer, const Bytes32& admin_token_hash, Finish finish,
+          bool alone = false);
 
   void Submit(v1::ClaimMatchesRequest request, Done<v1::ClaimMatchesResponse> done);
   void Submit(const v1::ListTicksRequest& request, const Done<v1::ListTicksResponse>& done);
@@ -39,6 +41,8 @@ class Hosting {
 
   // Gives free matches to the hosts that wait for them.
   void Poll() { claims_.Poll(); }
+  // How long the next Poll can wait in a registry that is alone, unless matches open.
+  absl::Duration quiet_for() const { return claims_.quiet_for(); }
 
  private:
   struct StoreCall {

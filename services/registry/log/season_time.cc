@@ -25,14 +25,15 @@ absl::Time SteadyTime(const SeasonRow& row, absl::Time clock) {
   return row.noted_at + passed - std::min(given_up, row.clock_lead);
 }
 
-bool IsNoteDue(const Season& season, const SeasonRow& row, absl::Time clock) {
+absl::Duration UntilNote(const Season& season, const SeasonRow& row, absl::Time clock) {
+  if (season.ended()) return absl::InfiniteDuration();
   absl::Duration every = kNoteEvery;
   // The time from one note to the next must never look like an outage.
   if (season.CreditsOutages()) {
     every = std::min(every, ShortestOutage(season.settings().check_in()) / 2.5);
   }
   const absl::Duration passed = SinceNote(row, clock);
-  return !season.ended() && (passed >= every || passed < absl::ZeroDuration());
+  return passed < absl::ZeroDuration() ? passed : every - passed;
 }
 
 absl::Time LastInService(const SeasonRow& row) {

@@ -17,7 +17,11 @@ inline constexpr absl::Duration kAbsence = absl::Seconds(5);
 // The season's time when the database's clock reads `clock`.
 absl::Time SteadyTime(const SeasonRow& row, absl::Time clock);
 
-bool IsNoteDue(const Season& season, const SeasonRow& row, absl::Time clock);
+// How long it is until the next note is due; zero or less once it is.
+absl::Duration UntilNote(const Season& season, const SeasonRow& row, absl::Time clock);
+inline bool IsNoteDue(const Season& season, const SeasonRow& row, absl::Time clock) {
+  return UntilNote(season, row, clock) <= absl::ZeroDuration();
+}
 
 // The last time at which a registry is known to have been able to store a check-in.
 absl::Time LastInService(const SeasonRow& row);

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include <algorithm>
 #include <functional>
 
 #include "services/registry/calls/calls.h"
@@ -11,8 +12,9 @@ namespace {
 
 // Streams must see another replica's write within 100 ms.
 constexpr absl::Duration kPollAmongReplicas = absl::Milliseconds(40);
-// A registry that is alone polls only for what falls due with time.
-constexpr absl::Duration kPollAlone = absl::Milliseconds(250);
+// A registry that is alone polls only when something may fall due with time, and its log's thread
+// no more often than this.
+constexpr absl::Duration kPollBusyLog = absl::Milliseconds(250);
 
 DispatcherOptions WithBackgroundReader(DispatcherOptions options,
                                        BackgroundReader background_reader) {
@@ -23,7 +25,7 @@ DispatcherOptions WithBackgroundReader(DispatcherOptions options,
 }  // namespace
 
 Replica::Replica(RpcServer& server, Database& database, DispatcherOptions options)
-    : poll_every_(database.shared() ? kPollAmongReplicas : kPollAlone),
+    : alone_(!database.shared()),
       log_(database),
       ticks_(database),
       runners_(database),
@@ -33,10 +35,12 @@ Replica::Replica(RpcServer& server, Database& database, DispatcherOptions option
       log_monitor_(server, feeds_, "events", {&ticks_.thread, &runners_.thread}),
       tick_monitor_(server, feeds_, "ticks", {&log_.thread, &runners_.thread}),
       runner_monitor_(server, feeds_, "runners", {}),
-      hosting_(*ticks_.store, tick_monitor_, options.admin_token_hash,
-               [this](auto write, auto done) {
-                 PostCall(MakeFinishCall(std::move(write), std::move(done)));
-               }),
+      hosting_(
+          *ticks_.store, tick_monitor_, options.admin_token_hash,
+          [this](auto write, auto done) {
+            PostCall(MakeFinishCall(std::move(write), std::move(done)));
+          },
+          alone_),
       runner_desk_(*runners_.store, runner_monitor_, std::bind_front(&Replica::PostCall, this)),
       dispatcher_(*log_.store, log_monitor_,
                   WithBackgroundReader(std::move(options), history_.Reader())),
@@ -60,15 +64,20 @@ void Replica::Start() {
     runner_desk_.Work();
     return false;
   };
+  const auto when_due = [this](const auto& part, absl::Duration least = {}) {
+    return [this, &part, least] {
+      return alone_ ? std::max(part.quiet_for(), least) : kPollAmongReplicas;
+    };
+  };
   log_.thread.Start({.work = keep_log,
                      .poll = [this] { dispatcher_.Poll(); },
-                     .poll_every = poll_every_,
+                     .poll_every = when_due(dispatcher_, kPollBusyLog),
                      .gathers = true});
   ticks_.thread.Start(
-      {.work = store_ticks, .poll = [this] { hosting_.Poll(); }, .poll_every = poll_every_});
+      {.work = store_ticks, .poll = [this] { hosting_.Poll(); }, .poll_every = when_due(hosting_)});
   runners_.thread.Start({.work = attend_to_runners,
                          .poll = [this] { runner_desk_.Poll(); },
-                         .poll_every = poll_every_});
+                         .poll_every = when_due(runner_desk_)});
   watching_.thread.Start({});
   history_.thread.Start({});
 }

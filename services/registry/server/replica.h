@@ -76,7 +76,8 @@ class Replica {
   static absl::Status TooOld();
   void PostCall(std::unique_ptr<Call> call);
 
-  const absl::Duration poll_every_;
+  // Whether the database can have no other replica.
+  const bool alone_;
   Lane log_;
   Lane ticks_;
   Lane runners_;

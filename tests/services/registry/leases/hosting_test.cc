@@ -70,6 +70,41 @@ TEST_F(HostingTest, HostsShareARoundEvenly) {
   EXPECT_THAT(Claim("c"), SizeIs(1));
 }
 
+TEST_F(HostingTest, ARegistryThatIsAloneLetsClaimsRestUntilAMatchIsFree) {
+  Observer silent;
+  Hosting alone(*store_, silent, {}, nullptr, /*alone=*/true);
+  std::map<std::string, v1::ClaimMatchesResponse> answers;
+  const auto claim = [&](const std::string& host) {
+    alone.Submit(TextProto<v1::ClaimMatchesRequest>(
+                     absl::StrCat("host_id: '", host, "' address: 'a:1' wait_ms: 10000")),
+                 [&answers, host](const auto& answer) { answers[host] = answer.value(); });
+    alone.Work();
+  };
+  claim("alive");
+  claim("dead");
+  Pass(8, [&] { alone.Poll(); });
+  EXPECT_THAT(answers, IsEmpty());
+  EXPECT_EQ(alone.quiet_for(), absl::Seconds(2));
+
+  OpenMatches(2);
+  alone.Poll();
+  EXPECT_THAT(answers.at("dead").matches(), IsEmpty());
+  EXPECT_EQ(answers.at("alive").longest_wait_ms(), 10'000);
+  EXPECT_LT(alone.quiet_for(), absl::Seconds(1));
+  claim("alive");
+  EXPECT_THAT(answers.at("alive").matches(), SizeIs(1));
+}
+
+TEST_F(HostingTest, AMatchThatWaitsForARunnerOutlivesAnyNumberOfHosts) {
+  OpenMatches(1);
+  for (const char* host : {"a", "b", "c", "d", "e"}) {
+    const std::vector<v1::Lease> leases = Claim(host);
+    ASSERT_THAT(leases, SizeIs(1));
+    EXPECT_EQ(Outcome(leases[0], "waits_for_runner: true"), v1::WRITE_OUTCOME_STORED);
+    Pass(6);
+  }
+}
+
 TEST_F(HostingTest, AShareThatIsLeftLyingGoesToAnotherHost) {
   Claim("dead");
   OpenMatches(2);
