@@ -51,6 +51,8 @@ Rows MeasureTraining(const Options& options);
 Rows MeasurePractice(const Options& options);
 Rows MeasureLive(const Options& options);
 Rows MeasureCrowd(const Options& options);
+Rows MeasureLockstep(const Options& options);
+Rows MeasureIdle(const Options& options);
 
 // Of the registry.
 Rows MeasureSeason(const Options& options);

@@ -21,6 +21,7 @@ std::vector<std::string> ServiceCommand(const Options& options, const char* prog
   std::vector<std::string> command = {"/usr/bin/env",
                                       "DARKFOREST_ADMIN_TOKEN=" + kAdminToken,
                                       "DARKFOREST_HOST_TOKEN=" + std::string(64, 'b'),
+                                      "DARKFOREST_RUNNER_TOKEN=" + kRunnerToken,
                                       options.programs / program,
                                       "--listen=127.0.0.1:0",
                                       "--ops-listen=127.0.0.1:0",

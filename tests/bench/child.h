@@ -33,6 +33,7 @@ class Child {
 };
 
 inline const std::string kAdminToken(64, 'a');
+inline const std::string kRunnerToken(64, 'c');
 
 // Each listens on loopback, and trusts it, so that one address may be a crowd.
 Child StartRegistry(const Options& options, const std::string& database);

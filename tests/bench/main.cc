@@ -30,7 +30,8 @@ const std::vector<Group> kGroups = {
     {"replay", MeasureReplay},       {"audit", MeasureAudit},
     {"ratings", MeasureRatings},     {"practice", MeasurePractice},
     {"training", MeasureTraining},   {"live", MeasureLive},
-    {"crowd", MeasureCrowd, false},  {"season", MeasureSeason},
+    {"crowd", MeasureCrowd, false},  {"lockstep", MeasureLockstep},
+    {"idle", MeasureIdle, false},    {"season", MeasureSeason},
     {"seasons", MeasureManySeasons}, {"postgres", MeasurePostgres, false}};
 
 std::string Figures(const Row& row, bool json) {

@@ -168,6 +168,18 @@ Rows MeasureLive(const Options& options) {
   return {MeasureBots(options, "live-30", 30), MeasureBots(options, "live", 1000)};
 }
 
+Rows MeasureIdle(const Options& options) {
+  constexpr absl::Duration kWatchFor = absl::Seconds(20);
+  const Child registry = StartRegistry(options, options.scratch / "idle.db");
+  const Child host = StartMatchService(options, registry.address());
+  OpenArena(registry, 2);
+  absl::SleepFor(absl::Seconds(3));
+  const double before = registry.cpu_seconds() + host.cpu_seconds();
+  absl::SleepFor(kWatchFor);
+  const double used = registry.cpu_seconds() + host.cpu_seconds() - before;
+  return {{"idle", {{"cpu_us_per_second", 1e6 * used / absl::ToDoubleSeconds(kWatchFor)}}}};
+}
+
 Rows MeasureCrowd(const Options& options) { return {MeasureBots(options, "live-10000", 10'000)}; }
 
 }  // namespace darkforest::bench
