@@ -66,6 +66,9 @@ TEST(Simulation, ReachesWhatItIsMeantToTry) {
                                  "outage",
                                  "takeovers",
                                  "token_reset",
+                                 "version_checked",
+                                 "ticks of submitted bots",
+                                 "histories for runners",
                                  "fenced writes",
                                  "seats skipped",
                                  "late creations",
@@ -93,6 +96,10 @@ TEST(Simulation, CatchesAReplySentBeforeItsCommit) {
 
 TEST(Simulation, CatchesAResultPostedTwice) {
   EXPECT_TRUE(IsCaught(Sabotage::kResultPostedTwice, "doubled_write"));
+}
+
+TEST(Simulation, CatchesARunnerThatLacksTheHistory) {
+  EXPECT_TRUE(IsCaught(Sabotage::kHistoryWithheld, "missed_tick"));
 }
 
 TEST(Simulation, CatchesARevealedSeedUsedAgain) {

@@ -31,7 +31,8 @@ Bot::Bot(World& world, Network& network, const MatchServices& services, std::str
   network_.Insist<v1::RegisterResponse>(process_, {}, request, [this](const auto& registered) {
     if (!registered.ok()) return;
     CheckInLater();
-    AwaitSeat();
+    if (world_.takes_submissions) Submit();
+    if (!world_.takes_submissions || world_.Chance(400)) AwaitSeat();
   });
 }
 
@@ -59,6 +60,19 @@ void Bot::CheckIn(uint64_t nonce) {
         ReasonOf(rolled.status()) == "not_started") {
       CheckInLater();
     }
+  });
+}
+
+// With so few bots to choose from, some are repeats and some go back to an earlier version.
+void Bot::Submit() {
+  v1::SubmitRequest request;
+  v1::BotFile& file = *request.mutable_files()->add_files();
+  file.set_path("bot.py");
+  file.set_contents(absl::StrCat("plan = ", world_.random.Below(3)));
+  network_.Insist<v1::SubmitResponse>(process_, caller_, request, [this](const auto& /*answer*/) {
+    process_.After(world_.UpTo(absl::Seconds(15)), [this] {
+      if (!world_.calm) Submit();
+    });
   });
 }
 

@@ -11,7 +11,8 @@
 
 namespace darkforest::simulation {
 
-// A player who registers, plays every round at random, and checks in until the faults stop.
+// A player who registers, plays every round at random, and checks in until the faults stop. Where
+// the season takes submissions they make some, and only a few connect as well.
 class Bot {
  public:
   // Our clients ask for the views that they lack, and forget `after_match` once they have sent it.
@@ -31,6 +32,7 @@ class Bot {
   void CheckInLater();
   void ReadNonce();
   void CheckIn(uint64_t nonce);
+  void Submit();
   void AwaitSeat();
   void Join(const v1::Assignment& seat);
   void Hear(const v1::PlayResponse& message, Process& host);

@@ -54,6 +54,10 @@ v1::SeasonSettings DrawSettings(World& world, absl::Time clock) {
   matches.set_order(world.Chance(500) ? v1::ORDER_ARRIVAL : v1::ORDER_SHUFFLED);
   matches.set_fill_to(world.Chance(300) ? 3 : 0);
   matches.set_round_break_ms(world.Chance(300) ? 0 : 2000);
+  if (world.takes_submissions) {
+    settings.set_bots(world.Chance(700) ? v1::BOTS_EITHER : v1::BOTS_SUBMITTED);
+    matches.clear_order();
+  }
   return settings;
 }
 

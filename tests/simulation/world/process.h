@@ -22,6 +22,7 @@ class Process : public host::Scheduler {
 
   void Kill() { alive_ = false; }
   void Freeze(absl::Duration span) { thaws_at_ = std::max(thaws_at_, Now() + span); }
+  bool alive() const { return alive_; }
   bool running() const { return alive_ && Now() >= thaws_at_; }
 
   // While it is, the network carries none of its calls or their replies.

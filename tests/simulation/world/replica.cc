@@ -35,14 +35,25 @@ Replica::Replica(World& world, MemoryDatabase& database, const Task& crash)
       ticks_{.store = database.Connect(crash),
              .work = [this] { hosting_.Work(); },
              .poll = [this] { hosting_.Poll(); }},
+      runners_{.store = database.Connect(crash),
+               .work = [this] { runner_desk_.Work(); },
+               .poll = [this] { runner_desk_.Poll(); }},
       history_(database.Connect(crash)),
       inspection_(database.Inspect()),
       dispatcher_(*log_.store, *this, DrawOptions()),
-      hosting_(*ticks_.store, *this, Bytes32{}, [this](const auto& write, const auto& done) {
-        Post(log_, [=, this] { dispatcher_.Submit(registry::MakeFinishCall(write, done)); });
+      hosting_(*ticks_.store, *this, Bytes32{},
+               [this](const auto& write, const auto& done) {
+                 Post(log_,
+                      [=, this] { dispatcher_.Submit(registry::MakeFinishCall(write, done)); });
+               }),
+      runner_desk_(*runners_.store, *this, [this](std::unique_ptr<registry::Call> call) {
+        // A task must be copyable.
+        const auto held = std::make_shared<std::unique_ptr<registry::Call>>(std::move(call));
+        Post(log_, [this, held] { dispatcher_.Submit(std::move(*held)); });
       }) {
   KeepPolling(log_);
   KeepPolling(ticks_);
+  if (world.takes_submissions) KeepPolling(runners_);
 }
 
 // Batches and the gaps between snapshots are tiny, so that a short season has many of each.

@@ -14,6 +14,7 @@
 #include "tests/simulation/world/network.h"
 #include "tests/simulation/world/organiser.h"
 #include "tests/simulation/world/replica.h"
+#include "tests/simulation/world/runner.h"
 #include "tests/simulation/world/world.h"
 
 namespace darkforest::simulation {
@@ -36,6 +37,8 @@ class Cluster {
     for (uint32_t left = 2 + world_.random.Below(2); left > 0; --left) {
       StartService(absl::StrCat("host-", left));
     }
+    runners_.resize(world.takes_submissions ? 1 + world.random.Below(2) : 0);
+    for (size_t runner = 0; runner < runners_.size(); ++runner) StartRunner(runner);
   }
 
   Outcome Run() {
@@ -73,6 +76,7 @@ class Cluster {
     while (world_.timeline.Now() < end) {
       world_.timeline.RunFor(world_.UpTo(longest_lull_));
       Strike();
+      if (!runners_.empty() && world_.Chance(400)) StrikeARunner();
     }
   }
 
@@ -145,6 +149,19 @@ class Cluster {
     }
   }
 
+  void StrikeARunner() {
+    const absl::Duration span = world_.UpTo(kLongestFault);
+    const size_t runner = world_.random.Below(runners_.size());
+    if (!runners_[runner]) return;
+    if (world_.Chance(500)) return runners_[runner]->process().Freeze(span);
+    runners_[runner].reset();
+    world_.timeline.After(span, [this, runner] { StartRunner(runner); });
+  }
+
+  void StartRunner(size_t runner) {
+    runners_[runner] = std::make_unique<Runner>(world_, network_, services_);
+  }
+
   void StartReplica(size_t replica) {
     replicas_[replica] = std::make_unique<Replica>(world_, database_, [this, replica] {
       world_.timeline.After({}, [this, replica] { KillReplica(replica, absl::Seconds(1)); });
@@ -185,6 +202,8 @@ class Cluster {
   Replicas replicas_;
   Network network_{world_, database_, replicas_};
   MatchServices services_;
+  // Null where one is down.
+  std::vector<std::unique_ptr<Runner>> runners_;
   absl::Duration longest_lull_;
 };
 

@@ -21,6 +21,8 @@ enum class Sabotage {
   kResultPostedTwice,
   // The clock goes back with the database, so that no registry can tell.
   kHiddenRestore,
+  // A runner that takes over a match does not get its earlier views.
+  kHistoryWithheld,
 };
 
 // How often each thing happened.
@@ -35,7 +37,8 @@ struct Outcome {
 };
 
 // Plays a short season on the real dispatchers and hosts, while calls, commits and processes fail,
-// the clock jumps and, in every third seed, a backup is restored. Then the faults stop. The season
+// the clock jumps and, in every third seed, a backup is restored. Every fourth also has submitted
+// bots, and runners that die and stall. Then the faults stop. The season
 // must end, pass the audit, and agree with all that anyone was told. The seed alone decides what
 // happens.
 Outcome Simulate(uint64_t seed, Sabotage sabotage = Sabotage::kNone);

@@ -1,5 +1,6 @@
 #include "tests/simulation/world/witness.h"
 
+#include <algorithm>
 #include <sstream>
 
 #include "absl/algorithm/container.h"
@@ -11,6 +12,7 @@
 #include "services/match/replay/recording.h"
 #include "services/registry/leases/match_parts.h"
 #include "services/registry/log/event_reader.h"
+#include "tests/simulation/world/submitted_mind.h"
 #include "tools/audit/export_file.h"
 
 namespace darkforest::simulation {
@@ -27,6 +29,13 @@ bool Agrees(Map& first_seen, const typename Map::key_type& key,
             const google::protobuf::Message& message) {
   const std::string bytes = message.SerializeAsString();
   return first_seen.try_emplace(key, bytes).first->second == bytes;
+}
+
+// Whether `tick` has just what a submitted bot answered, unless its seat was removed.
+bool Plays(const TickInput& tick, SeatNumber seat, const std::string& answer) {
+  const auto move = std::ranges::find(tick.moves, seat, &Move::seat);
+  if (move != tick.moves.end()) return move->chain.ToText() == answer;
+  return absl::c_linear_search(tick.removed, seat) || !Chain::Parse(answer, limits::kSteps).ok();
 }
 
 struct Log {
@@ -258,12 +267,16 @@ absl::Status Witness::CheckNothingIsReused(const std::vector<v1::Event>& log) co
   return absl::OkStatus();
 }
 
-// Every tick and view that anyone was told of must be the one that the replay gives.
+// Every tick and view that anyone was told of must be the one that the replay gives, and
+// every answer of a submitted bot must be in it.
 absl::Status Witness::CheckReplay(absl::string_view file) {
   DF_ASSIGN_OR_RETURN(const Replay replay, DecodeReplay(file));
   DF_ASSIGN_OR_RETURN(Recording again, Recording::Start(replay.header));
   const uint32_t match = replay.header.match();
   const std::string seed_hash = AsString(Sha256({replay.header.seed()}));
+  std::vector<SubmittedMind> minds;
+  for (const v1::Seat& seat : replay.header.seats())
+    minds.emplace_back(seat.player(), seat.version());
   TickLog::Cursor cursor;
   for (TickInput tick; !again.match().over() && replay.ticks.Read(cursor, tick);) {
     for (const SeatNumber seat : again.match().all_seats()) {
@@ -271,7 +284,14 @@ absl::Status Witness::CheckReplay(absl::string_view file) {
       if (!again.match().alive(seat) || occupant.player() == 0) continue;
       v1::View view;
       FillView(again.match().ViewOf(seat), view);
-      See(seed_hash, occupant.name(), std::move(view));
+      if (occupant.version() == 0) {
+        See(seed_hash, occupant.name(), std::move(view));
+      } else if (Plays(tick, seat, minds[seat.value()].Answer(view))) {
+        ++tally["ticks of submitted bots"];
+      } else {
+        return Broken("missed_tick", "tick ", view.tick(), " of match ", match,
+                      " lacks the answer of the bot that ", occupant.name(), " submitted");
+      }
     }
     again.Play(tick);
     Stored(match, again.StoredTick());

@@ -51,8 +51,8 @@ class Witness {
   void Object(absl::string_view reason, absl::string_view sentence);
 
   // Refuses with `doubled_write`, `lost_write`, `changed_tick`, `secret_reused`, `seed_reused`,
-  // what the audit of season 1 refuses with, or else the first objection. `standings` are as each
-  // replica shows them.
+  // `missed_tick`, what the audit of season 1 refuses with, or else the first objection.
+  // `standings` are as each replica shows them.
   absl::Status Judge(registry::Store& store,
                      const std::vector<v1::ListStandingsResponse>& standings);
 

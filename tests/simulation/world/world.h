@@ -30,6 +30,7 @@ struct World {
       : random(SeedFromNumber(seed)),
         sabotage(sabotage),
         has_restore(seed % 3 == 0),
+        takes_submissions(seed % 4 == 1),
         creates_late(seed % 10 == 0) {}
 
   bool Chance(uint32_t thousandths) { return thousandths != 0 && random.Below(1000) < thousandths; }
@@ -48,6 +49,8 @@ struct World {
   const bool has_restore;
   bool restored = false;
   bool rewound = false;
+  // Whether the season takes submitted bots, and so has runners.
+  const bool takes_submissions;
   // Whether the next request to create the season is to be for one that is already over.
   bool creates_late;
   FaultRates fault_rates;
