@@ -11,6 +11,7 @@ from darkforest.v1.admin_service_pb2_grpc import AdminServiceStub
 from darkforest.v1.hosting_service_pb2_grpc import HostingServiceStub
 from darkforest.v1.match_service_pb2_grpc import MatchServiceStub
 from darkforest.v1.registry_service_pb2_grpc import RegistryServiceStub
+from darkforest.v1.runner_match_service_pb2_grpc import RunnerMatchServiceStub
 from darkforest.v1.runner_service_pb2_grpc import RunnerServiceStub
 from darkforest.v1.submission_service_pb2_grpc import SubmissionServiceStub
 from harness.waiting import PATIENCE
@@ -20,6 +21,7 @@ STUBS = (
     HostingServiceStub,
     MatchServiceStub,
     RegistryServiceStub,
+    RunnerMatchServiceStub,
     RunnerServiceStub,
     SubmissionServiceStub,
 )
@@ -66,7 +68,7 @@ class Caller:
 
 
 class Stream:
-    """Both directions of Play or Practice: `send(field=...)`, and `next(stream)`."""
+    """Both directions of Play, Practice or RunMatches: `send(field=...)`, and `next(stream)`."""
 
     def __init__(self, open_call, request_type):
         self._request_type = request_type
