@@ -131,12 +131,14 @@ class StandInRunner {
 
  private:
   void Answer(const v1::MatchNews& news) {
-    static constexpr std::array kChains = {"w", "tu;w", "tr;w", "w", "td;w", "tl;w", "s-1"};
+    static constexpr std::array kTurns = {"tu", "tr", "td", "tl", "tu;s-1"};
     v1::MatchAnswers& answers = *request_.add_answers();
     answers.set_offer(news.offer());
     answers.set_tick(news.views(0).tick());
-    for (int i = 0; i < news.views_size(); ++i) {
-      answers.add_chains(kChains[random_.Below(kChains.size())]);
+    for (const v1::View& view : news.views()) {
+      const bool walks =
+          view.center().size() > 1 && view.center()[1] == 'G' && random_.Below(4) > 0;
+      answers.add_chains(walks ? "w" : kTurns[random_.Below(kTurns.size())]);
     }
     for (const absl::Time end = absl::Now() + news.views_size() * kBotThinks; absl::Now() < end;) {
     }

@@ -29,10 +29,10 @@ void TickWriter::CloseAndShareCall(const std::shared_ptr<LiveMatch>& match, int 
   shared_.done.push_back(std::move(done));
   if (shared_.matches.size() == 1) {
     company_ = company;
-    send_shared_->SetAt(environment_.scheduler.Now() + kWaitToShareCall);
+    shared_.closed_at = environment_.scheduler.Now();
   }
   company_ = std::min(company_, company);
-  SendSharedIfReady();
+  ScheduleShared();
 }
 
 bool TickWriter::CloseInto(Batch& batch, const std::shared_ptr<LiveMatch>& match) {
@@ -49,10 +49,12 @@ bool TickWriter::CloseInto(Batch& batch, const std::shared_ptr<LiveMatch>& match
 }
 
 // Even a call that is ready waits for the rest of this turn, in which more matches may close.
-void TickWriter::SendSharedIfReady() {
-  if (std::ssize(shared_.matches) >= std::max(company_, 1) && !batches_.contains(last_shared_)) {
-    send_shared_->SetAt(environment_.scheduler.Now());
-  }
+void TickWriter::ScheduleShared() {
+  if (shared_.matches.empty()) return;
+  const absl::Duration wait = batches_.contains(last_shared_)          ? kWaitForCallBefore
+                              : std::ssize(shared_.matches) < company_ ? kWaitToShareCall
+                                                                       : absl::ZeroDuration();
+  send_shared_->SetAt(std::max(shared_.closed_at + wait, environment_.scheduler.Now()));
 }
 
 void TickWriter::Renew(const LiveMatches& matches, std::function<void(bool)> done) {
@@ -101,7 +103,7 @@ void TickWriter::OnStored(uint64_t number) {
                                    environment_.scheduler.Now() - batch.closed_at);
   for (const std::shared_ptr<LiveMatch>& match : batch.matches) match->TickStored();
   for (const std::function<void()>& done : batch.done) done();
-  SendSharedIfReady();
+  ScheduleShared();
 }
 
 void TickWriter::OnFailed(Batch& batch, const absl::Status& status) {

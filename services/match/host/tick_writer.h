@@ -18,8 +18,10 @@ namespace darkforest::host {
 inline constexpr absl::Duration kRetryAfter = absl::Milliseconds(200);
 // How long a tick may go unstored before its players are told to look elsewhere: two leases.
 inline constexpr absl::Duration kSendAwayAfter = absl::Seconds(10);
-// The longest that a lockstep match's tick waits for others to be stored with.
+// The longest that a lockstep match's tick waits for others to be stored with, and for the answer
+// to the call before. The slower the disk, the more matches then share each commit.
 inline constexpr absl::Duration kWaitToShareCall = absl::Milliseconds(4);
+inline constexpr absl::Duration kWaitForCallBefore = absl::Milliseconds(100);
 
 using LiveMatches = std::vector<std::shared_ptr<LiveMatch>>;
 
@@ -34,8 +36,7 @@ class TickWriter {
   void CloseAndStore(const LiveMatches& matches, std::function<void()> done);
 
   // The same for one match, in a call that it shares with others that close at about this time.
-  // The call leaves once it has `company` matches and the shared call before it is answered, or
-  // else after kWaitToShareCall.
+  // The call leaves once it has `company` matches and the shared call before it is answered.
   void CloseAndShareCall(const std::shared_ptr<LiveMatch>& match, int company,
                          std::function<void()> done);
 
@@ -53,7 +54,7 @@ class TickWriter {
 
   // False if the match has no open tick, or it is the last and so goes alone.
   bool CloseInto(Batch& batch, const std::shared_ptr<LiveMatch>& match);
-  void SendSharedIfReady();
+  void ScheduleShared();
   void StoreLastTick(const std::shared_ptr<LiveMatch>& match, v1::TickWrite write);
   void Store(Batch batch);
   void Try(uint64_t number);

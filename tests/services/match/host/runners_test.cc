@@ -342,6 +342,20 @@ TEST_F(Runners, LockstepMatchesShareCallsAndMessages) {
   EXPECT_THAT(runner.heard, SizeIs(testing::Le(2 * 200 + kMatches)));
 }
 
+TEST_F(Runners, TicksThatCloseDuringASlowCallShareTheNext) {
+  Runner& runner = Connect(0);
+  for (int match = 0; match < 4; ++match) Open(kLockstep, {"sub"});
+  registry_.store_calls.clear();
+  registry_.takes = 4 * kMoment;
+  for (int offer = 1; offer <= 4; ++offer) {
+    runner.Tell(absl::StrCat("answers { offer: ", offer, " chains: 'tu' }"));
+    Run(kMoment);
+  }
+  Run(kMoment);
+  ASSERT_THAT(registry_.store_calls, SizeIs(2));
+  EXPECT_EQ(registry_.store_calls[1].writes_size(), 3);
+}
+
 TEST_F(Runners, ATickWaitsOnlyAMomentForOthersToBeStoredWith) {
   Runner& runner = Connect(0);
   for (int match = 0; match < 4; ++match) Open(kLockstep, {"sub"});
