@@ -99,7 +99,7 @@ def test_a_live_address_is_heeded_and_a_death_leads_to_its_story(site, browser):
 
 
 def test_a_click_on_a_player_counts_however_the_list_changes(crowd, browser):
-    browser.open(crowd, "/?tick=0&speed=10")
+    browser.open(crowd)
     ActionChains(browser.driver).move_to_element(browser.find("[data-seat]:nth-child(5)")).perform()
     seat = browser.find(".roster button:hover").get_attribute("data-seat")
     ActionChains(browser.driver).click_and_hold().perform()
