@@ -1,7 +1,9 @@
 """What `./dev package` makes, and the ways to run it on one machine."""
 
 import json
+import os
 import re
+import shlex
 
 import pytest
 
@@ -40,27 +42,54 @@ def test_the_deb_has_the_archives_tree_and_every_library_but_glibc(programs, usr
 def test_systemd_accepts_the_units(programs, usr):
     units = list((usr / "lib/systemd/system").iterdir())
     for unit in units:
-        unit.write_text(unit.read_text().replace("ExecStart=", f"ExecStart={usr}/bin/"))
+        unit.write_text(unit.read_text().replace("Start=darkforest", f"Start={usr}/bin/darkforest"))
     verify = programs.start("systemd-analyze", "verify", "--man=no", *units)
     assert (verify.wait(), verify.stderr) == (0, "")
 
 
-def test_the_units_commands_run(programs, usr, tmp_path):
-    (tmp_path / "darkforest").mkdir()
-    (tmp_path / "admin").write_text(ADMIN_TOKEN)
-    (tmp_path / "host").write_text(HOST_TOKEN)
+def test_systemd_never_gives_up_on_a_server(usr):
+    units = [unit.read_text() for unit in (usr / "lib/systemd/system").iterdir()]
+    servers = [unit.partition("[Service]")[0] for unit in units if "Restart=always" in unit]
+    assert len(servers) == 4
+    assert all("\nStartLimitIntervalSec=0\n" in server for server in servers)
+
+
+def test_the_units_commands_run(programs, usr, cli, tmp_path):
+    runner_token = "5" * 64
+    for folder in ("darkforest", "darkforest-backups"):
+        (tmp_path / folder).mkdir()
+    for name, token in {"admin": ADMIN_TOKEN, "host": HOST_TOKEN, "runner": runner_token}.items():
+        (tmp_path / name).write_text(token)
     registry = f"127.0.0.1:{programs.reserve_port()}"
 
-    def start(name, listen="127.0.0.1:0"):
+    def start(name, flags="--listen 127.0.0.1:0", step=0, **variables):
         unit = (usr / f"lib/systemd/system/darkforest-{name}.service").read_text()
-        unit = re.sub("%[dS]", ".", unit).replace("$FLAGS", f"--listen {listen}")
-        env = {"PATH": usr / "bin", "DARKFOREST_REGISTRY": registry}
+        unit = re.sub("%[dS]", ".", unit).replace("$FLAGS", flags)
+        env = {"PATH": f"{usr}/bin:/usr/bin", "DARKFOREST_REGISTRY": registry} | variables
         env |= re.findall(r"^Environment=(\w+)=(.*)", unit, re.M)
-        return programs.start(*re.search("^ExecStart=(.*)", unit, re.M)[1].split(), env=env)
+        command = re.findall("^ExecStart=(.*)", unit, re.M)[step]
+        return programs.start(*shlex.split(re.sub(r"([%$])\1", r"\1", command)), env=env)
 
-    for server in (start("registry", registry), start("match"), start("web")):
+    first = start("registry", f"--listen {registry}", DARKFOREST_RUNNER_TOKEN=runner_token)
+    for server in (first, start("match"), start("web")):
         server.wait_for("listening on")
     assert start("heartbeat").wait() == 0
+
+    start("runner", "")
+    cli = cli.using(DARKFOREST_REGISTRY=registry)
+    ladder = cli("season", "init", "ladder").replace('= "invite"', '= "open"')
+    (tmp_path / "season.toml").write_text(ladder)
+    cli("season", "create", "season.toml", "--token-file", "admin")
+    cli("register", "alice")
+    cli("new", "python", "bot")
+    cli("submit", "bot")
+
+    old = tmp_path / "darkforest-backups/old.backup"
+    old.touch()
+    os.utime(old, (0, 0))
+    assert [start("backup", step=step).wait() for step in (0, 1)] == [0, 0]
+    (backup,) = old.parent.iterdir()
+    assert "1 season" in cli("restore", backup, "--database", "restored.db")
 
 
 @pytest.mark.parametrize("address", ["", "127.0.0.1"])
