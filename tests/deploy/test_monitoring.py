@@ -28,6 +28,8 @@ HEALTHY = {
     "lease_takeovers_total": "0x30",
     'seats{state="absent"}': "10x30",
     'seats{state="connected"}': "20x30",
+    'matches_awaiting_runner{runner="none"}': "2x30",
+    "runner_streams": "1x30",
 }
 FAULTS = [
     ("NoRegistry", "database_up", "1x10"),
@@ -42,6 +44,7 @@ FAULTS = [
     ("HostsFailing", "lease_takeovers_total", "0x20 1x10"),
     ("HostsFailing", "lease_takeovers_total", "_x20 1x10"),
     ("BotsCannotConnect", 'seats{state="connected"}', "20x20 0x10"),
+    ("NoRunner", "runner_streams", "1x20 0x10"),
     (None, "lease_takeovers_total", "0x5 1x25"),
 ]
 

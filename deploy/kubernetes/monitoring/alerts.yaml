@@ -62,3 +62,9 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "No bot reaches {{ $labels.instance }}. Check the address that it advertises."
+      - alert: DarkforestNoRunner
+        expr: sum(darkforest_matches_awaiting_runner{runner="none"}) > 0 and sum(darkforest_runner_streams) == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Matches of submitted bots are paused, since no runner reaches a match service.
