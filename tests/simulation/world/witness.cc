@@ -182,8 +182,10 @@ void Witness::HearWait(registry::Store& store, const Bytes32& token_hash,
   const std::vector<registry::LeaseRow> leases = store.ListLeases().value();
   for (const registry::LeaseRow& lease : leases) {
     const v1::ClaimedMatch match = parts.Claimed(lease).value();
+    const auto& tokens = match.access().seat_token_hashes();
+    const auto own = absl::c_find(tokens, AsView(token_hash));
     if (waiting.reason() != absl::StrCat("round ", match.round(), " is still being played") ||
-        !absl::c_linear_search(match.access().seat_token_hashes(), AsView(token_hash))) {
+        own == tokens.end() || match.seats(static_cast<int>(own - tokens.begin())).version() != 0) {
       continue;
     }
     ++tally["seats skipped"];
