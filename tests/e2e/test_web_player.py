@@ -179,6 +179,19 @@ def test_the_bot_kit_works_outside_a_clone(site, browser, programs, tmp_path):
     assert not season.events("registered")
 
 
+def test_on_a_lan_the_pages_lines_trust_the_contests_certificate(browser, programs, cli, tmp_path):
+    port = programs.reserve_port(3)
+    cli.start("up", "--data", "data", "--port", port, "--lan", "127.0.0.1").wait_for("Ctrl-C stops")
+    browser.open(port + 2, "/season/1/bot", scheme="https")
+    link = browser.find(".steps a", "certificate")
+    certificate = browser.run("return fetch(arguments[0].href).then((file) => file.text())", link)
+    (tmp_path / "certificate.pem").write_text(certificate)
+
+    lines, _ = browser.find(".steps pre").text.split("export DARKFOREST_TOKEN")
+    standings = shell(f"{lines}darkforest standings", tmp_path, programs.environment)
+    assert standings.returncode == 0, standings.stderr
+
+
 def test_each_starter_is_the_folder_that_the_command_writes(site, cli, tmp_path):
     languages = [
         folder.name for folder in (ROOT / "clients/starters").glob("*/") if folder.is_dir()

@@ -57,6 +57,7 @@ def test_the_downloads_are_the_projects_own_files(web):
     archive = zipfile.ZipFile(io.BytesIO(web.ask("/downloads/darkforest-starter.zip").body))
 
     assert {"proto/darkforest/v1/game.proto", "clients/examples/python/bot.py"} <= set(paths)
+    assert "clients/examples/training/bot.toml" in paths
     for path in paths:
         assert web.ask(f"/downloads/{path}").body == (ROOT / path).read_bytes()
         assert archive.read(path) == (ROOT / path).read_bytes()

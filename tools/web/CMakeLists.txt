@@ -6,7 +6,7 @@ list(TRANSFORM protos REPLACE ".+" "${PROJECT_SOURCE_DIR}/proto/darkforest/v1/\\
 file(GLOB examples CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/clients/examples/*.md ${PROJECT_SOURCE_DIR}/clients/examples/*/*)
 # Only sources: an author may have left a token or a build beside them.
-list(FILTER examples INCLUDE REGEX "\\.(cc|go|m?js|md|mod|py)$|/(go/build|package\\.json)$")
+list(FILTER examples INCLUDE REGEX "\\.(cc|go|m?js|md|mod|py)$|/(bot\\.toml|go/build|package\\.json)$")
 
 # Each starter as a zip of the folder that `darkforest new` writes.
 set(starters ${PROJECT_SOURCE_DIR}/clients/starters)

@@ -23,6 +23,9 @@ import { spectatorForm, spectatorToken, watch } from "../match/watch.js";
 export async function matchPage({ root, season, signal }, number) {
   const path = `seasons/${season.id}/matches/${number}`;
   const scenes = new Scenes(signal);
+  const isFrozen = Number(season.frozen_at) > 0;
+  // A player's own list leads to matches that opened after the freeze, which the public cannot find.
+  if (isFrozen && number > season.matches) return fill(root, frozenMatch(number));
   /** @type {Match | undefined} */
   let match = await keepAsking(path, { signal });
   const heading = (/** @type {Child} */ state) => [
@@ -33,10 +36,7 @@ export async function matchPage({ root, season, signal }, number) {
   /** @type {Playhead | undefined} */
   let live;
   if (match?.state === "MATCH_STATE_RUNNING") {
-    if (Number(season.frozen_at) > 0 && !spectatorToken(season.id).get()) {
-      const why = "Results are frozen, so it can be seen only once they are final.";
-      return fill(root, notice(`Match ${number} is hidden`, why));
-    }
+    if (isFrozen && !spectatorToken(season.id).get()) return fill(root, frozenMatch(number));
     const progress = html("progress", { value: 0, "aria-label": "Ticks played" });
     fill(root, loading("Finding the match"));
     match = await watch(season.id, number, signal, {
@@ -78,6 +78,12 @@ export async function matchPage({ root, season, signal }, number) {
     playhead.set({ tick, playing: false, seat: live.seat });
   }
   return fill(root, element);
+}
+
+/** @param {number} number */
+function frozenMatch(number) {
+  const why = "Results are frozen, so it can be seen only once they are final.";
+  return notice(`Match ${number} is hidden`, why);
 }
 
 /**
