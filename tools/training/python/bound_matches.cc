@@ -1,10 +1,12 @@
 // ArrayMatches as the class `Matches`.
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
@@ -142,6 +144,12 @@ class BoundMatches {
       saved.push_back(
           {place[0].cast<uint64_t>(), EpisodeFromPython(place[1]), EpisodeFromPython(place[2])});
     }
+    const auto fits = [&](const ArrayMatches::Saved& place) {
+      return CanPlay(place.current) && CanPlay(place.last_ended);
+    };
+    if (saved.size() != matches_.plan().matches || !std::ranges::all_of(saved, fits)) {
+      throw py::value_error("this saved environment is damaged");
+    }
     WithoutGil([&] { matches_.Restore(seed, std::move(saved)); });
   }
 
@@ -157,6 +165,15 @@ class BoundMatches {
             hp + rows(),
             hp + 2 * rows(),
             hp + 3 * rows()};
+  }
+
+  bool CanPlay(const Episode& episode) const {
+    const auto is_known = [&](uint8_t action) {
+      return action < matches_.encoding().actions() || action == Episode::kChainAction;
+    };
+    const size_t chains = std::ranges::count(episode.actions, Episode::kChainAction);
+    return episode.actions.size() % matches_.plan().own_seats == 0 &&
+           chains == episode.chains.size() && std::ranges::all_of(episode.actions, is_known);
   }
 
   void CheckIndex(uint32_t index) const {

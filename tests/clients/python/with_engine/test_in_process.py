@@ -79,6 +79,15 @@ def test_a_copy_goes_on_as_the_original_does(clone):
     assert_equal(env.reset(), twin.reset())
 
 
+@pytest.mark.parametrize("damage", [200, 255])
+def test_a_damaged_pickle_is_refused(damage):
+    env = ArrayEnv(1, seats=8, against=())
+    turns = [1, 2, 3, 4] * 2
+    env.step(turns)
+    with pytest.raises(ValueError, match="damaged"):
+        pickle.loads(pickle.dumps(env).replace(bytes(turns), bytes([damage] * 8)))
+
+
 @pytest.mark.parametrize("first", ["darkforest_engine", "darkforest.v1.match_service_pb2_grpc"])
 def test_it_forks_and_loads_before_or_after_protobuf(programs, first):
     script = f"""
