@@ -15,7 +15,8 @@ namespace darkforest::training {
 ArrayMatches::ArrayMatches(PracticePlan plan, EncodingTables tables, const Options& options)
     : plan_(std::move(plan)),
       encoding_(std::move(tables), plan_.setup.rules().max_steps),
-      options_(options) {
+      options_(options),
+      is_shaped_(options.rewards != Rewards{.score = options.rewards.score}) {
   DF_CHECK(options_.learners >= 1 && options_.learners <= plan_.own_seats);
   places_.reserve(plan_.matches);
   for (uint32_t index = 0; index < plan_.matches; ++index) {
@@ -81,23 +82,25 @@ absl::Status ArrayMatches::Step(absl::Span<const int64_t> actions,
 }
 
 // A thousand matches do not fit the cache. Each stage reads only what the one before it fetched.
-void ArrayMatches::PrefetchAfter(uint32_t index) const {
+[[gnu::always_inline]] inline void ArrayMatches::PrefetchAfter(uint32_t index) const {
   // Every tick needs about this much of a place, from its start.
   constexpr size_t kBusyBytes = 576;
   constexpr size_t kLineBytes = 64;
-  if (index + 6 >= plan_.matches) return;
-  const auto* const place = reinterpret_cast<const char*>(&places_[index + 6]);
+  if (index + 3 >= plan_.matches) return;
+  const auto* const place = reinterpret_cast<const char*>(&places_[index + 3]);
 #pragma GCC unroll 9
   for (size_t byte = 0; byte < kBusyBytes; byte += kLineBytes) Prefetch(place + byte);
-  at(index + 4).PrefetchPlayers();
-  at(index + 2).match().PrefetchBoard();
+  at(index + 2).PrefetchPlayers();
+  at(index + 1).match().PrefetchBoard();
 }
 
-void ArrayMatches::LogChoices(uint32_t index, absl::Span<const int64_t> actions,
-                              absl::Span<const std::string> texts) {
+[[gnu::always_inline]] inline void ArrayMatches::LogChoices(uint32_t index,
+                                                            absl::Span<const int64_t> actions,
+                                                            absl::Span<const std::string> texts) {
   LoggedMatch& logged = places_[index].logged;
   if (texts.empty() && !encoding_.refuses_any() && options_.learners == plan_.own_seats) {
-    logged.Add(actions.subspan(RowOf(index, 0), plan_.own_seats));
+    for (const int64_t action : actions.subspan(RowOf(index, 0), plan_.own_seats))
+      logged.Add(action);
     return;
   }
   for (uint32_t seat = 0; seat < plan_.own_seats; ++seat) {
@@ -123,12 +126,12 @@ bool ArrayMatches::IsRunning(const Match& match) const {
   return !match.over() && std::ranges::any_of(FirstSeats(options_.learners), alive);
 }
 
-void ArrayMatches::WriteOutcome(uint32_t index, const OutcomeArrays& outcome) {
+[[gnu::always_inline]] inline void ArrayMatches::WriteOutcome(uint32_t index,
+                                                              const OutcomeArrays& outcome) {
   const Match& match = at(index).match();
   const Rewards& rewards = options_.rewards;
   const size_t first_row = RowOf(index, 0);
-  if (rewards.flag != 0 || rewards.item != 0 || rewards.hit != 0 || rewards.kill != 0 ||
-      rewards.death != 0 || rewards.tick != 0) {
+  if (is_shaped_) {
     AddEventRewards(rewards, match.events(), {outcome.rewards + first_row, options_.learners});
     for (const SeatNumber seat : FirstSeats(options_.learners)) {
       if (match.alive(seat)) outcome.rewards[first_row + seat.value()] += rewards.tick;

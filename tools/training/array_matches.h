@@ -118,6 +118,8 @@ class ArrayMatches {
   PracticePlan plan_;
   Encoding encoding_;
   Options options_;
+  // Whether more than the score is rewarded.
+  bool is_shaped_;
   std::vector<Place> places_;
   std::vector<uint32_t> just_ended_;
   uint32_t learners_ended_ = 0;

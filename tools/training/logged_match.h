@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "absl/types/span.h"
 #include "common/base/bytes.h"
 #include "services/match/engine/prefetch.h"
 #include "services/match/practice/plan/practice_match.h"
@@ -36,14 +35,11 @@ class LoggedMatch {
   // Begins a new episode, and leaves the old one in `old`, whose memory it takes over.
   void Restart(const Bytes32& seed, Episode& old);
 
-  // Each adds what the next own seats do to the episode.
+  // Each adds the next own seat's action to the episode.
   void Add(uint8_t action) { episode_.actions.push_back(action); }
   void Add(Chain chain) {
     Add(Episode::kChainAction);
     episode_.chains.push_back(chain);
-  }
-  void Add(absl::Span<const int64_t> actions) {
-    episode_.actions.insert(episode_.actions.end(), actions.begin(), actions.end());
   }
 
   bool HasUnplayedTick() const { return actions_played_ < episode_.actions.size(); }

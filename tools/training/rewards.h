@@ -17,6 +17,8 @@ struct Rewards {
   float kill = 0;
   float death = 0;
   float tick = 0;
+
+  friend bool operator==(const Rewards&, const Rewards&) = default;
 };
 
 // Adds what the last tick's events are worth to the first seats, which are those in `by_seat`. It

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <string_view>
 #include <utility>
 
 #include "common/base/check.h"
@@ -185,16 +184,14 @@ inline void Match::Fire(SeatNumber seat, uint32_t slot) {
 void Match::Attack(SeatNumber seat, Weapon weapon, std::optional<char> letter) {
   Fighter& attacker = fighters_[seat];
   const Position from = attacker.position;
-  const absl::string_view ahead = board_.Line(from, attacker.facing);
-  // Unlike Abseil's, the standard type's search is inlined.
-  const std::string_view line(ahead.data(), std::min<size_t>(ahead.size(), weapon.range + 1));
+  const absl::string_view line = board_.Line(from, attacker.facing).substr(0, weapon.range + 1);
   Shot& shot = events_.shots.emplace_back();
   shot.seat = seat;
   shot.weapon = letter;
   shot.from = from;
   shot.to = from.Towards(attacker.facing, line.size() - 1);
-  for (size_t distance = line.find(kPlayer, 1); distance != std::string_view::npos;
-       distance = line.find(kPlayer, distance + 1)) {
+  for (size_t distance = 1; distance < line.size(); ++distance) {
+    if (line[distance] != kPlayer) continue;
     const Position cell = from.Towards(attacker.facing, distance);
     const SeatNumber target_seat = OccupantOf(cell);
     Fighter& target = fighters_[target_seat];

@@ -242,7 +242,7 @@ class ArrayEnv(spaces.VectorEnv):
         """Each ended seat's last observation, as Gymnasium lays them out."""
         finals = np.empty(self.num_envs, object)
         (rows,) = ended.nonzero()
-        _, _, causes, ticks = endings.take(rows, axis=1).tolist()
+        causes, ticks = endings[2:].take(rows, axis=1).tolist()
         finals[rows] = [(self._blanks.get(tick) or self._blank(tick)).copy() for tick in ticks]
         if 0 in causes and isinstance(self._matches, LocalMatches):
             seen, survivors = self._observe(arrays), rows[np.equal(causes, 0)]
