@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from harness.runners import COUNTING_BOT
 from harness.time_limit import restart_clock
 from harness.waiting import wait_until
 
@@ -98,3 +99,20 @@ def test_up_becomes_a_runner_for_a_later_season_or_says_what_to_install(up, cli,
     contest = up("--season", "cup.toml", PATH=tmp_path)
     cli("season", "create", "ladder.toml", "--token-file", "data/admin.token")
     contest.wait_for("submitted bots wait.*Install bubblewrap")
+
+
+def test_up_becomes_a_runner_for_a_match_that_outlasts_its_season(up, cli, tmp_path):
+    (tmp_path / "cup.toml").write_text(
+        'name = "Cup"\nstart = "+0s"\nmode = "arena_only"\nregistration = "open"\n'
+        'bots = "submitted"\n[matches]\ntick = "600s"\nround_break = "250ms"\n'
+    )
+    (tmp_path / "bot.py").write_text(COUNTING_BOT)
+    contest = up("--season", "cup.toml")
+    for name in ("ann", "bob"):
+        cli("register", name)
+        cli("submit", "bot.py", "--player", name)
+    contest.wait_for("match 1 opened")
+    cli("season", "end", "--token-file", "data/admin.token")
+    contest.kill()
+    # With no sandbox to be had, the warning shows that it tried.
+    up(PATH=tmp_path).wait_for("submitted bots wait")

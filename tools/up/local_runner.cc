@@ -15,8 +15,14 @@ namespace {
 
 bool NeedsRunner(const RegistryClient& registry) {
   const absl::StatusOr<v1::ListSeasonsResponse> all = WithToken(registry, 0, "").AllSeasons();
-  return all.ok() && std::ranges::any_of(all->seasons(), [](const v1::Season& season) {
-           return season.state() != v1::SEASON_STATE_ENDED && TakesSubmissions(season.settings());
+  return all.ok() && std::ranges::any_of(all->seasons(), [&](const v1::Season& season) {
+           if (!season.settings().has_submissions() || season.finalised_at() != 0) return false;
+           if (season.state() != v1::SEASON_STATE_ENDED && TakesSubmissions(season.settings())) {
+             return true;
+           }
+           // A running match is played out even if the season has since ended or changed its bots.
+           const auto shown = WithToken(registry, season.id(), "").GetSeason();
+           return shown.ok() && !shown->season().waiting_for().empty();
          });
 }
 
