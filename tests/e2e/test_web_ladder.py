@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 from selenium.webdriver import Keys
 
+from harness import ROOT
 from harness.browser import Firefox
 from harness.calls import Caller
 from harness.cli import Cli
@@ -34,6 +35,10 @@ for line in sys.stdin:
 """
 
 
+def as_files(folder):
+    return {"files": [{"path": f.name, "contents": f.read_bytes()} for f in folder.glob("bot.*")]}
+
+
 @pytest.fixture(scope="module")
 def ladder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ladder")
@@ -46,6 +51,11 @@ def ladder(tmp_path_factory):
         up = cli.start("up", "--season", "ladder.toml", "--data", "data", "--port", port)
         up.wait_for("Ctrl-C stops it")
         admin = Caller(f"127.0.0.1:{port}", (folder / "data/admin.token").read_text().strip())
+        # A round needs two players, so a classmate has submitted already.
+        code = "9FHD-W4CB-K7QM-2XRT"
+        admin.CreateInvites(invites=[{"code": code}])
+        classmate = Caller(admin.address, admin.Register(name="classmate", invite=code).token)
+        classmate.Submit(files=as_files(ROOT / "clients/starters/python"))
         yield SimpleNamespace(port=port + 2, admin=admin)
 
 

@@ -72,7 +72,7 @@ def test_a_banned_player_is_told_why(site, browser):
     site.registry.admin.BanPlayer(season=season.id, player="alice", reason="two accounts")
     sign_in(site, browser, season, alice)
 
-    browser.find(".hero", "two accounts")
+    browser.find(".hero", "The reason given: two accounts")
     browser.find(".hero", "unless the organiser lifts the ban")
 
 
@@ -172,7 +172,7 @@ def test_the_bot_kit_works_outside_a_clone(site, browser, programs, tmp_path):
     built = shell(quick + steps, kit, programs.environment)
     assert built.returncode == 0, built.stderr
 
-    lines = browser.find(".steps pre").text.removesuffix("darkforest bot ./")
+    lines = browser.find(".steps pre").text.removesuffix("darkforest bot YOUR_BOTS_FOLDER")
     token = shell(f"{lines}echo -n $DARKFOREST_TOKEN", kit, programs.environment).stdout
     bot = start_example_bot(programs, season.env | {"DARKFOREST_TOKEN": token})
     wait_until(lambda: "token" in bot.stderr or bot.stdout)

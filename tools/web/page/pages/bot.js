@@ -57,7 +57,7 @@ function pitchOf(season) {
   const anyway = "but you can still write a bot and play it on your own machine.";
   if (isOver(season)) return `This season is over, ${anyway}`;
   if (!season.settings.matches.enabled) return `This season has no matches, ${anyway}`;
-  return "Your bot sees three lanes of a dark forest, and answers with a few steps.";
+  return "It sees three lanes of a dark forest, and answers with a few steps.";
 }
 
 /**
@@ -93,10 +93,10 @@ function submitting(season) {
  * @param {Site} site
  */
 function connecting(season, site) {
-  const lines = [tokenLine(season.id), "darkforest bot ./"];
+  const lines = [tokenLine(season.id), "darkforest bot YOUR_BOTS_FOLDER"];
   return steps(
-    firstStep(season, "save your token into your bot's folder"),
-    ["In that folder, run:", shellLines(season.id, site, lines)],
+    firstStep(season, "save your token outside your bot's folder"),
+    ["Where you saved it, run:", shellLines(season.id, site, lines)],
     [
       "It plays every round for as long as that runs",
       takesSubmissions(season) && ", in place of any version that you have submitted",

@@ -66,7 +66,7 @@ export class CheckIn {
     refresh(
       this.element,
       !over && this.#button(early),
-      problem && html("p", { class: "problem", role: "alert" }, problem),
+      problem !== "" && html("p", { class: "problem", role: "alert" }, problem),
     );
   }
 

@@ -32,7 +32,7 @@ export function heading({ season, player, rank, ranked_players: ranked }, { isOw
     nameOf(player.name),
     winner(season),
     !player.active && html("p", { class: "lead" }, whyOut(player, isOwn)),
-    player.banned && ban && html("p", { class: "lead", dir: "ltr" }, sentenceOf(ban)),
+    player.banned && ban && reasonOf(ban),
     !player.active && isOwn && html("p", { class: "lead" }, whatNext(season, player)),
     isOwn && announcement(season),
     html("dl", { class: "figures" }, figures),
@@ -48,9 +48,10 @@ function whyOut({ out_cause: cause, out_at: time }, isOwn) {
   return `${isOwn ? "You" : "They"} ${what} on ${instant(time)}.`;
 }
 
-/** @param {FeedLine} line */
-function sentenceOf({ pieces }) {
-  return pieces.map(({ text, player }) => (player ? nameOf(text) : text));
+/** @param {FeedLine} ban Its last piece is " was banned", and after a colon any reason. */
+function reasonOf({ pieces }) {
+  const [, reason] = /: (.*)/s.exec(pieces.at(-1)?.text ?? "") ?? [];
+  return reason && html("p", { class: "lead" }, "The reason given: ", html("bdi", {}, reason));
 }
 
 /**

@@ -57,12 +57,12 @@ export function starters({ downloads }, offer) {
     const [, language] = STARTER_SOURCE.exec(path) ?? [];
     if (!language) return undefined;
     const lacking = offer?.runners && !offer.languages.some(({ name }) => name === language);
-    const zip = { href: `downloads/starters/${language}.zip`, download: true };
+    const zip = { href: `downloads/starters/${language}.zip`, download: true, title: "As a zip" };
     return html(
       "li",
       {},
       html("b", {}, languageName(language)),
-      html("span", {}, fileLink(path), html("a", zip, "folder (.zip)")),
+      html("span", {}, fileLink(path), html("a", zip, "folder")),
       Boolean(lacking) && html("small", {}, "This contest cannot run it."),
     );
   });
