@@ -96,13 +96,13 @@ def test_a_student_submits_a_starter_sees_why_it_lost_and_submits_again(ladder, 
 
     submit(browser, file)
     browser.find(".verdict", "Version 1 passed")
-    lost = browser.find(".played li.died", "version 1")
+    lost = browser.find(".played li.died", "v1")
     fate = browser.run("return arguments[0].querySelector('.fate > span').textContent", lost)
-    ending, tick = fate.split(" in tick ")
+    ending, tick, killer = re.match(r"(.*) in tick (\d+)(.*?)(?:house bot)?$", fate).groups()
     lost.find_element("css selector", "a").click()
     browser.find(f"[data-tick='{tick}']")
     assert browser.find(".seat-view h2").text.endswith("ada")
-    browser.find(".seat-view", ending)
+    browser.find(".seat-view", ending + killer)
 
     browser.driver.back()
     turn = '        if view.center[1:2] in "TW0EMV":\n'

@@ -138,7 +138,7 @@ def test_a_players_page_leads_to_their_death(site, browser):
 
     browser.open(site.web.port, f"/season/{season.id}")
     browser.find(".standings a", "bob").click()
-    browser.find(".played li", "killed by alice in tick 1")
+    browser.find(".played li", "killed in tick 1 by alice")
     assert not browser.texts(".played button")
     browser.find(".played a", "Match 1").click()
     browser.find("[data-tick='1']")

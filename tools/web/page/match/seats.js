@@ -28,7 +28,7 @@ export function seatDisc(seat) {
 
 /**
  * Who sits in a seat. In a simulated match, whose season is 0, nobody has a player's number.
- * @param {Lineup} lineup
+ * @param {Omit<Lineup, "settings">} lineup
  * @param {number} seat
  * @param {number} season Where the name leads to the player's page; 0 for no link.
  */

@@ -41,7 +41,7 @@ export async function botPage({ root, season, site, signal }) {
     panel("The rules in brief", { class: "rules" }, rules(settings)),
   ];
   const narrow = [
-    submits && panel("Limits", {}, limitsOf(season, offer)),
+    submits && panel("Limits and languages", {}, limitsOf(season, offer)),
     panel("Items", { class: "items" }, legend(settings.matches.items)),
     connects && panel("Or speak gRPC yourself", { class: "prose" }, bareApi(settings, site)),
   ];

@@ -24,7 +24,10 @@ export async function playerPage(visit) {
   let loading = Promise.resolve();
 
   /** Loads are made in turn, so an old answer never overwrites a newer one. */
-  const reload = () => (loading = loading.then(load, load));
+  const reload = () =>
+    (loading = loading.then(load).catch((error) => {
+      if (!signal.aborted) throw error;
+    }));
 
   /** @returns {Promise<void>} */
   async function load() {
@@ -48,10 +51,8 @@ export async function playerPage(visit) {
     dashboard.update(situation);
   }
 
-  // A failure here comes again in the loop below, which reports it.
-  const catchUp = () => void reload().catch(() => {});
-  addEventListener("storage", catchUp, { signal });
-  document.addEventListener("visibilitychange", catchUp, { signal });
+  addEventListener("storage", reload, { signal });
+  document.addEventListener("visibilitychange", reload, { signal });
   await account.resume();
   for (let beat = 0; !signal.aborted; beat++) {
     if (beat === 0 || (beat % BEATS_PER_RELOAD === 0 && !document.hidden)) await reload();

@@ -1,8 +1,8 @@
 import { keepAsking } from "../lib/api.js";
 import { html, refresh } from "../lib/dom.js";
 import { badge, button, empty, panel } from "../lib/parts.js";
-import { counted, figure, shortInstant } from "../lib/words.js";
-import { fate } from "../match/seats.js";
+import { counted, shortInstant } from "../lib/words.js";
+import { fate, seatName } from "../match/seats.js";
 import { hasMatches } from "../season/standings_table.js";
 import { Pager } from "../season/pager.js";
 import { heading } from "./heading.js";
@@ -88,7 +88,7 @@ export class PlayerRecord {
     const award = match.awards.find(({ player }) => player === this.#player.number);
     const isScored = match.state === "MATCH_STATE_SCORED";
     const { token, isOwn } = this.#viewer;
-    const facts = [shortInstant(match.opened_at), version > 0 && ` · version ${version}`];
+    const facts = [shortInstant(match.opened_at), version > 0 && ` · v${version}`];
     const href = addressIn(id, match.number, seat, death?.tick);
     const log = () => showLog({ season: id, token, signal: this.#signal }, match.number, seat);
     return html(
@@ -98,22 +98,27 @@ export class PlayerRecord {
       html(
         "p",
         { class: "fate" },
-        html("span", {}, outcomeOf(match, seat)),
+        html("span", {}, outcomeOf(id, match, seat)),
         missed > 0 && html("small", { class: "missed" }, `missed ${counted(missed, "tick")}`),
       ),
-      html("b", { class: "gain" }, isScored && (award ? `+${figure(award.points)}` : "0")),
+      html("b", { class: "gain" }, isScored && counted(award?.points ?? 0, "pt")),
       isOwn && isScored && version > 0 && button("Log", log),
     );
   }
 }
 
 /**
+ * @param {number} season
  * @param {Match} match
  * @param {number} seat
  */
-function outcomeOf({ state, result, seats }, seat) {
+function outcomeOf(season, { state, result, seats }, seat) {
   if (state === "MATCH_STATE_RUNNING") return badge("live", "Live");
   if (state === "MATCH_STATE_VOIDED") return badge("bad", "Voided");
   const death = result?.seats[seat].death;
-  return death ? [fate(death, seats), ` in tick ${death.tick}`] : "survived";
+  if (!death) return "survived";
+  const { killer_seat: killer, tick } = death;
+  return killer === undefined
+    ? [fate(death, seats), ` in tick ${tick}`]
+    : [`killed in tick ${tick} by `, seatName({ seats, season }, killer, season)];
 }

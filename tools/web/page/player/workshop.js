@@ -21,7 +21,7 @@ export class Workshop {
   #list = html("div", {}, empty("Loading…"));
   #limits = html("div");
   bench = panel("Your bot", { class: "bench" }, this.#intake, this.#report);
-  shelf = [panel("Your versions", {}, this.#list), panel("Limits", {}, this.#limits)];
+  shelf = [panel("Your versions", {}, this.#list), panel("Limits and languages", {}, this.#limits)];
   #sending = false;
   /** What came of this tab's last request, besides what its version's check says. */
   #answer = { words: "", failed: false };
@@ -89,8 +89,10 @@ export class Workshop {
       await pause(CHECK_POLL_MS, signal);
       if (!signal.aborted) void this.#load();
     } catch (error) {
-      this.#followed = signal.aborted ? this.#followed : 0;
-      if (!signal.aborted) refresh(this.#list, empty(sentence(error)));
+      if (signal.aborted) return;
+      // A restore may have taken that version away.
+      this.#followed = 0;
+      refresh(this.#list, empty(sentence(error)));
     }
   }
 
