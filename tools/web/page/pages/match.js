@@ -24,7 +24,7 @@ export async function matchPage({ root, season, signal }, number) {
   const path = `seasons/${season.id}/matches/${number}`;
   const scenes = new Scenes(signal);
   const isFrozen = Number(season.frozen_at) > 0;
-  // A player's own list leads to matches that opened after the freeze, which the public cannot find.
+  // A player's own list leads to matches from after the freeze, which the public cannot find.
   if (isFrozen && number > season.matches) return fill(root, frozenMatch(number));
   /** @type {Match | undefined} */
   let match = await keepAsking(path, { signal });
