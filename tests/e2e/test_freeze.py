@@ -312,6 +312,8 @@ def test_the_page_says_so_and_names_no_winner(registry, match_service, web, brow
     finish(season, seats)
     browser.find(".winner", "Results are frozen")
     browser.find(".show", "The forest is quiet")
+    browser.open(web.port, "/season/1/players/1")
+    browser.find(".played .badge", "Frozen")
     browser.open(web.port, "/season/1/match/2")
     browser.find(".notice", "Match 2 is hidden")
     registry.admin.EndSeason()

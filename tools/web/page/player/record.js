@@ -88,6 +88,9 @@ export class PlayerRecord {
     const award = match.awards.find(({ player }) => player === this.#player.number);
     const isScored = match.state === "MATCH_STATE_SCORED";
     const { token, isOwn } = this.#viewer;
+    // To the public, a match that was running at a freeze stays so.
+    const isFrozen =
+      match.state === "MATCH_STATE_RUNNING" && !isOwn && Number(this.#season.frozen_at) > 0;
     const facts = [shortInstant(match.opened_at), version > 0 && ` · v${version}`];
     const href = addressIn(id, match.number, seat, death?.tick);
     const log = () => showLog({ season: id, token, signal: this.#signal }, match.number, seat);
@@ -98,7 +101,7 @@ export class PlayerRecord {
       html(
         "p",
         { class: "fate" },
-        html("span", {}, outcomeOf(id, match, seat)),
+        html("span", {}, isFrozen ? badge("plain", "Frozen") : outcomeOf(id, match, seat)),
         missed > 0 && html("small", { class: "missed" }, `missed ${counted(missed, "tick")}`),
       ),
       html("b", { class: "gain" }, isScored && counted(award?.points ?? 0, "pt")),
