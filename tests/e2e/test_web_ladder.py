@@ -117,6 +117,7 @@ def test_a_student_submits_a_starter_sees_why_it_lost_and_submits_again(ladder, 
     assert browser.texts(".versions .badge") == ["Playing", "Replaced"]
 
 
+@pytest.mark.firefox
 def test_in_firefox_a_bot_is_zipped_debugged_and_taken_back(ladder, firefox, tmp_path):
     firefox.open(ladder.port, "/season/1/player")
     join(ladder, firefox, "grace", "W4CB-9FHD-2XRT-K7QM")
@@ -164,6 +165,7 @@ def test_only_a_players_upload_is_unpacked(ladder):
     assert (refusal.status, refusal.json()["reason"]) == (401, "unknown_token")
 
 
+@pytest.mark.firefox
 def test_in_firefox_a_person_checks_in(ladder, firefox):
     start = ladder.admin.GetSeason(season=1).season.now
     season = ladder.admin.CreateSeason(settings=QUICK_SEASON | {"start": start}).season

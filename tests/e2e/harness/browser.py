@@ -3,7 +3,6 @@
 import contextlib
 import os
 import shutil
-from pathlib import Path
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
@@ -38,7 +37,6 @@ FIREFOX_PREFERENCES = {
     "network.proxy.type": 0,
     "network.trr.mode": 5,
 }
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "darkforest"
 DESKTOP = (1440, 900)
 PHONE = (390, 844)
 PROJECTOR = (1920, 1080)
@@ -137,7 +135,6 @@ class Firefox(Browser):
         options.add_argument("--headless")
         for name, value in FIREFOX_PREFERENCES.items():
             options.set_preference(name, value)
-        driver = shutil.which("geckodriver") or str(CACHE / "geckodriver/bin/geckodriver")
-        service = FirefoxService(driver, log_path=os.devnull)
+        service = FirefoxService(shutil.which("geckodriver"), log_path=os.devnull)
         self.driver = webdriver.Firefox(service=service, options=options)
         self.run = self.driver.execute_script
