@@ -54,6 +54,9 @@ Rows MeasureCrowd(const Options& options);
 Rows MeasureLockstep(const Options& options);
 Rows MeasureIdle(const Options& options);
 
+// Of a runner, with both services.
+Rows MeasureSubmitted(const Options& options);
+
 // Of the registry.
 Rows MeasureSeason(const Options& options);
 Rows MeasureManySeasons(const Options& options);

@@ -25,14 +25,15 @@ struct Group {
 };
 
 const std::vector<Group> kGroups = {
-    {"engine", MeasureEngine},       {"sim", MeasureSim},
-    {"bots", MeasureHouseBots},      {"pipes", MeasurePipes},
-    {"replay", MeasureReplay},       {"audit", MeasureAudit},
-    {"ratings", MeasureRatings},     {"practice", MeasurePractice},
-    {"training", MeasureTraining},   {"live", MeasureLive},
-    {"crowd", MeasureCrowd, false},  {"lockstep", MeasureLockstep},
-    {"idle", MeasureIdle, false},    {"season", MeasureSeason},
-    {"seasons", MeasureManySeasons}, {"postgres", MeasurePostgres, false}};
+    {"engine", MeasureEngine},           {"sim", MeasureSim},
+    {"bots", MeasureHouseBots},          {"pipes", MeasurePipes},
+    {"replay", MeasureReplay},           {"audit", MeasureAudit},
+    {"ratings", MeasureRatings},         {"practice", MeasurePractice},
+    {"training", MeasureTraining},       {"live", MeasureLive},
+    {"crowd", MeasureCrowd, false},      {"lockstep", MeasureLockstep},
+    {"idle", MeasureIdle, false},        {"submitted", MeasureSubmitted, false},
+    {"season", MeasureSeason},           {"seasons", MeasureManySeasons},
+    {"postgres", MeasurePostgres, false}};
 
 std::string Figures(const Row& row, bool json) {
   return absl::StrJoin(row.figures, json ? ", " : "  ", [&](std::string* out, const auto& figure) {

@@ -1,9 +1,15 @@
 """`darkforest runner`, through faults and shortages."""
 
+import os
+import signal
+from pathlib import Path
+
 import pytest
 
+from harness import BIN
 from harness.runners import COUNTING_BOT, SUBMITTED, Runner, enter_bots
 from harness.seasons import MEADOW, Seat, merged
+from harness.services import RUNNER_TOKEN
 from harness.waiting import wait_until
 
 pytestmark = pytest.mark.one_database
@@ -78,6 +84,21 @@ def test_bots_that_outgrow_the_runner_make_a_match_wait(registry, match_service,
     runner.process.wait_for(r"handed back match \d+ of season 1: the bots here hold more than")
     wait_until(lambda: (runner.metric("matches"), runner.metric("matches_waiting")) == (1, 1))
     assert runner.metric("lost_ticks_total") == 0
+
+
+def test_the_first_process_of_a_container_reaps_what_sandboxes_leave(registry, programs):
+    contain = ["bwrap", "--unshare-pid", "--as-pid-1", "--dev-bind", "/", "/", "--proc", "/proc"]
+    command = [BIN / "darkforest", "runner", "--registry", registry.address]
+    container = programs.start(*contain, *command, env={"DARKFOREST_RUNNER_TOKEN": RUNNER_TOKEN})
+    enter_bots(open_paused(registry), 3)
+
+    def children(pid):
+        return Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+
+    (first,) = children(container.pid)
+    wait_until(lambda: len(children(first)) == 1)
+    os.kill(int(first), signal.SIGTERM)
+    assert container.wait() == 0
 
 
 def test_a_runner_needs_the_runners_token(admin_cli):

@@ -77,7 +77,8 @@ void MatchLoop::Admit() {
       load = Weigh();
     }
   }
-  shelf_.Trim(room - load.allowed_bytes, most_bots_ - load.bots);
+  // Idle processes can be ended at a moment's notice, so they may use what is only set aside.
+  shelf_.Trim(room - std::min(load.allowed_bytes, 2 * load.held_bytes), most_bots_ - load.bots);
 
   size_t matches = 0;
   size_t offers = 0;

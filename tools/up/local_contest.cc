@@ -15,6 +15,7 @@
 #include "common/rpc/log.h"
 #include "common/rpc/program.h"
 #include "common/system/files.h"
+#include "tools/runner/first_process.h"
 #include "tools/up/demo.h"
 #include "tools/up/local_runner.h"
 #include "tools/up/local_services.h"
@@ -121,6 +122,7 @@ void BeatUntilTheEnd(const RegistryClient& registry, absl::Duration length) {
 }  // namespace
 
 absl::Status RunLocalContest(const LocalContest& contest, const OnNews& on_news) {
+  runner::LeaveFirstProcessToReap();
   PrepareToServe();
   SetUpLog(LogFormat::kText, LogLevel::kWarning);
   ListenOptions before_certificate = contest.listen;
@@ -162,7 +164,8 @@ absl::Status RunLocalContest(const LocalContest& contest, const OnNews& on_news)
                                            serving.season().head().event(), on_news);
     if (!closing.stop_requested()) LogWarning("the news stopped: ", status.message());
   });
-  const std::jthread runner([&] { RunBotsWhenNeeded(WithToken(admin, 0, options.runner_token)); });
+  const std::jthread submitted_bots(
+      [&] { RunBotsWhenNeeded(WithToken(admin, 0, options.runner_token)); });
   std::vector<std::jthread> bots;
   if (serving.demo()) bots = StartDemoBots(WithToken(admin, season, ""), options.host_token);
   BeatUntilTheEnd(admin, contest.length);

@@ -11,6 +11,7 @@
 #include "common/rpc/program.h"
 #include "tools/cli/frame/context.h"
 #include "tools/cli/operating/commands.h"
+#include "tools/runner/first_process.h"
 #include "tools/runner/runner.h"
 
 namespace darkforest::cli {
@@ -36,6 +37,7 @@ class RunnerCommand : public Command {
   }
 
   absl::Status Run(Context& context) override {
+    runner::LeaveFirstProcessToReap();
     PrepareToServe();
     SetUpLog(log_format_ == "json" ? LogFormat::kJson : LogFormat::kText);
     DF_ASSIGN_OR_RETURN(const int64_t memory, memory_.empty() ? runner::DefaultMemoryBytes()
