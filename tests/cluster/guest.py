@@ -14,6 +14,7 @@ from steps import run, running, step
 KERNEL_FLAGS = [
     *("root=/dev/vda", "rw", "rootflags=noinit_itable", "init=/init", "console=ttyS0", "quiet"),
     *("panic=-1", "mitigations=off", "init_on_alloc=0", "nowatchdog", "tsc=reliable"),
+    "transparent_hugepage=never",
 ]
 
 
@@ -69,6 +70,9 @@ def booted(folder, system, api_port):
         *("qemu-system-x86_64", "-nodefaults", "-no-reboot", "-nic", "none", "-display", "none"),
         # A second core and newer vector instructions both cost the emulator more than they give.
         *("-accel", "tcg", "-cpu", "Westmere", "-smp", "1", "-m", "10G"),
+        # While the guest is busy, its clock counts instructions. So however little CPU the emulator
+        # gets, no lease or time limit inside runs out for that reason.
+        *("-icount", "shift=0"),
         *("-kernel", system / "vmlinuz", "-initrd", system / "initrd.img"),
         *("-append", " ".join(KERNEL_FLAGS), "-serial", "file:console.log"),
         *("-drive", f"file={system}/root.img,format=raw,if=virtio,snapshot=on"),

@@ -49,10 +49,8 @@ def test_submitted_bots_play_in_a_sandbox_that_holds(cluster):
     with step("Submit a bot that tries the guards"):
         cluster.call("darkforest submit /mnt/node/bots/prisoner.py --player alice")
     with step("Submit a bot that hoards memory"):
-        hoarder = "darkforest submit /mnt/node/bots/hoarder.py --player bob"
-        assert (
-            "memory" in cluster.call(f"{hoarder} 2>&1 && exit 1 || true").split("check_failed")[1]
-        )
+        said = cluster.call("darkforest submit /mnt/node/bots/hoarder.py --player bob 2>&1 || true")
+        assert "it used more than 64MiB of memory" in said
     with step("Submit a bot that needs a compiler"):
         for file in (ROOT / "clients/starters/c").iterdir():
             cluster.guest.write(f"c/{file.name}", file.read_text())
