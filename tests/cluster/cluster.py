@@ -109,7 +109,7 @@ class Cluster:
                 if bot:
                     command = f"darkforest bot {bot} --player {name} >{name}.log 2>&1 & echo $!"
                     self.bots.append(self.call(command))
-            self.admin("season update --set start=+10s")
+            self.admin("season update --set start=+3s")
 
     def stop_bots(self):
         while self.bots:

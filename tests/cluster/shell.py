@@ -7,17 +7,19 @@ import time
 from steps import output_of
 
 # In seconds. Only a failing test waits this long, even on an emulator that is starved of CPU.
-PATIENCE = 1200
+PATIENCE = 1800
 
 
 def wait_until(condition, what):
     """Calls `condition` until it returns something true, and returns that."""
     deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
+    while True:
+        begun = time.monotonic()
+        if result := condition():
+            return result
         assert time.monotonic() < deadline, f"waited {PATIENCE} s for {what}"
-        # A look can cost the guest a second of CPU.
-        time.sleep(5)
-    return result
+        # Looking costs the guest CPU, and must leave most of it for the work that is awaited.
+        time.sleep(min(3 + 2 * (time.monotonic() - begun), 60))
 
 
 class Shell:

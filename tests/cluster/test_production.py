@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections import Counter
 
 from cluster import KUBECTL
 from shell import wait_until
 from steps import step
 
 PLAYERS = ["alice", "bob", "carol", "dave"]
-TICKS = 90
+TICKS = 20
 # A match for each bot, so that every match pod can have one. Nobody can die.
 SEASON = f"""
 name = "Production"
@@ -33,33 +34,25 @@ ACCEPTED = 'darkforest_verdicts_total{verdict="accepted"}'
 TAKEOVERS = "darkforest_takeovers_total"
 
 
-class MatchPods:
-    """The match pods that there are when it is made."""
-
-    def __init__(self, cluster):
-        self._guest = cluster.guest
-        pods = [pod for pod in cluster.pods("match") if "podIP" in pod["status"]]
-        self._addresses = {pod["metadata"]["name"]: pod["status"]["podIP"] for pod in pods}
-
-    def metric(self, series):
-        """Its value in each pod, or 0 in one that does not answer."""
-        values = {}
-        for name, address in self._addresses.items():
-            page = self._guest.attempt(f"curl --silent --max-time 30 {address}:9090/metrics").stdout
-            found = re.search(rf"^{re.escape(series)} (\S+)$", page, re.M)
-            values[name] = float(found[1]) if found else 0
-        return values
+def metrics(cluster, *series):
+    """For each series, a Counter of its value in each match pod that answers, by (name, uid)."""
+    counters = [Counter() for _ in series]
+    for pod in cluster.pods("match"):
+        if address := pod["status"].get("podIP"):
+            page = cluster.guest.attempt(f"curl --silent --max-time 30 {address}:9090/metrics")
+            for name, counter in zip(series, counters, strict=True):
+                if found := re.search(rf"^{re.escape(name)} (\S+)$", page.stdout, re.M):
+                    counter[pod["metadata"]["name"], pod["metadata"]["uid"]] = float(found[1])
+    return counters
 
 
 def await_play(cluster):
     """Waits until every bot is in its seat, and each pod that has one accepts more chains."""
-    pods = MatchPods(cluster)
-    before = pods.metric(ACCEPTED)
+    (before,) = metrics(cluster, ACCEPTED)
 
     def all_play():
-        seats, accepted = pods.metric(CONNECTED), pods.metric(ACCEPTED)
-        busy = [name for name in seats if seats[name]]
-        return sum(seats.values()) == len(PLAYERS) and all(accepted[n] > before[n] for n in busy)
+        seats, accepted = metrics(cluster, CONNECTED, ACCEPTED)
+        return seats.total() == len(PLAYERS) and (+seats).keys() <= (accepted - before).keys()
 
     wait_until(all_play, "every bot to play")
 
@@ -73,12 +66,12 @@ def watch_through_the_web_page(cluster):
 
 def move_a_match(cluster):
     """Deletes a pod that has a bot. False if its match ended before it could be taken over."""
-    pods = MatchPods(cluster)
-    seats, before = pods.metric(CONNECTED), pods.metric(TAKEOVERS)
-    victim = max(seats, key=seats.get)
+    seats, before = metrics(cluster, CONNECTED, TAKEOVERS)
+    victim, _ = max(seats, key=seats.get)
     cluster.operator.run(f"{KUBECTL} delete pod {victim}")
     await_play(cluster)
-    return any(count > before[name] for name, count in pods.metric(TAKEOVERS).items())
+    (after,) = metrics(cluster, TAKEOVERS)
+    return bool(after - before)
 
 
 def evict(cluster, pod):
@@ -98,8 +91,10 @@ def test_bots_play_on_through_everything_and_the_audit_is_clean(cluster):
     cluster.follow_guide("Scaling")
     with step("Wait for a bot to play on the new pod"):
         cluster.await_rollouts()
-        pods = MatchPods(cluster)
-        wait_until(lambda: pods.metric(ACCEPTED)["match-3"], "a chain to reach match-3")
+        wait_until(
+            lambda: any(name == "match-3" for name, _ in +metrics(cluster, ACCEPTED)[0]),
+            "a chain to reach match-3",
+        )
 
     with step("Delete a pod in mid-match"):
         wait_until(lambda: move_a_match(cluster), "a takeover")

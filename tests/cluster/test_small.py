@@ -13,7 +13,7 @@ registration = "open"
 [check_in]
 interval = "24h"
 grace = "24h"
-early_cap = "90s"
+early_cap = "5s"
 outcome_unit = "0s"
 disqualification_chance = 0
 outage_after = "1d"
@@ -21,6 +21,7 @@ outage_after = "1d"
 [matches]
 tick = "1s"
 ticks = 10
+round_break = "1s"
 """
 
 
