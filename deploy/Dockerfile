@@ -9,7 +9,7 @@ RUN --mount=type=cache,target=/root/.cache/ccache ./dev package
 FROM debian:12-slim AS runner
 RUN apt-get update && \
     apt-get install --yes --no-install-recommends bubblewrap ca-certificates \
-      default-jdk-headless g++ golang-go make nodejs python3 python3-numpy rustc && \
+      default-jdk-headless g++ golang-go make nodejs python3 python3-numpy python3-protobuf rustc && \
     rm -r /var/lib/apt/lists
 RUN --mount=from=build,source=/src/dist,target=/dist dpkg --install /dist/darkforest_*.deb
 USER 65532
