@@ -192,12 +192,13 @@ void MatchLoop::Send(Host& host) {
 void MatchLoop::Release(Host& host, uint64_t offer, const absl::Status& why) {
   const v1::MatchOffer& held = host.matches.at(offer)->offer();
   const uint32_t season = held.seats(0).id().season();
+  // Hand-backs count against a match, so a runner that is stopping just lets its stream end.
   if (!registry_.options().stop.stop_requested()) {
+    host.request.add_release(offer);
     LogWarning("handed back match ", held.match(), " of season ", season, ": ", why.message());
   }
   metrics_.released.Increment();
   shunned_[{season, held.match()}] = now_ + kShunFor;
-  host.request.add_release(offer);
   host.matches.erase(offer);
 }
 

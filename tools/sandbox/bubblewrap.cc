@@ -170,7 +170,7 @@ absl::StatusOr<pid_t> StartTracedBubblewrap(const Supervision& job, const Sandbo
   // first, it gets none, and then has no shell to run.
   const std::string options = SandboxOptions(recipe, file_bytes + limits.scratch_bytes);
   constexpr intptr_t kTracing = PTRACE_O_EXITKILL | PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC |
-                                PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK;
+                                PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEVFORKDONE;
   if (ptrace(PTRACE_SEIZE, bubblewrap, nullptr, kTracing) == 0 &&
       send(ours.number(), options.data(), options.size(), MSG_NOSIGNAL) == std::ssize(options) &&
       shutdown(ours.number(), SHUT_WR) == 0) {

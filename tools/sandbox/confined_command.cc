@@ -27,6 +27,9 @@ namespace {
 
 // Taking memory takes CPU time, so a command is weighed again only once it has used this much.
 constexpr absl::Duration kCpuBetweenWeighings = absl::Milliseconds(4);
+constexpr int kDiskWaitsPerSleep = 10;
+// How far a command's priority is below ours, so that many that spin cannot starve the runner.
+constexpr int kNiceness = 5;
 // Every thread and process that this thread traces, and no other thread's children.
 constexpr int kOwnTracees = __WALL | __WNOTHREAD;
 
@@ -52,6 +55,7 @@ absl::Status LimitResources(pid_t process, const Confinement& limits) {
       return absl::ErrnoToStatus(errno, "cannot limit a sandbox");
     }
   }
+  setpriority(PRIO_PROCESS, process, getpriority(PRIO_PROCESS, 0) + kNiceness);
   // If the machine runs out of memory, the kernel should kill a bot first.
   std::ofstream(absl::StrCat("/proc/", process, "/oom_score_adj")) << 1000;
   return absl::OkStatus();
@@ -139,6 +143,9 @@ void ConfinedCommand::OnStop(pid_t thread, int code) {
     running_ = true;
     std::erase(helpers_, thread);
   }
+  // A thread's next stop after a vfork comes when that has returned.
+  std::erase(in_vfork_, thread);
+  if (event == PTRACE_EVENT_VFORK) in_vfork_.push_back(thread);
   // Each new thread or process stops before it runs anything.
   if (std::ranges::count(helpers_, thread) + std::ranges::count(processes_, thread) == 0 &&
       CpuTimeOf(thread)) {
@@ -160,6 +167,7 @@ void ConfinedCommand::OnStop(pid_t thread, int code) {
 
 void ConfinedCommand::OnExit(pid_t thread) {
   std::unique_lock lock(mutex_);
+  std::erase(in_vfork_, thread);
   if (std::erase(helpers_, thread) == 0) {
     cpu_of_the_dead_ += CpuTimeOf(thread).value_or(absl::ZeroDuration());
     std::erase(processes_, thread);
@@ -252,9 +260,16 @@ bool ConfinedCommand::TakeAlarm() {
   return alarm_rang_ && eventfd_read(alarm(), &ignored) == 0 && alarm_rang_.exchange(false);
 }
 
-bool ConfinedCommand::Asleep() const {
+bool ConfinedCommand::Asleep() {
   const std::lock_guard lock(mutex_);
-  return !dismissed_ && !processes_.empty() && std::ranges::none_of(processes_, WantsToRun);
+  if (dismissed_ || processes_.empty()) return false;
+  bool waits_for_disk = false;
+  for (const pid_t process : processes_) {
+    const Activity activity = ActivityOf(process, in_vfork_);
+    if (activity == Activity::kWantsToRun) return false;
+    waits_for_disk |= activity == Activity::kWaitsForDisk;
+  }
+  return !waits_for_disk || ++disk_waits_ % kDiskWaitsPerSleep == 0;
 }
 
 void ConfinedCommand::OnPatrol() {

@@ -62,8 +62,9 @@ class ConfinedCommand : public Supervisor {
   void RingAlarm();
   // Whether the alarm rang, which this silences. Usually it makes no system call.
   bool TakeAlarm();
-  // Whether none of its threads wants to run just now.
-  bool Asleep() const;
+  // Whether none of its threads wants to run just now. A wait for the disk is seldom its own
+  // doing, so only one such answer in ten is true, which still bounds a wait that is.
+  bool Asleep();
 
   // To be called every kPatrolPeriod.
   void OnPatrol();
@@ -101,6 +102,9 @@ class ConfinedCommand : public Supervisor {
   // Bubblewrap's own processes, which are not charged.
   std::vector<pid_t> helpers_;
   std::vector<pid_t> processes_;
+  // The threads that wait in vfork.
+  std::vector<pid_t> in_vfork_;
+  int64_t disk_waits_ = 0;
   // Whether the command itself has begun.
   bool running_ = false;
   bool frozen_ = false;

@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdlib>
 #include <ctime>
+#include <fstream>
 #include <string>
 
 #include "absl/strings/numbers.h"
@@ -88,15 +89,31 @@ std::vector<pid_t> ThreadsOf(pid_t process) {
   return NumbersIn(absl::StrCat("/proc/", process, "/task")).value_or(std::vector<int>());
 }
 
-bool WantsToRun(pid_t process) {
+Activity ActivityOf(pid_t process, absl::Span<const pid_t> in_vfork) {
   const std::vector<pid_t> threads = ThreadsOf(process);
-  return std::ranges::any_of(threads, [&](pid_t thread) {
+  Activity activity = Activity::kAsleep;
+  for (const pid_t thread : threads) {
     const std::string stat = ReadProcFile(ThreadPath(process, thread) + "/stat");
     // The state follows the name, which is in brackets and may hold any character.
     const size_t name_end = stat.rfind(") ");
     const char state = name_end == stat.npos ? '?' : stat[name_end + 2];
-    return state == 'R' || state == 't' || (state == 'Z' && threads.size() == 1);
-  });
+    if (state == 'R' || state == 't' || (state == 'Z' && threads.size() == 1)) {
+      return Activity::kWantsToRun;
+    }
+    if (state == 'D' && std::ranges::count(in_vfork, thread) == 0) {
+      activity = Activity::kWaitsForDisk;
+    }
+  }
+  return activity;
+}
+
+int64_t KillsForMemory(const std::string& vmstat) {
+  std::ifstream counts(vmstat);
+  int64_t count = 0;
+  for (std::string name; counts >> name >> count;) {
+    if (name == "oom_kill") return count;
+  }
+  return 0;
 }
 
 int64_t MemoryOf(absl::Span<const pid_t> processes, int most_open_files) {

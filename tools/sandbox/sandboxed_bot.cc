@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -13,7 +14,9 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/base/time_text.h"
+#include "common/game/bot_files.h"
 #include "tools/sandbox/build.h"
+#include "tools/sandbox/process_usage.h"
 
 namespace darkforest {
 namespace {
@@ -31,6 +34,7 @@ SandboxedBot::SandboxedBot(Sandbox& sandbox, std::shared_ptr<const v1::BotFiles>
                            Options options)
     : sandbox_(sandbox),
       built_(std::move(built)),
+      built_bytes_(SizeOf(*built_)),
       options_(std::move(options)),
       events_(epoll_create1(EPOLL_CLOEXEC)),
       budget_(options_.limits) {}
@@ -51,6 +55,7 @@ absl::StatusOr<std::unique_ptr<SandboxedBot>> SandboxedBot::Start(
 absl::Status SandboxedBot::StartProcess() {
   std::shared_ptr<ConfinedCommand> command =
       sandbox_.Confine(built_, {.memory_bytes = options_.limits.memory_bytes()});
+  kills_for_memory_ = KillsForMemory(options_.vmstat);
   budget_.RestartClock();
   command->LimitCpu(budget_.cpu_limit());
   Launch launch = {.command = run_, .supervisor = command};
@@ -217,7 +222,14 @@ void SandboxedBot::OnExit(const absl::Status& exit) {
                                          process().LastOutput())));
   }
   if (PutOutForBreach()) return;
-  if (answered_ || !played_before_) return PutOut(Outcome::kCrashed, std::string(SentenceOf(exit)));
+  if (answered_ || !played_before_) {
+    // The count tells the kernel's SIGKILL from the bot's own.
+    if (process().End() == 128 + SIGKILL && KillsForMemory(options_.vmstat) > kills_for_memory_) {
+      return PutOut(Outcome::kNotStarted,
+                    "was killed, and this machine has run out of memory since it started");
+    }
+    return PutOut(Outcome::kCrashed, std::string(SentenceOf(exit)));
+  }
   // It may have ended over its last match, which should not cost it this one.
   StartAfresh();
   if (out_) return;
@@ -255,6 +267,11 @@ v1::BotLog SandboxedBot::AbandonMatch() {
   process().LogPending();
   WatchInput();
   return log_.Take();
+}
+
+int64_t SandboxedBot::memory_bytes() const {
+  const int64_t measured = command_->memory_bytes();
+  return measured == 0 ? 0 : measured + built_bytes_;
 }
 
 void SandboxedBot::Stop() {

@@ -32,7 +32,7 @@ struct JudgedTurn {
     // It loses this tick and the rest of the match.
     kCrashed,
     kHung,
-    // This machine could not start it, which is not the bot's fault.
+    // This machine could not start it or ran out of memory, which is not the bot's fault.
     kNotStarted,
   };
 
@@ -66,6 +66,8 @@ class SandboxedBot {
     bool trial = false;
     // Gets each line of its log as it comes, which may hold any bytes.
     std::function<void(absl::string_view line)> on_log;
+    // Where the kernel counts its kills for want of memory.
+    std::string vmstat = "/proc/vmstat";
   };
 
   // Starts it in the background. `built` is as CheckBot gave it.
@@ -102,8 +104,9 @@ class SandboxedBot {
   // Whether its process is there for another match.
   bool warm() const { return !out_.has_value(); }
 
-  // What it held when last measured, with its files. That is 0 until it has started.
-  int64_t memory_bytes() const { return command_->memory_bytes(); }
+  // What it held when last measured, with its files and our copy of them. That is 0 until it has
+  // started.
+  int64_t memory_bytes() const;
 
   // Kills it without waiting.
   void Stop();
@@ -131,6 +134,7 @@ class SandboxedBot {
 
   Sandbox& sandbox_;
   const std::shared_ptr<const v1::BotFiles> built_;
+  const int64_t built_bytes_;
   const Options options_;
   std::string run_;
   // An epoll set of its pipes and its alarm.
@@ -142,6 +146,8 @@ class SandboxedBot {
   TimeBudget budget_;
   MatchLog log_;
   uint64_t printed_before_match_ = 0;
+  // The machine's count when its process began.
+  int64_t kills_for_memory_ = 0;
   // Whether its process has answered in an earlier match, and whether it has in this one.
   bool played_before_ = false;
   bool answered_ = false;

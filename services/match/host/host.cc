@@ -18,9 +18,9 @@ constexpr int kLoadsAtOnce = 8;
 constexpr absl::Duration kSweepEvery = absl::Seconds(1);
 // A lease lasts 5 s. Storing a tick renews it, so at the usual pace nothing else has to.
 constexpr absl::Duration kRenewAfter = absl::Milliseconds(1500);
-// A match that cannot be loaded is held until its lease lapses, since the registry voids one whose
+// A match that cannot be run is held until its lease lapses, since the registry voids one whose
 // lease keeps lapsing. Loading renews the lease, so this is counted from the failure.
-constexpr absl::Duration kHoldUnloadableFor = absl::Seconds(6);
+constexpr absl::Duration kHoldGivenUpFor = absl::Seconds(6);
 constexpr absl::Duration kHandBackEvery = absl::Milliseconds(20);
 
 }  // namespace
@@ -124,12 +124,8 @@ void Host::StartLoading() {
 void Host::OnLoaded(const MatchKey& key, absl::StatusOr<LoadedMatch> loaded) {
   HeldMatch& held = held_.at(key);
   held.loader.reset();
-  held.loaded_at = environment_.scheduler.Now();
   StartLoading();
-  if (!loaded.ok()) {
-    return environment_.monitor.Warn(
-        absl::StrCat("cannot run ", NameOf(held.lease), ": ", loaded.status().message()));
-  }
+  if (!loaded.ok()) return GiveUp(held, loaded.status().message());
   held.match = std::make_shared<LiveMatch>(environment_, runners_, *std::move(loaded), [this, key] {
     if (std::shared_ptr<LiveMatch> match = Find(key)) pacer_.Add(std::move(match));
   });
@@ -148,13 +144,25 @@ bool Host::IsLoading(const MatchKey& key) const {
   return found != held_.end() && found->second.loader != nullptr;
 }
 
+void Host::GiveUp(HeldMatch& held, absl::string_view why) {
+  environment_.monitor.Warn(absl::StrCat("cannot run ", NameOf(held.lease), ": ", why));
+  if (held.match) held.match->End(MatchMoved());
+  held.match.reset();
+  held.given_up_at = environment_.scheduler.Now();
+}
+
 void Host::SweepAndRenew() {
   const absl::Time now = environment_.scheduler.Now();
   next_sweep_->SetAt(now + kSweepEvery);
+  for (auto& [key, held] : held_) {
+    if (held.match && held.match->RunnersRefuseIt()) {
+      GiveUp(held, "runners keep handing it back, and their logs say why");
+    }
+  }
   absl::erase_if(held_, [now](const auto& entry) {
     const HeldMatch& held = entry.second;
     return held.match ? held.match->phase() == Phase::kEnded
-                      : !held.loader && now - held.loaded_at > kHoldUnloadableFor;
+                      : !held.loader && now - held.given_up_at > kHoldGivenUpFor;
   });
   lobby_.Sweep();
   RenewLeases();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/container/btree_map.h"
+#include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "common/base/bytes.h"
 #include "common/base/random.h"
@@ -45,11 +46,11 @@ class Host {
   void Leave(std::function<void()> done);
 
  private:
-  // A lease, with its match loading or live. With neither, the match could not be loaded.
+  // A lease, with its match loading or live. With neither, it could not be loaded or run.
   struct HeldMatch {
     v1::Lease lease;
-    // When its loader succeeded or failed.
-    absl::Time loaded_at;
+    // When it was left with neither.
+    absl::Time given_up_at;
     std::unique_ptr<MatchLoader> loader;
     std::shared_ptr<LiveMatch> match;
     bool released = false;
@@ -62,6 +63,7 @@ class Host {
   void OnLoaded(const MatchKey& key, absl::StatusOr<LoadedMatch> loaded);
   std::shared_ptr<LiveMatch> Find(const MatchKey& key) const;
   bool IsLoading(const MatchKey& key) const;
+  void GiveUp(HeldMatch& held, absl::string_view why);
   void SweepAndRenew();
   void RenewLeases();
   void ReportHoldings();

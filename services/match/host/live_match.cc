@@ -83,7 +83,7 @@ v1::TickWrite LiveMatch::Renewal() const {
   v1::TickWrite write;
   *write.mutable_lease() = lease_;
   write.set_access_revision(access_.revision());
-  write.set_waits_for_runner(phase_ == Phase::kAwaitingRunner &&
+  write.set_waits_for_runner(phase_ == Phase::kAwaitingRunner && submitted_.hand_backs() == 0 &&
                              environment_.scheduler.Now() - window_ended_at_ >= kLongWaitForRunner);
   return write;
 }

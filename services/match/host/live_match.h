@@ -31,6 +31,8 @@ inline constexpr absl::Duration kWaitToSetUp = absl::Seconds(5);
 // A match that has waited this long for a runner tells the registry so, which then does not blame
 // it if its host goes down. One that brings its host down as soon as it is played is still voided.
 inline constexpr absl::Duration kLongWaitForRunner = absl::Seconds(5);
+// A match that runners hand back this often at one tick is treated like one that cannot be loaded.
+inline constexpr int kMostHandBacks = 5;
 
 // A claimed match with its stored ticks played.
 struct LoadedMatch {
@@ -120,6 +122,10 @@ class LiveMatch {
   bool Knows(const Bytes32& token_hash) const;
   // Whether its players were sent away because a tick could not be stored.
   bool stuck() const { return stuck_; }
+  // Whether it waits for runners that keep handing it back.
+  bool RunnersRefuseIt() const {
+    return phase_ == Phase::kAwaitingRunner && submitted_.hand_backs() >= kMostHandBacks;
+  }
   // When the registry last answered for the lease.
   absl::Time renewed_at() const { return renewed_at_; }
 

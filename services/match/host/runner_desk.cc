@@ -58,7 +58,10 @@ void RunnerDesk::Receive(RunnerLink& runner, const v1::RunMatchesRequest& reques
     if (const absl::Status taken = seats->Answer(answers); !taken.ok()) return runner.End(taken);
   }
   for (const uint64_t offer : request.release()) {
-    if (SubmittedSeats* const seats = HeldBy(runner, offer)) TakeBack(*seats);
+    SubmittedSeats* const seats = HeldBy(runner, offer);
+    if (seats == nullptr) continue;
+    seats->OnHandedBack();
+    TakeBack(*seats);
   }
 }
 

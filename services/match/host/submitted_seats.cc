@@ -59,6 +59,7 @@ bool SubmittedSeats::AllAnswered() const {
 
 void SubmittedSeats::CloseTick(TickInput& input) {
   asking_ = false;
+  hand_backs_ = 0;
   input.moves.insert(input.moves.end(), moves_.begin(), moves_.end());
   moves_.clear();
   for (const v1::SeatVerdict& refusal : refused_) {

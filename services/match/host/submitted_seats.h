@@ -53,10 +53,14 @@ class SubmittedSeats {
   int count() const { return static_cast<int>(living_.size()); }
   // Null unless a runner holds them.
   RunnerLink* runner() const { return runner_; }
+  // How often runners have handed them back since a tick last closed. A runner that goes does not
+  // count.
+  int hand_backs() const { return hand_backs_; }
 
   // The rest is for the desk. An offer of 0 is none.
   uint64_t offer() const { return offer_; }
   void OnOffered(uint64_t offer);
+  void OnHandedBack() { ++hand_backs_; }
   void SendOffer(RunnerLink& runner) const;
   void Lend(RunnerLink& runner);
   // Refuses with `invalid_answers` what no runner that follows the protocol would send.
@@ -87,6 +91,7 @@ class SubmittedSeats {
   // The seats of the offer whose endings the runner has not been sent.
   std::vector<SeatNumber> offered_;
   RunnerLink* runner_ = nullptr;
+  int hand_backs_ = 0;
 
   // The first tick whose views the runner has had neither live nor as history.
   TickNumber history_until_;

@@ -91,7 +91,7 @@ void SeasonRunner::Poll() {
   // These have their own timer, since another replica may always write the note first.
   if (absl::AbsDuration(clock_ - chores_done_at_) >= kNoteEvery) {
     chores_done_at_ = clock_;
-    seat_waits_.Renew(now_);
+    seat_waits_.Renew(log_.season(), now_);
     notes |= seat_waits_.has_seen();
     if (!log_.season().running().empty()) VoidHopelessMatches();
   }

@@ -6,6 +6,7 @@
 #include "common/base/status.h"
 #include "services/registry/calls/rounds.h"
 #include "services/registry/leases/runners.h"
+#include "services/registry/rules/decisions.h"
 
 namespace darkforest::registry {
 namespace {
@@ -50,16 +51,24 @@ absl::Status SeatWaits::Add(const ReadContext& context, uint32_t after_match,
   if (season.MatchOf(player) == after_match) wait.skipped_seed = season.SeedOf(after_match);
   DF_RETURN_IF_ERROR(CheckMayWait(season, player, MatchFor(season, wait) != 0));
   waits_.push_back(std::move(wait));
-  seen_.insert(player.value());
+  seen_[player.value()] = true;
   reviewed_.reset();
   return absl::OkStatus();
 }
 
-void SeatWaits::Renew(absl::Time now) {
+// A caller who has left may be back soon, and so still counts, unless a submission can play for
+// them.
+void SeatWaits::See(const Season& season, const Wait& wait) {
+  seen_[wait.player.value()] = !wait.stream->gone() || VersionToSeat(season, wait.player, {}) == 0;
+}
+
+void SeatWaits::Renew(const Season& season, absl::Time now) {
   std::erase_if(waits_, [&](Wait& wait) {
     const bool gone = wait.stream->gone();
-    if (gone || now - wait.renewed_at >= kRenewWaitEvery) {
-      seen_.insert(wait.player.value());
+    const bool due = gone || now - wait.renewed_at >= kRenewWaitEvery;
+    // A player's later stream has the last word.
+    if (due || seen_.contains(wait.player.value())) See(season, wait);
+    if (due) {
       wait.renewed_at = now;
       wait.owed_news = true;
       reviewed_.reset();
@@ -70,7 +79,10 @@ void SeatWaits::Renew(absl::Time now) {
 
 bool SeatWaits::StoreSeen(Store& store, uint32_t season, absl::Time now) {
   if (seen_.empty()) return false;
-  store.MarkWaiting(season, std::vector<uint32_t>(seen_.begin(), seen_.end()), now);
+  // The order is ascending, as in every replica, so that no two deadlock.
+  for (const auto& [player, counts] : seen_) {
+    store.MarkWaiting(season, {player}, counts ? now : now - kStillWaiting);
+  }
   seen_.clear();
   return true;
 }
@@ -140,7 +152,7 @@ void SeatWaits::GiveSeat(const Season& season, const LeaseRow& lease, const Wait
   } else {
     recurring_.erase(wait.player);
   }
-  seen_.insert(wait.player.value());
+  See(season, wait);
   v1::AwaitSeatResponse news;
   v1::Assignment& seat = *news.mutable_seat();
   seat.set_season(season.id());

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "absl/container/btree_map.h"
-#include "absl/container/btree_set.h"
 #include "absl/status/statusor.h"
 #include "darkforest/v1/registry_service.pb.h"
 #include "services/registry/calls/call.h"
@@ -40,7 +39,7 @@ class SeatWaits {
                    std::shared_ptr<SeatStream> stream);
 
   // Drops the streams whose callers have left, and keeps the others on the stored list.
-  void Renew(absl::Time now);
+  void Renew(const Season& season, absl::Time now);
 
   // Stores who has been seen waiting since the last call, and returns whether anyone was.
   bool StoreSeen(Store& store, uint32_t season, absl::Time now);
@@ -76,13 +75,15 @@ class SeatWaits {
   // Tells the caller what is new, and returns whether the wait is over.
   bool ReviewWait(const ReadContext& context, const std::string& why_no_round, HostAddresses& hosts,
                   Wait& wait);
+  void See(const Season& season, const Wait& wait);
   void GiveSeat(const Season& season, const LeaseRow& lease, const Wait& wait);
 
   std::vector<Wait> waits_;
   // Such a player may have died in the match, or may mean a match of that number which a restore
   // lost. We cannot tell, so they get the seat again, once for each host that claims the match.
   absl::btree_map<PlayerNumber, RecurringSeat> recurring_;
-  absl::btree_set<uint32_t> seen_;
+  // Who has been seen since StoreSeen, and whether they still count as waiting.
+  absl::btree_map<uint32_t, bool> seen_;
   // The log as of the last review; unset if a review is needed though the log is the same.
   std::optional<LogTip> reviewed_;
 };

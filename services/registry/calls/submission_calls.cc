@@ -164,13 +164,16 @@ absl::StatusOr<Draft<v1::GetBotLogResponse>> Handle(const ReadContext& context,
   if (latest == 0 || (wanted != 0 && latest != wanted)) return NoBotLog(wanted);
 
   Draft<v1::GetBotLogResponse> draft;
-  draft.complete = [at_most = MatchId{season.id(), latest}, player, wanted](
+  draft.complete = [at_most = MatchId{season.id(), latest}, player, wanted,
+                    bot = season.versions().Of(player)](
                        Store& store, v1::GetBotLogResponse& response) -> absl::Status {
     DF_ASSIGN_OR_RETURN(const std::string bytes, store.bots().ReadBotLog(at_most, player.value()));
     v1::SeatLog seat;
     if (bytes.empty() || !seat.ParseFromString(bytes) || (wanted != 0 && seat.match() != wanted)) {
       return NoBotLog(wanted);
     }
+    // A log that came late, after a restore, may be that of another player who had this number.
+    if (bot.WithHash(seat.id().hash()) == 0) return NoBotLog(wanted);
     response.set_match(seat.match());
     response.set_version(seat.id().version());
     *response.mutable_log() = std::move(*seat.mutable_log());

@@ -61,9 +61,9 @@ v1::WriteOutcome Admit(LeaseRow& lease, const v1::TickWrite& write, absl::Time n
 }
 
 absl::string_view WhyVoid(LeaseState state) {
-  return state == LeaseState::kCrashesHosts
-             ? "three match services in a row went down with it before storing a tick"
-             : "the database lost some of its ticks";
+  return state == LeaseState::kCrashesHosts ? "three match services in a row went down with it, or "
+                                              "could not run it, before storing a tick"
+                                            : "the database lost some of its ticks";
 }
 
 std::string HostAddresses::Of(uint32_t match) {

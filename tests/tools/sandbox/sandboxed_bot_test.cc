@@ -2,7 +2,15 @@
 
 #include <poll.h>
 #include <sched.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "absl/strings/str_replace.h"
@@ -38,6 +46,8 @@ for line in sys.stdin:
 
 class SandboxedBotTest : public testing::Test {
  protected:
+  ~SandboxedBotTest() override { unlink(vmstat_.c_str()); }
+
   void Start(const std::string& each_view, uint32_t tick_cpu_ms = 50) {
     v1::SubmissionSettings limits = LimitsOnBots({});
     limits.set_tick_cpu_ms(tick_cpu_ms);
@@ -45,8 +55,9 @@ class SandboxedBotTest : public testing::Test {
     const std::string body = absl::StrReplaceAll(each_view, {{"\n", "\n    "}});
     auto files = std::make_shared<v1::BotFiles>(
         FilesOf({{"bot.toml", absl::StrCat("run = 'python3 bot.py ", mark_, "'")},
-                 {"bot.py", absl::StrReplaceAll(kJudgedBot, {{"each_view", body}})}}));
-    bot_ = SandboxedBot::Start(TestSandbox(), files, {.limits = limits}).value();
+                 {"bot.py", absl::StrReplaceAll(kJudgedBot, {{"each_view", body}})},
+                 {"data", data_}}));
+    bot_ = SandboxedBot::Start(TestSandbox(), files, {.limits = limits, .vmstat = vmstat_}).value();
     Begin();
   }
 
@@ -76,6 +87,9 @@ class SandboxedBotTest : public testing::Test {
   }
 
   const std::string mark_ = NewMark();
+  // It stands in for the kernel's counts.
+  const std::string vmstat_ = testing::TempDir() + mark_;
+  std::string data_;
   v1::MatchSettings settings_ = CompleteMatchSettings({}, 2).value();
   std::unique_ptr<SandboxedBot> bot_;
   uint32_t tick_ = 0;
@@ -169,6 +183,69 @@ TEST_F(SandboxedBotTest, HangsByManyNaps) {
   for (int i = 0; i < 100 && !last_.out(); ++i) Play(1);
   EXPECT_GT(tick_, 2U);
   EXPECT_THAT(last_.why, HasSubstr("slept or blocked for more than 1s"));
+}
+
+TEST_F(SandboxedBotTest, HangsByWaitingInVfork) {
+  Start(R"(if tick == 1:
+    os.mkfifo('/tmp/fifo')
+    if os.fork() == 0:
+        time.sleep(8)
+        os.open('/tmp/fifo', os.O_WRONLY)
+        os._exit(0)
+    opening = (os.POSIX_SPAWN_OPEN, 0, '/tmp/fifo', os.O_RDONLY, 0)
+    os.posix_spawn('/bin/true', ['true'], {}, file_actions=[opening]))",
+        /*tick_cpu_ms=*/10);
+  EXPECT_EQ(Play(2), "ah");
+  EXPECT_THAT(last_.why, HasSubstr("slept or blocked"));
+}
+
+// No test can make a disk slow, but the kernel shows a wait in vfork in the same way.
+TEST(ProcessUsageTest, TellsAWaitForTheDiskFromSleep) {
+  std::array<int, 2> ends = {};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const pid_t child = fork();
+  ASSERT_GE(child, 0);
+  if (child == 0) {
+    close(ends[1]);
+    syscall(SYS_clone, CLONE_VFORK | SIGCHLD, 0, 0, 0, 0);
+    char ignored = 0;
+    _exit(static_cast<int>(read(ends[0], &ignored, 1)));
+  }
+  const auto comes_to = [child](Activity activity, absl::Span<const pid_t> in_vfork) {
+    for (int i = 0; i < 3000; ++i) {
+      if (ActivityOf(child, in_vfork) == activity) return true;
+      absl::SleepFor(absl::Milliseconds(10));
+    }
+    return false;
+  };
+  EXPECT_TRUE(comes_to(Activity::kAsleep, {child}));
+  EXPECT_TRUE(comes_to(Activity::kWaitsForDisk, {}));
+  for (const int end : ends) close(end);
+  waitpid(child, nullptr, 0);
+}
+
+TEST_F(SandboxedBotTest, IsNotBlamedForAKillWhenTheMachineRanOutOfMemory) {
+  std::ofstream(vmstat_) << "pgfault 9\noom_kill 3\n";
+  Start("if tick == 1: os.kill(os.getpid(), 9)");
+  EXPECT_EQ(Play(1), "a");
+  std::ofstream(vmstat_) << "pgfault 9\noom_kill 4\n";
+  EXPECT_EQ(Play(1), "n");
+  End();
+  Begin();
+  EXPECT_EQ(Play(2), "ac");
+}
+
+TEST_F(SandboxedBotTest, CountsBothCopiesOfItsFiles) {
+  data_.resize(20 << 20);
+  Start("pass");
+  EXPECT_EQ(Play(1), "a");
+  EXPECT_GT(bot_->memory_bytes(), 40 << 20);
+}
+
+TEST_F(SandboxedBotTest, RunsAtALowerPriority) {
+  Start("print(os.getpriority(os.PRIO_PROCESS, 0), file=sys.stderr)");
+  EXPECT_EQ(Play(1), "a");
+  EXPECT_EQ(End().output(), absl::StrCat(std::min(getpriority(PRIO_PROCESS, 0) + 5, 19), "\n"));
 }
 
 TEST_F(SandboxedBotTest, LosesNothingToASlowCaller) {

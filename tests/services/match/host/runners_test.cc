@@ -228,6 +228,43 @@ TEST_F(Runners, WhoeverTakesOverGetsEveryEarlierViewAndNoTickIsMissed) {
   EXPECT_EQ(views, silent.views_of_first_seat);
 }
 
+TEST_F(Runners, AMatchThatIsHandedBackAgainAndAgainIsLeftToLapse) {
+  Runner& runner = Connect(0);
+  const Row& row = Open(kLockstep, {"sub"});
+  for (int offer = 1; offer <= kMostHandBacks; ++offer) {
+    runner.Tell(absl::StrCat("release: ", offer));
+    Run(absl::Seconds(2));
+  }
+  EXPECT_THAT(monitor_.warnings, ElementsAre(testing::HasSubstr("keep handing it back")));
+  // That would make the registry forget the claims that have lapsed.
+  for (const v1::StoreTicksRequest& call : registry_.store_calls) {
+    EXPECT_FALSE(call.writes(0).waits_for_runner());
+  }
+  const absl::Time renewed_at = row.renewed_at;
+  Run(absl::Seconds(10));
+  EXPECT_EQ(row.renewed_at, renewed_at);
+  EXPECT_THAT(registry_.last_claim.held(), IsEmpty());
+}
+
+TEST_F(Runners, NeitherRunnersThatGoNorHandBacksAtDifferentTicksMakeAMatchLapse) {
+  const Row& row = Open(kLockstep, {"sub"});
+  for (int tick = 0; tick < 2 * kMostHandBacks; ++tick) {
+    Runner& runner = Connect(tick);
+    Run(kMoment);
+    runner.takes = false;
+    runner.Tell(absl::StrCat("release: ", tick + 1));
+    Run(kMoment);
+  }
+  for (int death = 0; death < 2 * kMostHandBacks; ++death) {
+    Runner& runner = Connect(0);
+    Run(absl::Seconds(1));
+    runner.HangUp();
+  }
+  Connect();
+  Run(kTick);
+  EXPECT_THAT(row.ticks, SizeIs(200));
+}
+
 TEST_F(Runners, AnswersOutliveTheRunnerThatGaveThem) {
   Runner& first = Connect();
   const Row& row = Open("", {"sub"});

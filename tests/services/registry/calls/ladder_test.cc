@@ -74,6 +74,30 @@ TEST_F(LadderTest, AConnectedBotPlaysInPlaceOfItsAuthorsSubmission) {
   EXPECT_THAT(SeatedVersions(), ElementsAre(0, 0));
 }
 
+TEST_F(LadderTest, ASubmissionPlaysAgainOnceItsAuthorsBotStopsWaiting) {
+  Open("bots: BOTS_EITHER");
+  Enter("ann", "a");
+  Enter("bob", "b");
+  const auto ann = front_.AwaitSeat("ann");
+  const auto bob = front_.AwaitSeat("bob");
+  // She leaves for good, and he calls again.
+  const auto bob_again = front_.AwaitSeat("bob");
+  ann->left = bob->left = true;
+  PassWithRunner(3);
+  Score({0, 0});
+  EXPECT_THAT(SeatedVersions(), ElementsAre(1, 0));
+}
+
+TEST_F(LadderTest, NobodyIsShownTheLogOfAnotherBotThatHadTheirNumber) {
+  Open();
+  v1::VersionId before_restore = Enter("ann", "a");
+  before_restore.set_hash(Enter("bob", "b").hash());
+  ASSERT_THAT(
+      CALL(back_, StoreBotLogs, absl::StrCat("logs { match: 1 id ", TextOf(before_restore), "}")),
+      IsOk());
+  EXPECT_THAT(CALL(front_, GetBotLog, "", "ann"), IsRefusal("no_log"));
+}
+
 TEST_F(LadderTest, BotsMayChangeInMidSeasonAndSurvivalSeasonsSeatOnlyTheActive) {
   front_.CreateSeason();
   front_.Register({"ann", "bob", "cat"});
