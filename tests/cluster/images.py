@@ -87,8 +87,10 @@ def build(target, destination, deb=None):
         if deb:
             dockerfile, context = Path(folder, "Dockerfile"), folder
             shutil.copy(deb, folder)
-            _, _, later_stages = DOCKERFILE.read_text().partition("./dev package\n")
-            dockerfile.write_text(f"FROM scratch AS build\nCOPY *.deb /src/dist/\n{later_stages}")
+            _, _, rest = DOCKERFILE.read_text().partition("./dev package\n")
+            dockerfile.write_text(
+                f"FROM debian:12 AS build\nWORKDIR /src\nCOPY *.deb dist/\n{rest}"
+            )
         ccache = Path(run("ccache", "--get-config", "cache_dir"))
         ccache.mkdir(parents=True, exist_ok=True)
         buildah(
