@@ -25,7 +25,7 @@ tick = "1s"
 ticks = {TICKS}
 min_players = 1
 max_seats = 1
-round_break = "0s"
+round_break = "3s"
 items.mine.count = 0
 items.foil.percent = 0
 """
