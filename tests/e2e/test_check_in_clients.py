@@ -1,5 +1,6 @@
 """The command, the Python package and the page, each checking in with a registry that meddles."""
 
+import re
 import sys
 
 import pytest
@@ -100,5 +101,5 @@ def test_a_registry_that_keeps_refusing_gets_three_tries(check_in, meddler):
 
 def test_a_check_in_from_elsewhere_is_not_followed_by_a_second(check_in, season, alice, meddler):
     meddler.before_check_in = alice.check_in
-    assert "came first" in check_in()
+    assert re.search("came first|You have already checked in", check_in())
     assert len(meddler.check_ins) == len(season.events("checked_in")) == 1

@@ -116,24 +116,20 @@ def test_a_teams_points_outlast_the_user_who_registered_it(season, ctfd, match_s
 
 @pytest.mark.one_database
 def test_ctfd_breaks_ties_as_our_table_does_and_its_freeze_is_told(season, ctfd, admin_cli):
-    for name in ("ash", "elm", "oak"):
-        season.register("", ctfd_token=ctfd.add_user(name, team=name))
+    tokens = [ctfd.add_user(name, team=name) for name in ("ash", "elm", "oak")]
+    # Without matches, a tie goes to the earlier registration.
+    for token in reversed(tokens):
+        season.register("", ctfd_token=token)
     organiser = admin_cli.using(DARKFOREST_CTFD_TOKEN=ctfd.admin_token)
-
-    def give(name, points):
-        organiser("adjust", name, f"--points={points}", "--reason", "a prize")
-
-    give("oak", 10)
-    give("elm", 10)
+    for name in ("ash", "elm"):
+        organiser("adjust", name, "--points=10", "--reason", "a prize")
     organiser("export", "ctfd")
-    assert list(ctfd.scores()) == ["oak", "elm"]
+    assert list(ctfd.scores()) == ["elm", "ash"]
 
-    # Oak's points are the same at each export, but it now got there after the others.
-    give("oak", 1)
-    give("ash", 10)
-    give("oak", -1)
+    # Oak's award comes last, so the others need later ones, though their points are the same.
+    organiser("adjust", "oak", "--points=10", "--reason", "a prize")
     assert "frozen" not in organiser("export", "ctfd")
-    assert list(ctfd.scores().items()) == [("elm", 10), ("ash", 10), ("oak", 10)]
+    assert list(ctfd.scores().items()) == [("oak", 10), ("elm", 10), ("ash", 10)]
     assert "up to date" in organiser("export", "ctfd")
 
     ctfd.freeze = 1_000_000_000

@@ -115,7 +115,7 @@ def test_refusals_are_counted_and_a_program_gets_to_close_its_files(cli, tmp_pat
 
 
 def test_killing_sim_ends_the_programs_too(cli, tmp_path):
-    process = cli.start(*sim(f"pipe:{SPAWN}cat > /dev/null"), "--bot-timeout", "90s")
+    process = cli.start(*sim(f"pipe:{SPAWN}cat > /dev/null"), "--bot-timeout=90s", "--threads=1")
     wait_until((tmp_path / "ready").exists)
     process.kill()
     wait_until(lambda: not left_behind(tmp_path))
