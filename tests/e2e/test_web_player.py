@@ -175,7 +175,7 @@ def test_the_bot_kit_works_outside_a_clone(site, browser, programs, tmp_path):
     lines = browser.find(".steps pre").text.removesuffix("darkforest bot YOUR_BOTS_FOLDER")
     token = shell(f"{lines}echo -n $DARKFOREST_TOKEN", kit, programs.environment).stdout
     bot = start_example_bot(programs, season.env | {"DARKFOREST_TOKEN": token})
-    wait_until(lambda: "token" in bot.stderr or bot.stdout)
+    assert (bot.wait(), "invalid_token" in bot.stderr) == (1, True)
     assert not season.events("registered")
 
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "common/rpc/log.h"
 #include "tests/common/rpc/served.h"
 
 namespace darkforest {
@@ -84,6 +85,7 @@ TEST_F(GateTest, ANoisyPeerCannotStopItsNeighboursCheckIns) {
 }
 
 TEST_F(GateTest, TheOperatorIsToldOnceAMinuteWhenManyPlayersShareAnAddresssLimit) {
+  SetUpLog(LogFormat::kText, LogLevel::kWarning);
   const auto logged_after_calls_of = [this](int players) {
     testing::internal::CaptureStderr();
     Admitted({});
