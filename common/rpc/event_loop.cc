@@ -20,6 +20,8 @@ thread_local const EventLoop* current_loop = nullptr;
 // EventLoop::Now() is gRPC's monotonic clock, counted from the Unix epoch.
 gpr_timespec ToMonotonic(absl::Time when) {
   if (when == absl::InfiniteFuture()) return gpr_inf_future(GPR_CLOCK_MONOTONIC);
+  // gRPC rounds a deadline up to a millisecond, and so would sleep before a timer that is due.
+  if (when <= EventLoop::Now()) return gpr_time_0(GPR_CLOCK_MONOTONIC);
   return gpr_time_from_nanos(absl::ToUnixNanos(when), GPR_CLOCK_MONOTONIC);
 }
 
