@@ -103,7 +103,7 @@ void AwaitRound(const Child& registry) {
   }
 }
 
-// Takes every match. As the real runner does, it sends its answers once it has those of half of
+// Takes every match. As the real runner does, it sends its answers once it has those of a third of
 // its matches, or has no more to work on.
 class StandInRunner {
  public:
@@ -142,7 +142,7 @@ class StandInRunner {
     }
     for (const absl::Time end = absl::Now() + news.views_size() * kBotThinks; absl::Now() < end;) {
     }
-    if (2 * request_.answers_size() >= held_) Send();
+    if (3 * request_.answers_size() >= held_) Send();
   }
 
   void Send() {

@@ -177,9 +177,9 @@ void MatchLoop::Send(Host& host) {
       *request.add_answers() = *std::move(answers);
     }
   }
-  // With half of the matches in each message, one half thinks while the other's tick is stored.
+  // With a third of the matches in each message, the rest think while those are stored.
   const size_t answered = request.answers_size();
-  const bool gathered = answered > 0 && (thinking == 0 || 2 * answered >= host.matches.size() ||
+  const bool gathered = answered > 0 && (thinking == 0 || 3 * answered >= host.matches.size() ||
                                          now_ >= host.answered_at + kGatherAnswers);
   if (gathered || !request.take().empty() || !request.release().empty() ||
       now_ >= host.sent_at + kRenewEvery) {

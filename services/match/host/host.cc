@@ -32,7 +32,7 @@ Host::Host(const Environment& environment, std::string address, const Bytes32& s
       address_(std::move(address)),
       runners_(environment),
       writer_(environment),
-      pacer_(environment, writer_, runners_, entropy_),
+      pacer_(environment, writer_, entropy_),
       lobby_(environment.scheduler, writer_, std::bind_front(&Host::Find, this),
              std::bind_front(&Host::IsLoading, this)),
       claim_again_(environment.scheduler.NewAlarm([this] { Claim(kClaimWaitMs); })),

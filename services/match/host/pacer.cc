@@ -89,7 +89,8 @@ class Pacer::Slot {
       pacer_.AwaitRunner(match);
       return true;
     });
-    if (lockstep_ && !empty()) return pacer_.StoreSingly(matches_.front(), [this] { OnStored(); });
+    if (lockstep_ && !empty())
+      return pacer_.writer_.CloseAndShareCall(matches_.front(), [this] { OnStored(); });
     pacer_.writer_.CloseAndStore(matches_, [this] { OnStored(); });
   }
 
@@ -119,11 +120,9 @@ class Pacer::Slot {
   int windows_given_ = 0;
 };
 
-Pacer::Pacer(const Environment& environment, TickWriter& writer, const RunnerDesk& runners,
-             Random& entropy)
+Pacer::Pacer(const Environment& environment, TickWriter& writer, Random& entropy)
     : environment_(environment),
       writer_(writer),
-      runners_(runners),
       entropy_(entropy),
       open_more_(environment.scheduler.NewAlarm([this] { OpenMore(); })) {}
 
@@ -140,16 +139,10 @@ void Pacer::Add(std::shared_ptr<LiveMatch> match) {
 void Pacer::AwaitRunner(const std::shared_ptr<LiveMatch>& match) {
   match->AwaitRunner([this, weak = std::weak_ptr(match)] {
     const std::shared_ptr<LiveMatch> answered = weak.lock();
-    StoreSingly(answered, [this, answered] {
+    writer_.CloseAndShareCall(answered, [this, answered] {
       if (answered->phase() == LiveMatch::Phase::kBetweenTicks) Add(answered);
     });
   });
-}
-
-// Runners play half of their matches while the ticks of the other half are being stored.
-void Pacer::StoreSingly(const std::shared_ptr<LiveMatch>& match, std::function<void()> done) {
-  const int company = match->submitted().runner() == nullptr ? 1 : (runners_.lent() + 1) / 2;
-  writer_.CloseAndShareCall(match, company, std::move(done));
 }
 
 void Pacer::AwaitOpening(Slot& slot) {

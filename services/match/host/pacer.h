@@ -9,7 +9,6 @@
 #include "common/base/random.h"
 #include "services/match/host/environment.h"
 #include "services/match/host/live_match.h"
-#include "services/match/host/runner_desk.h"
 #include "services/match/host/tick_writer.h"
 
 namespace darkforest::host {
@@ -29,8 +28,7 @@ inline constexpr absl::Duration kStall = absl::Milliseconds(50);
 // before is stored. So a delay makes a match longer, and never a window shorter.
 class Pacer {
  public:
-  Pacer(const Environment& environment, TickWriter& writer, const RunnerDesk& runners,
-        Random& entropy);
+  Pacer(const Environment& environment, TickWriter& writer, Random& entropy);
   ~Pacer();
 
   // Paces a match that is between ticks, until it ends or has to gather again.
@@ -43,13 +41,11 @@ class Pacer {
   class Slot;
 
   void AwaitRunner(const std::shared_ptr<LiveMatch>& match);
-  void StoreSingly(const std::shared_ptr<LiveMatch>& match, std::function<void()> done);
   void AwaitOpening(Slot& slot);
   void OpenMore();
 
   Environment environment_;
   TickWriter& writer_;
-  const RunnerDesk& runners_;
   Random& entropy_;
   std::vector<std::unique_ptr<Slot>> slots_;
   // The slots that have views to send, in order.

@@ -36,7 +36,6 @@ void RunnerDesk::Offer(SubmittedSeats& seats) {
 void RunnerDesk::Withdraw(SubmittedSeats& seats) {
   if (offers_.erase(seats.offer()) == 0) return;
   if (seats.runner() != nullptr) {
-    --lent_;
     seats.runner()->SendWithdrawn(seats.offer());
   } else {
     for (RunnerLink& runner : runners_) runner.SendWithdrawn(seats.offer());
@@ -74,13 +73,11 @@ void RunnerDesk::Take(RunnerLink& runner, uint64_t offer) {
   for (RunnerLink& other : runners_) {
     if (&other != &runner) other.SendWithdrawn(offer);
   }
-  ++lent_;
   found->second->Lend(runner);
 }
 
 void RunnerDesk::TakeBack(SubmittedSeats& seats) {
   offers_.erase(seats.offer());
-  --lent_;
   Offer(seats);
 }
 

@@ -31,9 +31,6 @@ class RunnerDesk {
   // Forgets the runners that have gone, and gives the number that remain. Call it regularly.
   int Sweep();
 
-  // How many matches the runners hold.
-  int lent() const { return lent_; }
-
  private:
   void Receive(RunnerLink& runner, const v1::RunMatchesRequest& request);
   void Take(RunnerLink& runner, uint64_t offer);
@@ -48,7 +45,6 @@ class RunnerDesk {
   // Those that are open or taken, by number.
   absl::btree_map<uint64_t, SubmittedSeats*> offers_;
   uint64_t offers_made_ = 0;
-  int lent_ = 0;
 };
 
 }  // namespace darkforest::host

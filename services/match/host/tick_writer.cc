@@ -23,15 +23,11 @@ void TickWriter::CloseAndStore(const LiveMatches& matches, std::function<void()>
   Store(std::move(batch));
 }
 
-void TickWriter::CloseAndShareCall(const std::shared_ptr<LiveMatch>& match, int company,
+void TickWriter::CloseAndShareCall(const std::shared_ptr<LiveMatch>& match,
                                    std::function<void()> done) {
   if (!CloseInto(shared_, match)) return done();
   shared_.done.push_back(std::move(done));
-  if (shared_.matches.size() == 1) {
-    company_ = company;
-    shared_.closed_at = environment_.scheduler.Now();
-  }
-  company_ = std::min(company_, company);
+  if (shared_.matches.size() == 1) shared_.closed_at = environment_.scheduler.Now();
   ScheduleShared();
 }
 
@@ -51,9 +47,8 @@ bool TickWriter::CloseInto(Batch& batch, const std::shared_ptr<LiveMatch>& match
 // Even a call that is ready waits for the rest of this turn, in which more matches may close.
 void TickWriter::ScheduleShared() {
   if (shared_.matches.empty()) return;
-  const absl::Duration wait = batches_.contains(last_shared_)          ? kWaitForCallBefore
-                              : std::ssize(shared_.matches) < company_ ? kWaitToShareCall
-                                                                       : absl::ZeroDuration();
+  const absl::Duration wait =
+      batches_.contains(last_shared_) ? kWaitForCallBefore : absl::ZeroDuration();
   send_shared_->SetAt(std::max(shared_.closed_at + wait, environment_.scheduler.Now()));
 }
 

@@ -18,9 +18,8 @@ namespace darkforest::host {
 inline constexpr absl::Duration kRetryAfter = absl::Milliseconds(200);
 // How long a tick may go unstored before its players are told to look elsewhere: two leases.
 inline constexpr absl::Duration kSendAwayAfter = absl::Seconds(10);
-// The longest that a lockstep match's tick waits for others to be stored with, and for the answer
-// to the call before. The slower the disk, the more matches then share each commit.
-inline constexpr absl::Duration kWaitToShareCall = absl::Milliseconds(4);
+// The longest that a lockstep match's tick waits for the answer to the call before. The slower the
+// disk, the more matches then share each commit.
 inline constexpr absl::Duration kWaitForCallBefore = absl::Milliseconds(100);
 
 using LiveMatches = std::vector<std::shared_ptr<LiveMatch>>;
@@ -36,9 +35,8 @@ class TickWriter {
   void CloseAndStore(const LiveMatches& matches, std::function<void()> done);
 
   // The same for one match, in a call that it shares with others that close at about this time.
-  // The call leaves once it has `company` matches and the shared call before it is answered.
-  void CloseAndShareCall(const std::shared_ptr<LiveMatch>& match, int company,
-                         std::function<void()> done);
+  // The call leaves once the shared call before it is answered.
+  void CloseAndShareCall(const std::shared_ptr<LiveMatch>& match, std::function<void()> done);
 
   // Renews the leases and brings the access up to date, with one try. `done` is told if it worked.
   void Renew(const LiveMatches& matches, std::function<void(bool)> done);
@@ -67,9 +65,8 @@ class TickWriter {
   // Those not yet answered, by number.
   absl::btree_map<uint64_t, Batch> batches_;
   uint64_t batches_made_ = 0;
-  // The next shared call, the least company that its matches asked for, and the last one's number.
+  // The next shared call, and the last one's number.
   Batch shared_;
-  int company_ = 0;
   uint64_t last_shared_ = 0;
   std::unique_ptr<Alarm> send_shared_;
   uint64_t calls_made_ = 0;

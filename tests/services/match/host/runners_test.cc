@@ -393,11 +393,11 @@ TEST_F(Runners, TicksThatCloseDuringASlowCallShareTheNext) {
   EXPECT_EQ(registry_.store_calls[1].writes_size(), 3);
 }
 
-TEST_F(Runners, ATickWaitsOnlyAMomentForOthersToBeStoredWith) {
+TEST_F(Runners, ATickDoesNotWaitForOthersToBeStoredWith) {
   Runner& runner = Connect(0);
   for (int match = 0; match < 4; ++match) Open(kLockstep, {"sub"});
   runner.Tell("answers { offer: 1 chains: 'tu' }");
-  Run(kWaitToShareCall);
+  Run(kMoment);
   EXPECT_THAT(registry_.rows[0].ticks, SizeIs(1));
 }
 
