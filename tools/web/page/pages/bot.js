@@ -1,6 +1,7 @@
 // All that an author needs to start, with this season's own numbers and its way of taking bots.
 
 import { keepAsking } from "../lib/api.js";
+import { pause } from "../lib/clock.js";
 import { fill, html, nameOf } from "../lib/dom.js";
 import { hero, panel } from "../lib/parts.js";
 import { counted, figure, span } from "../lib/words.js";
@@ -11,11 +12,17 @@ import { isOver, limitsOf, takesPlayers, takesSubmissions, whyClosed } from "../
 /** @import {Child} from "../lib/dom.js" */
 /** @import {Languages, Season, SeasonSettings, Site} from "../lib/types.js" */
 
+const RUNNER_POLL_MS = 2000;
+
 const code = (/** @type {string} */ text) => html("code", {}, text);
 const say = (/** @type {Child[]} */ ...words) => html("p", {}, words);
 
-/** @param {import("../main.js").SeasonVisit} visit */
-export async function botPage({ root, season, site, signal }) {
+/**
+ * @param {import("../main.js").SeasonVisit} visit
+ * @returns {Promise<void>}
+ */
+export async function botPage(visit) {
+  const { root, season, site, signal } = visit;
   const { settings } = season;
   const plays = settings.matches.enabled && !isOver(season);
   const submits = plays && takesSubmissions(season);
@@ -45,11 +52,16 @@ export async function botPage({ root, season, site, signal }) {
     panel("Items", { class: "items" }, legend(settings.matches.items)),
     connects && panel("Or speak gRPC yourself", { class: "prose" }, bareApi(settings, site)),
   ];
-  return fill(
+  fill(
     root,
     hero(nameOf(settings.name), "Write a bot", html("p", { class: "lead" }, pitchOf(season))),
     html("div", { class: "column split" }, html("div", {}, wide), html("div", {}, narrow)),
   );
+  if (offer?.runners !== 0) return;
+  // A runner may be about to come, as just after `darkforest up` has started.
+  do await pause(RUNNER_POLL_MS, signal);
+  while ((await keepAsking("languages", { signal })).runners === 0);
+  return botPage(visit);
 }
 
 /** @param {Season} season */
