@@ -22,7 +22,7 @@ class Random {
     if (drawn_ % kWords != 0) Refill();
   }
   // A copy repeats the draws, which would be a disaster for secrets, so it has to be asked for.
-  explicit Random(const Random& other);
+  explicit Random(const Random& other);  // NOLINT(google-explicit-constructor)
   Random(Random&&) = default;
   Random& operator=(Random&&) = default;
 

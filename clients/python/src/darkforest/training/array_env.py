@@ -201,7 +201,8 @@ class ArrayEnv(spaces.VectorEnv):
         return spaces.dict_space(self._state_bounds)
 
     def close(self, **_: Any) -> None:
-        if not self.closed:
+        # Gymnasium also closes one whose options were refused.
+        if not self.closed and hasattr(self, "_matches"):
             self._matches.close()
         self.closed = True
 
