@@ -19,7 +19,8 @@ void Uploads::Submit(const Caller& caller, v1::SubmitRequest request,
         bytes_under_way_ -= bytes;
         done(std::move(response));
       };
-  if ((bytes_under_way_ += bytes) > kUploadBytesUnderWay) {
+  const auto under_way = bytes_under_way_ += bytes;
+  if (under_way > kUploadBytesUnderWay) {
     return finish(Refusal(absl::StatusCode::kUnavailable, "overloaded",
                           "this registry is busy with other uploads; try again shortly"));
   }
