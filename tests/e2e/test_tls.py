@@ -99,14 +99,21 @@ def test_every_listener_takes_up_a_renewed_certificate(programs, cli, authority)
 
 def test_a_lan_takes_one_flag_and_one_line_for_a_player(programs, cli, tmp_path):
     port = programs.reserve_port(3)
+    (tmp_path / "season.toml").write_text(SEASON)
 
     def start(address):
-        up = cli.start("up", "--data", "data", "--port", port, "--lan", address)
+        up = cli.start(
+            "up", "--data=data", "--season=season.toml", "--port", port, "--lan", address
+        )
         up.wait_for("Ctrl-C stops it")
         return up, re.search("curl .*", up.stdout)[0]
 
     def as_player(line, command):
-        env = {"PATH": f"{BIN}:/usr/bin", "PYTHONPATH": ROOT / "clients/python/src"}
+        env = {
+            "PATH": f"{BIN}:/usr/bin",
+            "PYTHONPATH": ROOT / "clients/python/src",
+            "no_proxy": "*",
+        }
         return programs.start("sh", "-c", f"{line} && {command}", env=env | {"HOME": tmp_path})
 
     up, line = start("127.0.0.1")
@@ -124,9 +131,9 @@ def test_a_lan_takes_one_flag_and_one_line_for_a_player(programs, cli, tmp_path)
 
     # Another address gets another certificate, which the old line does not accept.
     up.stop()
-    _, new_line = start("localhost")
+    _, new_line = start("127.0.0.2")
     assert as_player(new_line, "darkforest standings").wait() == 0
-    assert as_player(line, "true").wait() == 90
+    assert as_player(line.replace("127.0.0.1", "127.0.0.2"), "true").wait() == 90
 
 
 def test_unusable_certificates_are_refused_by_name(programs, authority, tmp_path):
