@@ -40,8 +40,6 @@ absl::Status Unreadable(absl::string_view reason, const Pieces&... sentence) {
   return Refusal(absl::StatusCode::kDataLoss, reason, sentence...);
 }
 
-void AppendSection(std::string& body, absl::string_view section) { body += Compress(section); }
-
 absl::StatusOr<std::string> TakeSection(absl::string_view& body, size_t most_bytes) {
   absl::StatusOr<std::string> section = TakeCompressed(body, most_bytes);
   if (section.ok()) return section;
@@ -106,10 +104,10 @@ absl::StatusOr<v1::ReplayHeader> TakeHeader(absl::string_view& body) {
 
 std::string EncodeReplay(const Replay& replay) {
   std::string body;
-  AppendSection(body, replay.header.SerializeAsString());
-  for (const std::string& column : replay.ticks.columns()) AppendSection(body, column);
+  body += Compress(replay.header.SerializeAsString());
+  for (const std::string& column : replay.ticks.columns()) body += Compress(column);
   const bool has_notes = !replay.notes.section().empty();
-  if (has_notes) AppendSection(body, replay.notes.section());
+  if (has_notes) body += Compress(replay.notes.section());
   const Preamble preamble = {*FromBytes<std::array<uint8_t, 8>>(kMagic),
                              has_notes ? kVersionWithNotes : kPlainVersion,
                              static_cast<uint32_t>(body.size()), Sha256({body})};
