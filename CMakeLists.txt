@@ -10,7 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
 # gRPC's and Protobuf's headers take longer to compile than our code, so a folder's files are
-# compiled 16 at a time. `./dev lint` checks that each of the product's also compiles alone.
+# compiled 16 at a time. `./dev lint-includes` checks that each also compiles alone.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each folder's files together")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)

@@ -18,6 +18,8 @@ from harness.stand_ins import Obstacle
 from harness.time_limit import restart_clock
 from harness.waiting import wait_until
 
+pytestmark = pytest.mark.one_database
+
 BUILT = BUILD / "examples"
 SOLO_SEASON = """
 name = "Solo"
@@ -63,7 +65,6 @@ every_bot = pytest.mark.parametrize("start_bot", [*LANGUAGES, "command", "packag
 
 
 @every_bot
-@pytest.mark.one_database
 def test_it_waits_for_a_seat_through_a_restart_of_the_registry(
     start_bot, registry, match_service, programs
 ):
@@ -80,7 +81,6 @@ def test_it_waits_for_a_seat_through_a_restart_of_the_registry(
 
 
 @pytest.mark.parametrize("start_bot", [*LANGUAGES, "package"], indirect=True)
-@pytest.mark.one_database
 def test_it_asks_again_after_a_shutdown_that_fell_between_two_calls(start_bot, registry, programs):
     """The next call finds its connection closed and nothing listening, so gRPC's retry hangs."""
     season = registry.create_season()

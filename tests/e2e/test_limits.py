@@ -17,6 +17,8 @@ from harness.seasons import Player
 from harness.services import HOST_TOKEN, Registry
 from harness.waiting import PATIENCE, wait_until
 
+pytestmark = pytest.mark.one_database
+
 EXHAUSTED = grpc.StatusCode.RESOURCE_EXHAUSTED
 # The preface, and a frame of no settings.
 HTTP2_GREETING = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + b"\0\0\0\4\0\0\0\0\0"

@@ -27,7 +27,7 @@ for line in sys.stdin:
 MISCHIEF = {
     "forker": """for _ in range(100):
         try:
-            os.fork() or (time.sleep(60), os._exit(0))
+            os.posix_spawn("/usr/bin/sleep", ["sleep", "60"], {})
         except OSError:
             return print("no more processes", file=sys.stderr)""",
     "hoarder": """held = b"x" * (320 << 20); time.sleep(2)""",

@@ -13,6 +13,8 @@ from harness.services import MatchService
 from harness.waiting import wait_until
 from harness.web import issue_spectator_token, metric, request
 
+pytestmark = pytest.mark.one_database
+
 LIVE = "/api/seasons/1/matches/1/live"
 REPLAY = "/api/seasons/1/matches/1/replay"
 
@@ -184,7 +186,6 @@ def test_streams_outlast_the_registry_and_the_match_service(registry, match_serv
     assert web.process.stop() == 0
 
 
-@pytest.mark.one_database
 def test_a_history_starts_again_when_its_log_is_replaced(registry, web, database):
     def leaders():
         reply = wait_until(lambda: web.ask("/api/seasons/1/history").json().get("lines"))

@@ -11,6 +11,8 @@ from darkforest.v1.registry_service_pb2 import CheckInResponse, GetPlayerRespons
 from darkforest.v1.settings_pb2 import CheckInSettings, SeasonSettings
 from harness import ROOT
 
+pytestmark = pytest.mark.one_database
+
 ALWAYS_IN_GRACE = {"grace_seconds": 10 * 86400, "outcome_unit_seconds": 60}
 
 

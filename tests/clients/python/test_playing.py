@@ -10,6 +10,8 @@ from harness import ROOT
 from harness.seasons import MEADOW
 from harness.waiting import wait_until
 
+pytestmark = pytest.mark.one_database
+
 # Walks in a square, and prints each view that it is given.
 BOT = """
 import json
