@@ -6,6 +6,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# For code that never runs hot. With -O0, the linker would give the whole program that code's slow
+# copies of inline functions, such as std::string's.
+set(OPTIMISE_LITTLE $<$<CONFIG:Release>:-O1>)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 

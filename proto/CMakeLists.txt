@@ -36,6 +36,6 @@ set_target_properties(messages tool_messages PROPERTIES UNITY_BUILD OFF)
 add_library(stubs STATIC ${stub_sources})
 target_link_libraries(stubs PUBLIC messages gRPC::grpc++)
 # Nearly all of this is glue that never runs hot, and -O2 would double its compile time.
-target_compile_options(stubs PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(stubs PRIVATE ${OPTIMISE_LITTLE})
 
 install(DIRECTORY darkforest tools DESTINATION share/darkforest/proto)

@@ -4,7 +4,7 @@ darkforest_library(rpc
 # Nothing else here needs CLI11 or spdlog, whose headers are slow. Options are parsed only once.
 set_source_files_properties(command_line.cc log.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(command_line.cc PROPERTIES
-  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS DARKFOREST_VERSION="${PROJECT_VERSION}")
+  COMPILE_OPTIONS ${OPTIMISE_LITTLE} COMPILE_DEFINITIONS DARKFOREST_VERSION="${PROJECT_VERSION}")
 
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 configure_file(health.proto health.proto COPYONLY)
