@@ -67,7 +67,7 @@ def commands(size, player):
         "`export season`": ["export", "season", "-o", "season.export"],
         "`audit`": ["audit", "season.export"],
         "`backup`": ["backup", "--database", "registry.db", "-o", "backup"],
-        "`restore`": ["restore", "backup", "--database", "restored.db"],
+        "`restore`": ["restore", "backup", "--database", "restored.db", "--replaces", "lost"],
         "`replay prune`, all of them": ["replay", "prune", "--older-than", "1s"],
         "`season end`": ["season", "end"],
     }

@@ -89,7 +89,7 @@ def test_the_units_commands_run(programs, usr, cli, tmp_path):
     os.utime(old, (0, 0))
     assert [start("backup", step=step).wait() for step in (0, 1)] == [0, 0]
     (backup,) = old.parent.iterdir()
-    assert "1 season" in cli("restore", backup, "--database", "restored.db")
+    assert "1 season" in cli("restore", backup, "--database", "restored.db", "--replaces", "lost")
 
 
 @pytest.mark.parametrize("address", ["", "127.0.0.1"])

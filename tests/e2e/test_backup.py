@@ -50,26 +50,32 @@ def test_a_backup_taken_in_mid_match_restores_to_either_kind(
     backup = cli.using(DARKFOREST_DATABASE=database).json("backup", "-o", "monday.backup")
     assert (backup["seasons"], int(backup["events"])) == (1, len(season.events()))
     carol = season.register("carol")
+    tokens = TOKENS | {"bob": "c" * 64}
+    registry.admin.ResetToken(season=season.id, player="bob", token=tokens["bob"])
 
     target = "restored.db"
     if target_kind == "postgresql":
         name = f"restored_{secrets.token_hex(8)}"
         postgres.sql(f"CREATE DATABASE {name}")
         target = f"{postgres.url}/{name}"
-    assert "Restored 1 season" in cli("restore", "monday.backup", "--database", target)
-    assert "has seasons" in cli.fails("restore", "monday.backup", "--database", target)
+    restore = ("restore", "monday.backup", "--database", target)
+    assert "missing_replaces" in cli.fails(*restore)
+    assert "No such file" in cli.fails(*restore, "--replaces", "typo.db")
+    assert "Carried over 1 later change" in cli(*restore, "--replaces", database)
+    assert "has seasons" in cli.fails(*restore, "--replaces", database)
 
     restored = Season(Registry(programs, target), season.id)
     assert len(restored.events("restored")) == 1
     assert restored.matches(match=2)[0].state == MATCH_STATE_VOIDED
     for old in before:
-        player = Player(restored, old.name, TOKENS[old.name])
+        player = Player(restored, old.name, tokens[old.name])
         assert player.show().points == old.points
         assert player.show().nonce > old.nonce
         assert player.show().commitment != old.commitment
         player.check_in()
-    with refused("unknown_token"):
-        restored.registry.caller(carol.token).CheckIn(nonce=0)
+    for token in (carol.token, bob.token):
+        with refused("unknown_token"):
+            restored.registry.caller(token).CheckIn(nonce=0)
     assert "restore" in audit(cli, restored.registry)
 
 
@@ -82,7 +88,9 @@ def test_the_audit_reports_the_receipts_that_a_restore_lost(programs, cli):
     registry.stop()
     for file in programs.folder.glob("first.db*"):
         file.unlink()
-    cli("restore", "monday.backup", "--database", "first.db")
+    assert "make them again" in cli(
+        "restore", "monday.backup", "--database", "first.db", "--replaces", "lost"
+    )
     registry.start()
     alice("check-in", "--early")
 
@@ -98,7 +106,9 @@ def test_a_backup_with_a_damaged_log_is_reported(registry, database, cli, tmp_pa
     cli("backup", "--database", database, "-o", "monday.backup")
     with sqlite3.connect(tmp_path / "monday.backup") as backup:
         assert backup.execute("DELETE FROM batches WHERE first_event = 1").rowcount == 1
-    assert "damaged" in cli.fails("restore", "monday.backup", "--database", "restored.db")
+    assert "damaged" in cli.fails(
+        "restore", "monday.backup", "--database", "restored.db", "--replaces", database
+    )
 
 
 def test_bad_arguments_are_named_and_make_no_file(cli, tmp_path):
@@ -150,7 +160,7 @@ def test_a_backup_of_an_earlier_build_restores(programs, cli, tmp_path, database
     (tmp_path / "old.db").write_bytes(gzip.decompress(fixture.read_bytes()))
     cli("backup", "--database", "old.db", "-o", "old.backup")
     backup = (tmp_path / "old.backup").read_bytes()
-    cli("restore", "old.backup", "--database", database)
+    cli("restore", "old.backup", "--database", database, "--replaces", "old.db")
     assert (tmp_path / "old.backup").read_bytes() == backup
     season = Season(Registry(programs, database), 1)
     Player(season, "alice", TOKENS["alice"]).check_in()

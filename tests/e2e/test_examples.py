@@ -115,7 +115,7 @@ def test_it_answers_every_tick_after_a_restore(start_bot, programs, cli, tmp_pat
     match_service.kill()
     for file in tmp_path.glob("registry.db*"):
         file.unlink()
-    cli("restore", "before.backup", "--database", database)
+    cli("restore", "before.backup", "--database", database, "--replaces", "lost")
     registry.start()
     match_service.start()
 

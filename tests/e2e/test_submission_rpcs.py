@@ -41,7 +41,7 @@ def test_a_submission_from_its_upload_to_a_restore_and_a_final(programs, registr
     bob.Submit(files=bot_of(b"bob's second"))
 
     cli("backup", "--database", database, "-o", "monday.backup")
-    cli("restore", "monday.backup", "--database", "restored.db")
+    cli("restore", "monday.backup", "--database", "restored.db", "--replaces", "lost")
     restored = Registry(programs, "restored.db")
     ann_again = Player(Season(restored, 1), "ann", ann.token)
     assert ann_again.GetBotLog().log.output == "hello"

@@ -3,12 +3,14 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <utility>
 
 #include "absl/cleanup/cleanup.h"
 #include "common/system/files.h"
 #include "services/registry/store/failures.h"
 #include "services/registry/store/location.h"
 #include "services/registry/store/schema.h"
+#include "services/registry/store/sql_store.h"
 
 namespace darkforest::registry {
 namespace {
@@ -122,6 +124,25 @@ absl::StatusOr<v1::BackupSummary> WriteBackup(const std::string& location,
   DF_RETURN_IF_ERROR(LinkFile(partial, file));
   summary.set_file(file);
   return summary;
+}
+
+absl::StatusOr<std::map<uint32_t, LogTip>> ReadBackupTips(const std::string& file) {
+  DF_ASSIGN_OR_RETURN(const Location source, ParseLasting(file));
+  DF_ASSIGN_OR_RETURN(const Source from, At(source.name(), OpenSource(source)));
+  std::map<uint32_t, LogTip> tips;
+  const auto add = [&tips](SqlRow row) {
+    tips[static_cast<uint32_t>(IntOf(row[0]))] = {static_cast<uint64_t>(IntOf(row[1])),
+                                                  BytesOrZeros(BytesOf(row[2]))};
+  };
+  DF_RETURN_IF_ERROR(
+      At(source.name(), from.sql->Read("SELECT season, last_event, head FROM seasons", {}, add)));
+  return tips;
+}
+
+absl::StatusOr<std::unique_ptr<Store>> OpenLogsToRead(const std::string& location) {
+  DF_ASSIGN_OR_RETURN(const Location source, ParseLasting(location));
+  DF_ASSIGN_OR_RETURN(Source from, At(source.name(), OpenSource(source)));
+  return NewSqlStore(std::move(from.sql), nullptr);
 }
 
 absl::StatusOr<Restored> RestoreBackup(const std::string& file, const std::string& location) {

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "darkforest/v1/backup.pb.h"
+#include "services/registry/log/log_rows.h"
 #include "services/registry/store/database.h"
 
 // A backup is a SQLite file with every table as it was at one moment, whichever kind of database it
@@ -15,6 +18,13 @@ namespace darkforest::registry {
 // Backs up the database at `location`, which registries may be using, to `file`. The file appears
 // whole or not at all, readable by its owner only. Refuses with `file_exists`.
 absl::StatusOr<v1::BackupSummary> WriteBackup(const std::string& location, const std::string& file);
+
+// How far each season's log reaches in a backup.
+absl::StatusOr<std::map<uint32_t, LogTip>> ReadBackupTips(const std::string& file);
+
+// One moment of the database at `location`, which is neither locked nor migrated. Its schema may be
+// an older one, so read only its batches.
+absl::StatusOr<std::unique_ptr<Store>> OpenLogsToRead(const std::string& location);
 
 struct Restored {
   v1::BackupSummary summary;
