@@ -58,13 +58,15 @@ def test_the_demo_plays_carries_on_with_the_same_bots_and_replaces_one_that_goes
     admin("season", "update", "--set", "check_in.disqualification_chance=0")
     up.wait_for("match 1 opened with 7 seats")
     bots = active_names(cli)
+    admin("ban", "moth")
+    up.wait_for(r"match 1, tick \d+: moth ")
+    up.wait_for("moth-2 joined")
     up.kill()
+    told = up.stdout
 
     up = start_up(cli, port)
     assert "carries on" in up.stdout
-    admin("ban", "moth")
-    up.wait_for(r"match 1, tick \d+: \w+ ")
-    up.wait_for("moth-2 joined")
+    assert up.wait_for(r"match \d+, tick \d+: \S+ ")[0] not in told
     assert active_names(cli) == bots - {"moth"} | {"moth-2"}
     assert cli.json("season", "show")["season"]["players"] == len(bots) + 1
     up.signal(signal.SIGINT)
@@ -89,6 +91,22 @@ def test_a_season_file_is_played_reported_and_carried_on(cli, port, tmp_path):
     (tmp_path / "other.toml").write_text(SEASON.replace("Cup", "Other"))
     refusal = cli.fails("up", "--data", "data", "--port", port, "--season", "other.toml")
     assert 'data holds the season "Cup", and not "Other"' in refusal
+
+
+def test_a_freeze_holds_on_the_terminal_too(cli, port, tmp_path):
+    (tmp_path / "cup.toml").write_text(f'end = "+1h"\nfreeze = "1h"\nrounds = 1\n{SEASON}')
+    up = start_up(cli, port, "--season", "cup.toml")
+    admin = cli.using(DARKFOREST_TOKEN_FILE="data/admin.token")
+    cli("register", "alice")
+    cli("bot", "idle")
+    admin("adjust", "alice", "--points=1", "--reason", "a prize")
+    assert up.stop() == 0
+    assert "match 1" not in up.stdout
+
+    up = start_up(cli, port)
+    assert "won by" not in up.stdout
+    admin("season", "finalise")
+    up.wait_for("match 1 finished")
 
 
 @pytest.mark.parametrize(("host", "told"), [("127.0.0.1", False), ("contest.invalid", True)])

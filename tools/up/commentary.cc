@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "clients/cpp/match_client.h"
 #include "common/base/status.h"
@@ -17,8 +18,9 @@ constexpr uint32_t kLeadersShown = 10;
 // Tells each death in one match once, whichever frames it is sent.
 class DeathWatch {
  public:
-  DeathWatch(const RegistryClient& registry, uint32_t match, const OnNews& on_news)
-      : registry_(registry), number_(match), on_news_(on_news) {}
+  // If the match is `resumed`, the deaths in its first frame were told before a restart.
+  DeathWatch(const RegistryClient& registry, uint32_t match, bool resumed, const OnNews& on_news)
+      : registry_(registry), number_(match), on_news_(on_news), skips_a_frame_(resumed) {}
 
   // Returns when the match is over.
   void Run() {
@@ -41,6 +43,11 @@ class DeathWatch {
     request.set_season(registry_.options().season);
     request.set_match(number_);
     return host.Watch(request, [this](const v1::WatchResponse& message) {
+      if (message.has_frame() && std::exchange(skips_a_frame_, false)) {
+        for (const v1::SeatFrame& seat : message.frame().seats()) {
+          if (seat.has_death()) told_.insert(seat.death().seat());
+        }
+      }
       TellDeaths(message.frame().seats());
       TellDeaths(message.result().seats());
       return absl::OkStatus();
@@ -69,6 +76,7 @@ class DeathWatch {
   const RegistryClient& registry_;
   const uint32_t number_;
   const OnNews& on_news_;
+  bool skips_a_frame_;
   v1::Match match_;
   std::set<uint32_t> told_;
 };
@@ -78,11 +86,12 @@ class Commentator {
   Commentator(const RegistryClient& registry, v1::Ranking ranking, const OnNews& on_news)
       : registry_(registry), ranking_(ranking), on_news_(on_news) {}
 
-  void Follow(uint32_t match) {
+  void Follow(uint32_t match, bool resumed) {
     if (running_.contains(match)) return;
     std::jthread& watch = running_[match];
     if (running_.size() > kMatchesFollowed) return;
-    watch = std::jthread([this, match] { DeathWatch(registry_, match, on_news_).Run(); });
+    watch = std::jthread(
+        [this, match, resumed] { DeathWatch(registry_, match, resumed, on_news_).Run(); });
   }
 
   void Tell(const v1::Event& event) {
@@ -92,7 +101,7 @@ class Commentator {
     v1::UpNews news;
     *news.mutable_event() = event;
     on_news_(news);
-    if (event.has_match_opened()) Follow(event.match_opened().match());
+    if (event.has_match_opened()) Follow(event.match_opened().match(), /*resumed=*/false);
     if (event.has_match_scored() && running_.empty()) TellLeaders();
     if (event.has_season_ended() || event.has_banned() || event.has_unbanned() ||
         event.has_points_adjusted() || event.has_score_voided()) {
@@ -135,7 +144,9 @@ absl::Status Commentate(const RegistryClient& registry, uint64_t after_event,
   v1::ListMatchesRequest running;
   running.set_state(v1::MATCH_STATE_RUNNING);
   DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse resumed, registry.AllMatches(running));
-  for (const v1::Match& match : resumed.matches()) commentator.Follow(match.number());
+  for (const v1::Match& match : resumed.matches()) {
+    commentator.Follow(match.number(), /*resumed=*/true);
+  }
 
   v1::WatchEventsRequest request;
   request.set_after_event(after_event);

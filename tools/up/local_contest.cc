@@ -160,8 +160,9 @@ absl::Status RunLocalContest(const LocalContest& contest, const OnNews& on_news)
 
   const uint32_t season = serving.season().id();
   const std::jthread commentary([&] {
-    const absl::Status status = Commentate(WithToken(admin, season, options.admin_token),
-                                           serving.season().head().event(), on_news);
+    // The terminal may be on a projector, so it gets what a stranger sees.
+    const absl::Status status =
+        Commentate(WithToken(admin, season, ""), serving.season().head().event(), on_news);
     if (!closing.stop_requested()) LogWarning("the news stopped: ", status.message());
   });
   const std::jthread submitted_bots(
