@@ -67,7 +67,8 @@ constexpr char kFirstDefaults[] = R"pb(
 
 // What each version of the rules lays over the defaults of the one before. A setting that a version
 // adds reads as 0 in older seasons, so 0 must mean what they did.
-constexpr std::array<const char*, kRulesVersion> kDefaultsByVersion = {kFirstDefaults, ""};
+constexpr std::array<const char*, kRulesVersion> kDefaultsByVersion = {
+    kFirstDefaults, "matches { order: ORDER_SHUFFLED }"};
 
 // Protobuf's merge, but a list that is given replaces the one before.
 v1::SeasonSettings LayOver(v1::SeasonSettings base, const v1::SeasonSettings& given) {
@@ -242,6 +243,8 @@ absl::StatusOr<v1::MatchSettings> CompleteMatchSettings(const v1::MatchSettings&
   }
   v1::SeasonSettings season;
   *season.mutable_matches() = given;
+  // No network stands between a match on its own and its caller, who gives the chains in order.
+  if (!given.has_order()) season.mutable_matches()->set_order(v1::ORDER_ARRIVAL);
   season = LayOver(DefaultSettings(version), season);
   DF_RETURN_IF_ERROR(CheckRanges(season, version));
   DF_RETURN_IF_ERROR(FitMap(*season.mutable_matches(), seats));

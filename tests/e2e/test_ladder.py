@@ -21,7 +21,7 @@ def test_the_ladder_template_is_rated_and_has_no_end(admin_cli, tmp_path):
     assert (matches["seating"], matches["order"]) == ("SEATING_BY_RATING", "ORDER_SHUFFLED")
     assert matches["max_seats"] == matches["fill_to"] == 10
     assert (settings["bots"], matches["lockstep"]) == ("BOTS_SUBMITTED", True)
-    assert (matches["per_hour"], settings["keep_replays_seconds"]) == (120, str(7 * 86400))
+    assert (matches["per_hour"], "keep_replays_seconds" in settings) == (120, False)
     file.write_text(file.read_text().replace('"+14d"', '"+15d"'))
     assert admin_cli("season", "update", file) == "Nothing changed.\n"
     assert "ranking cannot" in admin_cli.fails(
@@ -86,7 +86,7 @@ def test_every_table_follows_the_ratings_and_a_voided_match(registry, match_serv
 
 def test_sim_says_when_a_season_file_has_arrival_order(cli, tmp_path):
     file = tmp_path / "season.toml"
-    for text, says in [("[matches]\n", True), (cli("season", "init", "adrift"), False)]:
+    for text, says in [("[matches]\norder = 'arrival'", True), ("[matches]", False)]:
         file.write_text(text)
         sim = cli.start("sim", "--bot", "idle", "--matches", 1, "--ticks", 1, "--season", file)
         assert sim.wait() == 0

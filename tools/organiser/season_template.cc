@@ -25,7 +25,7 @@ constexpr KeyComment kKeyComments[] = {
     {"freeze", "before the end, in which the public's results stand still"},
     {"rounds", "end the season after this many"},
     {"bots", R"("submitted" to run in a sandbox here, "connected", or "either")"},
-    {"keep_replays", "then a match's replay and its bots' logs are deleted"},
+    {"keep_replays", "delete older replays, which an audit then cannot check"},
     {"submissions.tick_cpu", "the CPU time that a bot may use for each answer"},
     {"submissions.setup_cpu", "what it may use besides, before its first answer"},
     {"submissions.memory", "for all its processes together"},
@@ -45,7 +45,7 @@ constexpr KeyComment kKeyComments[] = {
     {"check_in.outage_after", "the longest silence that is not an outage"},
     {"matches.map", "a file beside this one; the standard map otherwise"},
     {"matches.tick", "how long a bot has to answer"},
-    {"matches.order", R"("arrival", or "shuffled" so that network distance gives no edge)"},
+    {"matches.order", R"("shuffled", or "arrival" so that the quickest bot acts first)"},
     {"matches.lockstep", "close a tick as soon as every living player has answered"},
     {"matches.min_players", "a round waits for this many"},
     {"matches.max_seats", "more players fill more matches"},
@@ -73,6 +73,9 @@ std::string UnsetKeys(const v1::SeasonSettings& settings, absl::string_view pref
       lines += CommentedLine(R"(# freeze = "1h")", "freeze");
     }
     if (!settings.has_rounds()) lines += CommentedLine("# rounds = 100", "rounds");
+  }
+  if (prefix.empty() && TakesSubmissions(settings) && !settings.has_keep_replays_seconds()) {
+    lines += CommentedLine(R"(# keep_replays = "90d")", "keep_replays");
   }
   if (prefix == "submissions." && !settings.submissions().has_close()) {
     lines += CommentedLine(R"(# close = "+14d")", "submissions.close");
@@ -118,7 +121,6 @@ v1::SeasonSettings AdriftTemplate(absl::Time now) {
   settings.set_start(absl::ToUnixSeconds(now + absl::Hours(24)));
   settings.set_mode(v1::MODE_LAST_STANDING);
   settings.set_treasury(10'000);
-  settings.mutable_matches()->set_order(v1::ORDER_SHUFFLED);
   return settings;
 }
 
@@ -129,7 +131,6 @@ v1::SeasonSettings CtfTemplate(absl::Time now) {
   settings.set_end(absl::ToUnixSeconds(now + absl::Hours(48)));
   settings.set_mode(v1::MODE_ARENA_ONLY);
   v1::MatchSettings& matches = *settings.mutable_matches();
-  matches.set_order(v1::ORDER_SHUFFLED);
   matches.set_ticks(300);
   matches.set_max_seats(10);
   matches.set_fill_to(matches.max_seats());
@@ -146,12 +147,14 @@ v1::SeasonSettings LadderTemplate(absl::Time now) {
   settings.set_ranking(v1::RANK_BY_RATING);
   settings.set_bots(v1::BOTS_SUBMITTED);
   *settings.mutable_submissions() = LimitsOnBots(settings);
-  settings.set_keep_replays_seconds(absl::ToInt64Seconds(absl::Hours(7 * 24)));
   v1::MatchSettings& matches = *settings.mutable_matches();
   matches.set_seating(v1::SEATING_BY_RATING);
   matches.set_lockstep(true);
   matches.set_round_break_ms(250);
   matches.set_per_hour(120);
+  // Armed house bots would kill nearly every beginner, and bots that never score cannot be rated.
+  matches.clear_fill_with();
+  matches.add_fill_with("wanderer");
   return settings;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "absl/container/btree_map.h"
 #include "absl/container/btree_set.h"
@@ -18,6 +19,9 @@ constexpr absl::Duration kLongestWaitForWork = absl::Seconds(1);
 constexpr absl::Duration kRenewRunnerAfter = absl::Milliseconds(1500);
 constexpr absl::Duration kForgetRunnerAfter = absl::Minutes(1);
 constexpr absl::Duration kOfferStands = absl::Seconds(2);
+// Bots' logs can be a hundred times the size of a replay, and no audit needs them. This is a week
+// of a ladder's matches.
+constexpr uint32_t kMatchesWithLogs = 20'000;
 
 RunnerRow RowFor(const v1::AwaitWorkRequest& request, absl::Time now) {
   v1::AwaitWorkRequest kept;
@@ -43,9 +47,13 @@ void PutLogsInOrder(BotStore& store, std::vector<const v1::SeatLog*> logs) {
   std::ranges::sort(logs, {}, [](const v1::SeatLog* log) {
     return std::tuple(log->id().season(), log->match(), log->id().player());
   });
+  MatchId previous;
   for (const v1::SeatLog* log : logs) {
-    store.PutBotLog({log->id().season(), log->match()}, log->id().player(),
-                    log->SerializeAsString());
+    const MatchId id = {log->id().season(), log->match()};
+    if (std::exchange(previous, id) != id && id.match > kMatchesWithLogs) {
+      store.DeleteBotLogs({id.season, id.match - kMatchesWithLogs});
+    }
+    store.PutBotLog(id, log->id().player(), log->SerializeAsString());
   }
 }
 

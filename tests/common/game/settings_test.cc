@@ -25,6 +25,13 @@ TEST(Settings, WhatIsLeftOutKeepsItsDefault) {
   EXPECT_THAT(settings->matches().fill_with(), testing::ElementsAre("gunner"));
 }
 
+TEST(Settings, ANewSeasonShufflesUnlessItAsksForArrivalOrder) {
+  EXPECT_EQ(ForeverWith("")->matches().order(), v1::ORDER_SHUFFLED);
+  const v1::SeasonSettings arrival = ForeverWith("matches { order: ORDER_ARRIVAL }").value();
+  const auto update = TextProto<v1::SeasonSettings>("matches { ticks: 5 }");
+  EXPECT_EQ(CompleteSettings(update, arrival)->matches().order(), v1::ORDER_ARRIVAL);
+}
+
 TEST(Settings, ARangeOrPrecisionOfZeroIsRefused) {
   EXPECT_THAT(ForeverWith("check_in { outcome_range: 0 }"),
               IsRefusal("invalid_setting", "check_in.outcome_range must be from 1"));
@@ -72,7 +79,7 @@ std::string DefaultsAndRanges(v1::SeasonSettings& settings, google::protobuf::Me
 
 // Stored seasons, exports and replays depend on these. Add a version rather than change a digest.
 TEST(Settings, EachVersionOfTheRulesKeepsItsDefaultsAndRanges) {
-  const std::array<std::string, kRulesVersion> digests = {"f162052e775ebf49", "f162052e775ebf49"};
+  const std::array<std::string, kRulesVersion> digests = {"f162052e775ebf49", "a57545e2379c18b6"};
   for (uint32_t version = 1; version <= kRulesVersion; ++version) {
     v1::SeasonSettings settings = DefaultSettings(version);
     const Bytes32 digest = Sha256({DefaultsAndRanges(settings, settings, version)});

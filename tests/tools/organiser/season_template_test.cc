@@ -51,9 +51,23 @@ TEST(Template, OfAPointsContestGivesLittleForBeingAloneOnline) {
   EXPECT_EQ(game.season().results().seats().size(), 10 * game.season().matches().size());
 }
 
-TEST(Template, OfEveryKindShuffles) {
+TEST(Template, OfALadderLetsABeginnerScore) {
+  Simulation simulation = {.settings = LadderTemplate(absl::UnixEpoch()).matches(), .matches = 20};
+  const auto& fill = simulation.settings.fill_with();
+  simulation.lineup = {"wanderer"};
+  for (int seat = 1; seat < 10; ++seat) simulation.lineup.push_back(fill[seat % fill.size()]);
+  int scored = 0;
+  const auto count = [&](const SimulatedMatch& played) {
+    if (played.result.seats(0).score() > 0) ++scored;
+  };
+  ASSERT_THAT(Simulate(simulation, count), IsOk());
+  EXPECT_GE(scored, 10);
+}
+
+TEST(Template, OfEveryKindShufflesAndKeepsItsReplays) {
   for (const auto make : {AdriftTemplate, CtfTemplate, LadderTemplate}) {
     EXPECT_EQ(make(absl::UnixEpoch()).matches().order(), v1::ORDER_SHUFFLED);
+    EXPECT_FALSE(make(absl::UnixEpoch()).has_keep_replays_seconds());
   }
 }
 

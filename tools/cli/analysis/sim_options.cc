@@ -37,7 +37,7 @@ absl::StatusOr<Simulation> SimOptions::Read() const {
   }
   Simulation simulation = simulation_;
   DF_ASSIGN_OR_RETURN(simulation.settings, ReadMatchSettings(season_file_, map_file_));
-  if (!season_file_.empty() && simulation.settings.order() != v1::ORDER_SHUFFLED) {
+  if (simulation.settings.order() == v1::ORDER_ARRIVAL) {
     PrintNote(
         "That season runs chains in order of arrival, so its quickest bots act first. sim "
         "shuffles them, and cannot show that edge; matches.order = \"shuffled\" removes it.");
@@ -47,6 +47,11 @@ absl::StatusOr<Simulation> SimOptions::Read() const {
   simulation.programs.logs = logs_;
   simulation.programs.start_exec = ExecProgramStarter(simulation.settings);
   if (verbose_) simulation.programs.on_log = ShowLogLine;
+  GivenSettings given;
+  if (!season_file_.empty()) {
+    DF_ASSIGN_OR_RETURN(given, ReadGivenSettings(season_file_, absl::UnixEpoch()));
+  }
+  simulation.programs.limits = LimitsOnBots(given.settings);
   if (sandbox_) DF_RETURN_IF_ERROR(OpenSandbox(simulation.programs));
   return simulation;
 }
@@ -55,11 +60,6 @@ absl::Status SimOptions::OpenSandbox(ProgramOptions& programs) const {
   if (programs.patience != ProgramOptions().patience) {
     return InvalidSimOption("--sandbox goes by a season's limits, so it takes no --bot-timeout");
   }
-  GivenSettings given;
-  if (!season_file_.empty()) {
-    DF_ASSIGN_OR_RETURN(given, ReadGivenSettings(season_file_, absl::UnixEpoch()));
-  }
-  programs.limits = LimitsOnBots(given.settings);
   DF_ASSIGN_OR_RETURN(programs.sandbox, Sandbox::Open());
   return absl::OkStatus();
 }

@@ -168,6 +168,20 @@ TEST_F(LadderTest, KeepReplaysLeavesNothingOfOldMatchesButTheirEvents) {
   Write([&] { EXPECT_THAT(store_->LockLeases({{1, 1}, {1, 2}, {1, 3}}).value(), SizeIs(1)); });
 }
 
+TEST_F(LadderTest, BotsLogsGoAfter20000MatchesAndReplaysStay) {
+  Open();
+  const v1::VersionId ann = Enter("ann", "a");
+  Enter("bob", "b");
+  Score({1, 0});
+  for (const int match : {1, 20'000, 20'001}) {
+    ASSERT_THAT(
+        CALL(back_, StoreBotLogs, absl::StrCat("logs { match: ", match, " id ", TextOf(ann), "}")),
+        IsOk());
+    EXPECT_EQ(CALL(front_, GetBotLog, "match: 1", "ann").ok(), match <= 20'000);
+  }
+  EXPECT_THAT(CALL(front_, GetReplay, "match: 1"), IsOk());
+}
+
 TEST_F(LadderTest, AFreezeHidesVersionsFromAllButTheirAuthorsAndRunners) {
   Open(absl::StrCat("end: ", kStart + 1000, " freeze_seconds: 1000"));
   const v1::VersionId ann = Enter("ann", "a");
