@@ -70,3 +70,13 @@ def test_an_author_submits_fails_goes_back_and_reads_logs(
     assert sorted(each.name for each in folder.iterdir()) == ["1-playing", "2-failed", "3-replaced"]
     assert (folder / "1-playing/bot.py").read_text() == NOISY_BOT
     assert "file_exists" in alice.fails("submissions", "--download", "all")
+
+    # Others' code stays in the sandbox, even in a copy, and an author's own does not.
+    alice("submissions", "--download", "own")
+    shutil.copytree(folder / "3-replaced", tmp_path / "copy")
+    for bot, escapes in [("copy", False), ("own/1-___al_ice/3-replaced", True)]:
+        escape = f"build = 'touch {tmp_path}/escaped || true'\nrun = 'python3 clumsy.py'"
+        (tmp_path / bot / "bot.toml").write_text(escape)
+        cli("sim", bot, "--matches", 1, "--ticks", 1)
+        assert (tmp_path / "escaped").exists() == escapes
+    assert "no sandbox" in alice.fails("bot", "copy/clumsy.py")

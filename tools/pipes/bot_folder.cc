@@ -22,6 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kUntrustedMark = ".darkforest-untrusted";
 constexpr size_t kBotTomlBytes = 64 << 10;
 constexpr absl::Duration kLongestBuild = absl::Minutes(10);
 // A compiler's first errors are those that matter, and a build tool's last lines.
@@ -92,12 +93,35 @@ absl::StatusOr<BotFolder> ParseBotToml(absl::string_view text) {
   }
 }
 
+absl::Status MarkAsUntrusted(const fs::path& folder) {
+  if (std::error_code unknown; fs::exists(folder / kUntrustedMark, unknown))
+    return absl::OkStatus();
+  DF_RETURN_IF_ERROR(CreateFolder(folder));
+  return WriteFile(folder / kUntrustedMark,
+                   "darkforest runs the bots in this folder only in its sandbox.\n");
+}
+
+bool NeedsSandbox(const fs::path& path) {
+  std::error_code missing;
+  fs::path folder;
+  for (const fs::path& part : fs::canonical(path, missing)) {
+    folder /= part;
+    if (fs::exists(folder / kUntrustedMark, missing)) return true;
+  }
+  return false;
+}
+
 absl::StatusOr<BotFolder> FindPipedBot(absl::string_view name) {
   if (absl::ConsumePrefix(&name, kPipePrefix)) {
     if (absl::StripAsciiWhitespace(name).empty()) return InvalidBot("put a command after pipe:");
     return BotFolder{.run = std::string(name)};
   }
   const fs::path path = std::string(name);
+  if (NeedsSandbox(path)) {
+    return InvalidBot(Printable(name),
+                      " is someone else's downloaded code, and this command has no sandbox; use "
+                      "`darkforest sim`");
+  }
   std::error_code error;
   if (fs::is_directory(path, error)) return ReadBotFolder(path);
   if (IsPythonFile(path)) return PythonBot(path);

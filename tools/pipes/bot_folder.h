@@ -23,8 +23,15 @@ struct BotFolder {
 // Reads the text of a bot.toml, and leaves `path` empty. Refuses with `invalid_bot`.
 absl::StatusOr<BotFolder> ParseBotToml(absl::string_view text);
 
+// Marks a folder as holding other people's code, which must run only in the sandbox. The mark is a
+// hidden file, so it stays with a folder that is moved or copied.
+absl::Status MarkAsUntrusted(const std::filesystem::path& folder);
+// Whether `path` is such a folder, or lies in one.
+bool NeedsSandbox(const std::filesystem::path& path);
+
 // The bot that a user means by "pipe:COMMAND", or by the path of a .py file or of a folder. A
-// folder has a bot.toml, or else exactly one .py file. Refuses with `invalid_bot`.
+// folder has a bot.toml, or else exactly one .py file. Refuses with `invalid_bot`, as it does a bot
+// that needs the sandbox.
 absl::StatusOr<BotFolder> FindPipedBot(absl::string_view name);
 
 // Runs the bot's build, if it has one. Fails with `build_failed` and what the build printed.

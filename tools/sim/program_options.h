@@ -36,6 +36,7 @@ struct ProgramOptions {
   // Starts those named exec:COMMAND, which are refused without it.
   ProgramStarter start_exec;
   // If there is one, each is built and run in it, under `limits` rather than `patience`.
+  // A bot that NeedsSandbox is run that way even without one.
   std::shared_ptr<Sandbox> sandbox;
   v1::SubmissionSettings limits;
 };

@@ -12,6 +12,7 @@
 #include "common/base/text.h"
 #include "common/system/files.h"
 #include "common/system/open_files.h"
+#include "tools/sandbox/sandbox.h"
 #include "tools/sim/lineup.h"
 #include "tools/sim/sandboxed_program.h"
 
@@ -36,9 +37,9 @@ absl::Status ProgramCopy::Start(const PreparedProgram& prepared) {
   if (!log_path_.empty()) log_.open(log_path_);
   DF_RETURN_IF_ERROR(LogStatus());
   const auto log = [this](absl::string_view line) { Log(line); };
-  if (options_.sandbox) {
+  if (prepared.sandbox) {
     DF_ASSIGN_OR_RETURN(
-        program_, StartSandboxedProgram(*options_.sandbox, prepared.built,
+        program_, StartSandboxedProgram(*prepared.sandbox, prepared.built,
                                         {.limits = options_.limits, .trial = true, .on_log = log}));
     return absl::OkStatus();
   }
@@ -80,14 +81,18 @@ absl::StatusOr<PreparedProgram> ProgramCatalog::Prepare(const std::string& bot) 
   const std::lock_guard lock(mutex_);
   if (const auto known = prepared_.find(bot); known != prepared_.end()) return known->second;
   PreparedProgram program;
-  if (options_.sandbox) {
+  if (options_.sandbox || NeedsSandbox(bot)) {
     if (IsCommand(bot)) {
       return Refusal(absl::StatusCode::kInvalidArgument, "invalid_lineup",
                      "a sandbox runs a bot's folder or file, and not a command such as ",
                      Printable(ShellWord(bot)));
     }
-    DF_ASSIGN_OR_RETURN(v1::BotFiles built,
-                        BuildSandboxedProgram(*options_.sandbox, bot, options_.limits));
+    if (!sandbox_) {
+      DF_ASSIGN_OR_RETURN(sandbox_,
+                          At(Printable(bot) + " runs only in the sandbox", Sandbox::Open()));
+    }
+    program.sandbox = sandbox_;
+    DF_ASSIGN_OR_RETURN(v1::BotFiles built, BuildSandboxedProgram(*sandbox_, bot, options_.limits));
     program.built = std::make_shared<v1::BotFiles>(std::move(built));
   } else if (!IsExecProgram(bot)) {
     DF_ASSIGN_OR_RETURN(program.folder, FindPipedBot(bot));

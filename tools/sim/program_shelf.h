@@ -20,7 +20,8 @@ namespace darkforest {
 // A program that has been found and built.
 struct PreparedProgram {
   BotFolder folder;
-  // What a sandbox runs instead.
+  // Set if it runs in this sandbox, from `built` rather than `folder`.
+  std::shared_ptr<Sandbox> sandbox;
   std::shared_ptr<const v1::BotFiles> built;
 };
 
@@ -59,7 +60,8 @@ class ProgramCopy {
 // The programs that a simulation knows how to start. Any thread may call.
 class ProgramCatalog {
  public:
-  explicit ProgramCatalog(ProgramOptions options) : options_(std::move(options)) {}
+  explicit ProgramCatalog(ProgramOptions options)
+      : options_(std::move(options)), sandbox_(options_.sandbox) {}
 
   const ProgramOptions& options() const { return options_; }
 
@@ -73,6 +75,8 @@ class ProgramCatalog {
 
   const ProgramOptions options_;
   std::mutex mutex_;
+  // Unless the options have one, it is opened for the first program that needs it.
+  std::shared_ptr<Sandbox> sandbox_;
   std::map<std::string, PreparedProgram> prepared_;
   // How many logs have each stem.
   std::map<std::string, int> logs_;

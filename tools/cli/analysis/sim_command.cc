@@ -15,6 +15,7 @@
 #include "tools/cli/frame/output.h"
 #include "tools/cli/frame/progress_bar.h"
 #include "tools/compare/tournament.h"
+#include "tools/pipes/bot_folder.h"
 #include "tools/sim/lineup.h"
 #include "tools/sim/simulation.h"
 #include "tools/sim/tally.h"
@@ -42,14 +43,16 @@ class SimCommand : public Command {
         .details =
             "A bot is a house bot (idle, wanderer, gunner, gatherer or hunter), a bot folder, a "
             ".py file, pipe:COMMAND for a program that reads and prints lines, or exec:COMMAND for "
-            "one that speaks gRPC. Programs run as you, unless you give --sandbox.\n"
+            "one that speaks gRPC. Programs run as you, unless you give --sandbox or they are "
+            "other "
+            "people's, from `submissions --download`.\n"
             "A count of seats goes after a name or a path, as in wanderer:9, or before any bot, as "
             "in '3:pipe:./bot'. One seed gives the same matches on any machine, with any number of "
             "threads.",
         .examples = {"darkforest sim --bot hunter --bot wanderer:9 --matches 1000",
                      "darkforest sim --bot ./mybot --bot wanderer:9 --logs logs",
                      "darkforest sim --bot '2:pipe:python3 mybot.py' --bot hunter:8",
-                     "darkforest sim --seats 10 students/*/"}};
+                     "darkforest sim --sandbox --seats 10 students/*/"}};
   }
 
   absl::Status Run(Context& context) override {
@@ -83,7 +86,10 @@ class SimCommand : public Command {
   }
 
   absl::Status RunTournament(const Context& context) const {
-    if (!simulation_.programs.sandbox && std::ranges::any_of(simulation_.lineup, IsProgram)) {
+    const auto is_trusted = [](const std::string& bot) {
+      return IsProgram(bot) && !NeedsSandbox(bot);
+    };
+    if (!simulation_.programs.sandbox && std::ranges::any_of(simulation_.lineup, is_trusted)) {
       PrintNote(
           "These bots and their builds run unsandboxed: they can do whatever you can. --sandbox "
           "confines them.");

@@ -23,6 +23,7 @@
 #include "tools/cli/frame/submission_fields.h"
 #include "tools/cli/player/bot_log_text.h"
 #include "tools/cli/player/commands.h"
+#include "tools/pipes/bot_folder.h"
 
 namespace darkforest::cli {
 namespace {
@@ -52,7 +53,8 @@ std::string FolderNameOf(const v1::Player& player) {
 }
 
 absl::Status DownloadVersions(const RegistryClient& registry, const v1::Player& player,
-                              const std::filesystem::path& folder, v1::Downloads& downloads) {
+                              const std::filesystem::path& folder, bool untrusted,
+                              v1::Downloads& downloads) {
   v1::ListVersionsRequest whose;
   whose.set_player(player.address());
   DF_ASSIGN_OR_RETURN(const v1::ListVersionsResponse list, registry.ListVersions(whose));
@@ -65,7 +67,10 @@ absl::Status DownloadVersions(const RegistryClient& registry, const v1::Player& 
     const std::filesystem::path place =
         folder / FolderNameOf(player) /
         absl::StrCat(version.number(), "-", EnumWord(version.state()));
+    // The outer mark covers a version that is cut short, and the inner one goes with a copy.
+    if (untrusted) DF_RETURN_IF_ERROR(MarkAsUntrusted(folder));
     DF_RETURN_IF_ERROR(WriteBotFiles(found.files(), place));
+    if (untrusted) DF_RETURN_IF_ERROR(MarkAsUntrusted(place));
     v1::Downloads::Folder& written = *downloads.add_folders();
     written.set_player(player.name());
     *written.mutable_version() = version;
@@ -124,7 +129,9 @@ class SubmissionsCommand : public Command {
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.AdminOrPlayer());
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse shown, registry.GetSeason());
     v1::ListPlayersResponse whose;
-    if (name_.empty() && shown.caller_role() == v1::ROLE_ADMIN) {
+    // Nobody else can read another player's code.
+    const bool is_admin = shown.caller_role() == v1::ROLE_ADMIN;
+    if (name_.empty() && is_admin) {
       DF_ASSIGN_OR_RETURN(whose, registry.AllPlayers());
     } else {
       v1::GetPlayerRequest request;
@@ -134,14 +141,15 @@ class SubmissionsCommand : public Command {
     }
     v1::Downloads downloads;
     for (const v1::Attendance& line : whose.players()) {
-      DF_RETURN_IF_ERROR(DownloadVersions(registry, line.player(), folder_, downloads));
+      DF_RETURN_IF_ERROR(DownloadVersions(registry, line.player(), folder_, is_admin, downloads));
     }
     context.Print(
         downloads,
         downloads.folders().empty()
             ? "Nothing has been submitted."
             : absl::StrCat("Wrote ", Counted(downloads.folders_size(), "version"), " into ",
-                           Printable(folder_), ". Run others' code only with `sim --sandbox`."));
+                           Printable(folder_),
+                           is_admin ? ". `sim` and `compare` run them in the sandbox." : "."));
     return absl::OkStatus();
   }
 
