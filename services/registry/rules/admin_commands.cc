@@ -15,6 +15,7 @@
 #include "services/registry/rules/decisions.h"
 #include "services/registry/rules/freeze.h"
 #include "services/registry/rules/identities.h"
+#include "services/registry/rules/invites.h"
 #include "services/registry/rules/new_names.h"
 #include "services/registry/rules/refusals.h"
 
@@ -64,6 +65,24 @@ class NewInvites {
   }
 
   const v1::EventSecrets& secrets() const { return secrets_; }
+
+  // The season's unused invites that have the name of a new one.
+  v1::EventSecrets Replaced() const {
+    absl::flat_hash_set<std::string> keys;
+    for (const v1::StoredInvite& invite : secrets_.invites()) {
+      if (!invite.name().empty() && season_.reserved_names().FindLike(invite.name())) {
+        keys.insert(NameKey(invite.name()));
+      }
+    }
+    v1::EventSecrets replaced;
+    if (keys.empty()) return replaced;
+    for (const auto& [hash, invite] : season_.invites()) {
+      if (!invite.used && keys.contains(NameKey(invite.name))) {
+        replaced.add_invites()->set_hash(AsString(hash));
+      }
+    }
+    return replaced;
+  }
 
  private:
   // A refusal travels in gRPC's metadata, which holds 8 KB, at up to three bytes for each of ours.
@@ -152,6 +171,13 @@ absl::Status CreateInvites(SeasonTransaction& txn, const v1::CreateInvitesReques
   DF_RETURN_IF_ERROR(invites.CheckNoClashes());
   if (invites.secrets().invites().empty()) return absl::OkStatus();
   DF_RETURN_IF_ERROR(CheckRegistrationIsOpen(txn.season(), now));
+  // Whoever has found a lost code must not be able to take the team's place.
+  if (const v1::EventSecrets old = invites.Replaced();
+      !old.invites().empty() && txn.season().rules_version() >= 2) {
+    DF_RETURN_IF_ERROR(txn.Conclude(
+        DecideInviteRevocation(txn.season(), old.invites_size(), "replaced by new codes"), now,
+        old));
+  }
   v1::Event event;
   event.mutable_invites_created()->set_count(invites.secrets().invites_size());
   return txn.Conclude(std::move(event), now, invites.secrets());

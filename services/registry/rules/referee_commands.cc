@@ -43,7 +43,13 @@ absl::StatusOr<PlayerNumber> UnbanPlayer(SeasonTransaction& txn,
 
 absl::StatusOr<PlayerNumber> AdjustPoints(SeasonTransaction& txn,
                                           const v1::AdjustPointsRequest& request) {
-  return ConcludeOnPlayer(txn, request, [&](PlayerNumber player) {
+  return ConcludeOnPlayer(txn, request, [&](PlayerNumber player) -> Decision {
+    // The audit shares DecideAdjustment, and must still pass a stored log that has one of these.
+    if (txn.season().is_rated()) {
+      return NotNow("rated_season",
+                    "this season is ranked by rating, which points do not change; void the "
+                    "matches in question, or ban the player");
+    }
     return DecideAdjustment(txn.season(), player, request.points(), request.reason());
   });
 }

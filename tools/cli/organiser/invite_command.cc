@@ -43,7 +43,8 @@ class InviteCreateCommand : public Command {
     return {.summary = "Print single-use invite codes as CSV",
             .details =
                 "With --from, each invite fixes its player's name, and the list's other columns "
-                "are kept, for a mail merge. The registry stores only hashes, so save the output.",
+                "are kept, for a mail merge. A new invite for a name replaces its unused one. "
+                "The registry stores only hashes, so save the output.",
             .examples = {"darkforest invite create --count 20",
                          "darkforest invite create --from teams.csv > invites.csv"},
             .reach = Reach::kAdmin};

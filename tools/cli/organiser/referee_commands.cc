@@ -109,7 +109,7 @@ class AdjustCommand : public PlayerRuling<v1::AdjustPointsRequest, v1::AdjustPoi
     return {.summary = "Give a player points, or take some away",
             .details =
                 "It works until the season is finalised. It changes only the table by "
-                "points, and never a rating or a time survived.",
+                "points, so a season that is ranked by rating refuses it.",
             .examples = {"darkforest adjust mallory --points=-40 --reason 'shared a token'"},
             .reach = Reach::kAdmin};
   }
@@ -121,10 +121,8 @@ class AdjustCommand : public PlayerRuling<v1::AdjustPointsRequest, v1::AdjustPoi
 
   std::string Outcome(const v1::Player& player, const v1::Season& season) const override {
     std::string total = absl::StrCat(" now has ", Counted(player.points(), "point"), ".");
-    const bool by_rating = season.settings().ranking() == v1::RANK_BY_RATING;
-    if (season.settings().mode() == v1::MODE_ARENA_ONLY && !by_rating) return total;
-    return absl::StrCat(total, " This season is ranked by ", by_rating ? "rating" : "survival",
-                        ", so only the table by points has changed.");
+    if (season.settings().mode() == v1::MODE_ARENA_ONLY) return total;
+    return total + " This season is ranked by survival, so only the table by points has changed.";
   }
 
   int64_t points_ = 0;

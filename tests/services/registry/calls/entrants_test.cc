@@ -115,7 +115,7 @@ TEST_F(EntrantsTest, ABotIsConnectedWhileItWaitsAtAnyReplicaOrHasCollectedItsSea
 TEST_F(EntrantsTest, ARevokedInviteFreesItsNameAndNoLateRetryBringsItBack) {
   const std::string first = "invites { code: 'AAAABBBBCCCCDDDD' name: 'Red' }";
   ASSERT_THAT(CALL(first_, CreateInvites, first), IsOk());
-  ASSERT_THAT(CALL(first_, CreateInvites, "invites { code: 'AAAABBBBCCCCEEEE' name: 'Red' }"),
+  ASSERT_THAT(CALL(first_, CreateInvites, "invites { code: 'AAAABBBBCCCCEEEE' name: 'Blue' }"),
               IsOk());
   const std::string token = CALL(first_, ListInvites, "page_size: 1")->next_page_token();
   EXPECT_EQ(CALL(first_, ListInvites, "page_token: '" + token + "'")->invites(0).id(), token);
@@ -123,8 +123,8 @@ TEST_F(EntrantsTest, ARevokedInviteFreesItsNameAndNoLateRetryBringsItBack) {
   const std::string by_code = "invite: 'AAAA-BBBB-CCCC-DDDD' request_id: 'r'";
   EXPECT_EQ(CALL(first_, RevokeInvites, by_code)->revoked(), 1);
   EXPECT_THAT(CALL(first_, RevokeInvites, by_code), IsOk());
-  EXPECT_THAT(CALL(first_, Register, "name: 'Red'"), IsRefusal("name_taken"));
-  EXPECT_EQ(CALL(first_, RevokeInvites, "invite: 'red'")->revoked(), 1);
+  EXPECT_THAT(CALL(first_, Register, "name: 'Blue'"), IsRefusal("name_taken"));
+  EXPECT_EQ(CALL(first_, RevokeInvites, "invite: 'blue'")->revoked(), 1);
   EXPECT_THAT(CALL(first_, RevokeInvites, "invite: ''"), IsRefusal("unknown_invite"));
 
   TestReplica& restarted = StartReplica();

@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include "common/game/token.h"
 #include "tests/services/registry/rules/checked_season.h"
 
 namespace darkforest::registry {
@@ -201,11 +202,21 @@ TEST(Rounds, OneThatARestartAbandonsIsPlayedAgain) {
   EXPECT_EQ(game.last().season_ended().name(), "bob");
 }
 
+TEST(Adjust, IsRefusedWhereItWouldNotChangeTheRanking) {
+  CheckedSeason game("mode: MODE_ARENA_ONLY ranking: RANK_BY_RATING");
+  game.Enter({"alice"});
+  EXPECT_THAT(game.Adjust(1001, "alice", -40), IsRefusal("rated_season", "void"));
+}
+
 TEST(Rename, WithdrawsASpareInviteForTheOldName) {
   CheckedSeason game;
-  for (const char* invite : {"invites { code: 'AAAABBBBCCCCDDDD' name: 'Owls' }",
-                             "invites { code: 'AAAABBBBCCCCEEEE' name: 'Owls' }"}) {
-    ASSERT_THAT(CreateInvites(game.At(2), TextProto<v1::CreateInvitesRequest>(invite)), IsOk());
+  // A new invite replaces an earlier one, but a stored log can have two for one name.
+  for (const char* code : {"AAAABBBBCCCCDDDD", "AAAABBBBCCCCEEEE"}) {
+    auto secrets = TextProto<v1::EventSecrets>("invites { name: 'Owls' }");
+    secrets.mutable_invites(0)->set_hash(AsString(*HashInviteCode(code)));
+    ASSERT_THAT(game.At(2).Conclude(TextProto<v1::Event>("invites_created { count: 1 }"),
+                                    Instant(2), secrets),
+                IsOk());
   }
   ASSERT_THAT(game.Join(2, "Owls", "AAAABBBBCCCCDDDD"), IsOk());
   ASSERT_THAT(

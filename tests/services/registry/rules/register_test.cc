@@ -106,14 +106,16 @@ TEST(Invites, FixAndReserveAName) {
   EXPECT_TRUE(game.Join(2, "anything", kCode)->repeat());
 }
 
-TEST(Invites, ANameInvitedAgainGoesToTheFirstCodeUsed) {
+TEST(Invites, ANameInvitedAgainLosesItsEarlierCode) {
   CheckedSeason game("registration: REGISTRATION_INVITE");
-  for (const auto& code : {kCode, kOtherCode}) {
+  // The last is a late duplicate of the first.
+  for (const auto& code : {kCode, kOtherCode, kCode}) {
     ASSERT_THAT(MakeInvites(game, absl::StrCat("invites { code: '", code, "' name: 'Ash' }")),
                 IsOk());
   }
+  EXPECT_THAT(game.Join(2, "impostor", kCode), IsRefusal("invalid_invite"));
+  EXPECT_TRUE(game.season().reserved_names().FindLike("Ash"));
   EXPECT_EQ(game.Join(2, "", kOtherCode)->player().name(), "Ash");
-  EXPECT_THAT(game.Join(2, "impostor", kCode), IsRefusal("name_taken"));
 }
 
 TEST(Invites, AreAddedAllOrNone) {
