@@ -224,6 +224,7 @@ def test_at_a_terminal_what_shortens_a_season_asks_first(
     ]:
         status, shown = at_terminal("\n", "season", "update", *change)
         assert (status, warning in shown, "[y/N]" in shown) == (1, True, True), shown
+    assert "2h sooner" in admin_cli.fails("season", "update", file)
     assert season.show().settings.end == end + 7200
     assert at_terminal("", "season", "update", "--set", "end=+72h") == (0, "")
     assert at_terminal("", "season", "update", file, "--yes") == (0, "")

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -166,7 +167,8 @@ class SeasonUpdateCommand : public Command {
                 "settings apply from the next round. A time that FILE gives as \"+10m\" "
                 "stays where it is, so you can edit and resend the file that the season came from; "
                 "move it with --set, which counts from now. For more time, use `season extend`. At "
-                "a terminal, a change that shortens the season asks first.",
+                "a terminal, a change that shortens the season asks first. In a script, a FILE "
+                "that shortens it needs --yes.",
             .examples = {"darkforest season update season.toml",
                          "darkforest season update --set matches.tick=500ms --set rounds=40"},
             .reach = Reach::kAdmin};
@@ -178,6 +180,12 @@ class SeasonUpdateCommand : public Command {
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse before, registry.GetSeason());
     if (const std::string cuts = ListCuts(before.season(), request.changes()); !cuts.empty()) {
+      // A file is likely to date from before an extension, or a round that was added for an outage.
+      if (!file_.empty() && consent_.IsTakenForGranted()) {
+        return Refusal(absl::StatusCode::kAborted, "not_confirmed", "nothing was changed. ",
+                       absl::StrReplaceAll(cuts, {{"\n", " "}}), "Bring ", Printable(file_),
+                       " up to date, or add --yes to shorten the season");
+      }
       DF_RETURN_IF_ERROR(consent_.Ask(cuts + "Shorten the season?"));
     }
     request.set_season(before.season().id());
