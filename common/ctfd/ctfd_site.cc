@@ -124,6 +124,16 @@ absl::StatusOr<int64_t> CtfdSite::FreezeTime() const {
   return absl::SimpleAtoi(Member(setting, "value").string_value(), &time) ? time : 0;
 }
 
+absl::StatusOr<bool> CtfdSite::HasBanned(const v1::CtfdAccount& account) const {
+  DF_ASSIGN_OR_RETURN(
+      const HttpReply reply,
+      Call({.url = account.team_id() != 0 ? absl::StrCat("teams/", account.team_id())
+                                          : absl::StrCat("users/", account.user_id())}));
+  if (reply.status == 404) return false;
+  DF_ASSIGN_OR_RETURN(const Value data, DataOf(reply));
+  return Member(data, "banned").bool_value();
+}
+
 absl::StatusOr<std::vector<CtfdAward>> CtfdSite::ListAwards(absl::string_view category) const {
   // This list has no pages, and grows with every export.
   DF_ASSIGN_OR_RETURN(const HttpReply reply,

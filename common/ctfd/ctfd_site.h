@@ -41,6 +41,8 @@ class CtfdSite {
   // The rest need an admin's token. This gives the Unix time from which the public scoreboard
   // leaves out new awards, or 0.
   absl::StatusOr<int64_t> FreezeTime() const;
+  // Whether the team, or on a site without teams the user, is banned. A deleted one is not.
+  absl::StatusOr<bool> HasBanned(const v1::CtfdAccount& account) const;
   // `category` must need no escaping in a URL.
   absl::StatusOr<std::vector<CtfdAward>> ListAwards(absl::string_view category) const;
   // CTFd adds an award each time, and may have done so even if this fails. It adds only as much as

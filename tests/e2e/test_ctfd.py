@@ -52,6 +52,18 @@ def test_an_account_that_ctfd_has_banned_cannot_register(season, ctfd):
     assert "banned" in refusal.value.details()
 
 
+@pytest.mark.one_database
+def test_a_later_ban_in_ctfd_reaches_the_season_with_an_export(season, ctfd, admin_cli, user_cli):
+    ash, elm = (season.register("", ctfd_token=ctfd.add_user(n, team=n)) for n in ["ash", "elm"])
+    ctfd.banned.add("ash")
+    stranger = user_cli.using(DARKFOREST_CTFD_TOKEN=ctfd.admin_token)
+    assert "CTFd has banned ash" in stranger.fails("export", "ctfd")
+    for _ in range(2):
+        admin_cli.using(DARKFOREST_CTFD_TOKEN=ctfd.admin_token)("export", "ctfd")
+    assert (ash.show().banned, elm.show().banned) == (True, False)
+    assert [ban.reason for ban in season.events("banned")] == ["banned in CTFd"]
+
+
 def test_a_slow_ctfd_delays_nothing_else(season, ctfd):
     ash = season.register("", ctfd_token=ctfd.add_user("ash", team="ash"))
     ctfd.awake.clear()

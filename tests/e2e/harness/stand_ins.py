@@ -131,6 +131,7 @@ class Ctfd(StandIn):
 
     def _answer_admin(self, url):
         users = {user["id"]: user for user in self._users.values()}
+        teams = {team["id"]: team for team in self._teams.values()}
         match url.path.split("/")[3:]:
             case ["awards"]:
                 query = dict(parse_qsl(url.query))
@@ -138,13 +139,18 @@ class Ctfd(StandIn):
             case ["configs", "freeze"] if self.freeze:
                 return self._success({"key": "freeze", "value": str(self.freeze)})
             case ["users", number] if int(number) in users:
-                return self._success(users[int(number)])
+                return self._account(users[int(number)])
+            case ["teams", number] if int(number) in teams:
+                return self._account(teams[int(number)])
             case ["teams", number, "members"]:
                 (team,) = (name for name, team in self._teams.items() if team["id"] == int(number))
                 return self._success(
                     [user["id"] for user in users.values() if user["team"] == team]
                 )
         return 404, {}
+
+    def _account(self, account):
+        return self._success(account | {"banned": account["name"] in self.banned})
 
     def _add_award(self, award):
         if award["user_id"] not in (user["id"] for user in self._users.values()):

@@ -4,6 +4,7 @@
 
 #include "clients/cpp/account.h"
 #include "common/base/status.h"
+#include "common/base/text.h"
 #include "common/base/time_text.h"
 #include "common/wording/scores.h"
 #include "tools/cli/frame/context.h"
@@ -16,6 +17,29 @@
 namespace darkforest::cli {
 namespace {
 
+// Bans the players whose accounts CTFd has banned since they registered. Only that needs the
+// season's admin, so anyone else learns that it is needed.
+absl::Status FollowCtfdBans(const CtfdSite& site, const absl::StatusOr<RegistryClient>& admin,
+                            const RegistryClient& stranger) {
+  DF_ASSIGN_OR_RETURN(const v1::ListStandingsResponse table,
+                      admin.value_or(stranger).AllStandings({}));
+  for (const v1::Standing& standing : table.standings()) {
+    const v1::Player& player = standing.player();
+    if (!player.has_ctfd() || player.banned()) continue;
+    DF_ASSIGN_OR_RETURN(const bool banned, site.HasBanned(player.ctfd()));
+    if (!banned) continue;
+    v1::BanPlayerRequest request;
+    request.set_season(stranger.options().season);
+    request.set_player(player.address());
+    request.set_reason("banned in CTFd");
+    const std::string news = "CTFd has banned " + Printable(player.name());
+    DF_RETURN_IF_ERROR(At(news + ", who must be banned here too",
+                          admin.ok() ? admin->BanPlayer(request).status() : admin.status()));
+    PrintNote(news + ", who is now banned here too.");
+  }
+  return absl::OkStatus();
+}
+
 class ExportCtfdCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "--ctfd-token-file FILE", &token_file_, "Holds a CTFd admin's access token");
@@ -25,7 +49,8 @@ class ExportCtfdCommand : public Command {
             .details =
                 "For a season with registration = \"ctfd\". It posts only what differs, so run it "
                 "as often as you like. It needs a CTFd admin's access token, and asks for it "
-                "unless a file or DARKFOREST_CTFD_TOKEN gives it.",
+                "unless a file or DARKFOREST_CTFD_TOKEN gives it. It first bans the players whom "
+                "CTFd has banned, which needs the season's admin token.",
             .examples = {"darkforest export ctfd --ctfd-token-file ctfd.token"},
             .reach = Reach::kRegistry};
   }
@@ -48,12 +73,15 @@ class ExportCtfdCommand : public Command {
                      "standings --format csv`");
     }
     DF_ASSIGN_OR_RETURN(const std::string token, FindCtfdToken(token_file_, season.settings()));
+    const CtfdSite site(season.settings().ctfd_url(), token);
+    // A failure here must not hold up the others' awards.
+    absl::Status bans = season.finalised_at() != 0
+                            ? absl::OkStatus()
+                            : FollowCtfdBans(site, context.Admin(), registry);
     v1::ListStandingsRequest request;
     request.set_ranking(RankingOfMatches(season.settings()));
     DF_ASSIGN_OR_RETURN(const v1::ListStandingsResponse table, registry.AllStandings(request));
-    DF_ASSIGN_OR_RETURN(
-        const v1::CtfdExport done,
-        ExportToCtfd(CtfdSite(season.settings().ctfd_url(), token), season, table, scale_to_));
+    DF_ASSIGN_OR_RETURN(const v1::CtfdExport done, ExportToCtfd(site, season, table, scale_to_));
 
     Table changes({"Player", ">Before", ">Now"});
     for (const v1::CtfdChange& change : done.changes()) {
@@ -67,7 +95,7 @@ class ExportCtfdCommand : public Command {
                       ". Only its admins see later awards, until you clear its freeze time.");
     }
     context.Print(done, text);
-    return absl::OkStatus();
+    return bans;
   }
 
   std::string token_file_;
