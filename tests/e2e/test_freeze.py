@@ -284,6 +284,9 @@ def test_a_player_sees_their_own_results_and_no_others(registry, match_service, 
     assert len(user_cli.using(players[0].env).json("matches", "--mine")["matches"]) == 1
     late = season.register("dan").GetPlayer()
     assert (late.player.name, late.rank) == ("dan", 0)
+    registry.admin.BanPlayer(season=season.id, player=players[0].name, reason="fed flags")
+    assert "You were banned: fed flags" in user_cli.using(players[0].env)("status")
+    assert "banned" not in user_cli.using(players[1].env)("status", players[0].name)
 
 
 def test_ctfd_gets_the_frozen_table_even_from_the_admin(registry, match_service, admin_cli):

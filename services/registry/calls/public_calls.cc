@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
 #include "common/base/status.h"
 #include "common/game/frozen.h"
 #include "common/game/limits.h"
@@ -106,6 +109,30 @@ absl::Status NoReplay(uint32_t match, v1::MatchState state) {
                      : " had its replay pruned; ask the organiser for an export from before");
 }
 
+// A freeze hides a ban's event until it is too late to appeal. So its player is told the reason in
+// an announcement that only they get.
+struct HiddenBan {
+  absl::Status Announce(Store& store, v1::Season& season) const {
+    EventReader reader(store, season.id());
+    for (uint64_t number = last_event; number > freeze_event; --number) {
+      DF_ASSIGN_OR_RETURN(v1::Event event, reader.Event(number));
+      if (PlayerOf(event.banned()) != player) continue;
+      const std::string reason = event.banned().reason();
+      event.mutable_announced()->set_text(
+          absl::StrCat("You were banned", reason.empty() ? "" : ": ", reason));
+      *season.add_announcements() = std::move(event);
+      absl::c_sort(*season.mutable_announcements(),
+                   [](const v1::Event& a, const v1::Event& b) { return a.number() < b.number(); });
+      break;
+    }
+    return absl::OkStatus();
+  }
+
+  PlayerNumber player;
+  uint64_t freeze_event = 0;
+  uint64_t last_event = 0;
+};
+
 }  // namespace
 
 absl::StatusOr<Draft<v1::GetPlayerResponse>> Handle(const ReadContext& context,
@@ -153,6 +180,14 @@ absl::StatusOr<Draft<v1::GetSeasonResponse>> Handle(const ReadContext& context,
   if (TakesSubmissions(season.settings()) && !season.ended() && season.running().empty() &&
       context.behind_freeze == nullptr) {
     draft.response.mutable_season()->set_waiting_for(WhyNoRound(season, context.row, context.now));
+  }
+  if (const PlayerNumber player = context.caller.player;
+      context.behind_freeze != nullptr && player != kNobody && season.roster()[player].banned) {
+    draft.complete = [ban = HiddenBan{player, context.season.last_event(), season.last_event()}](
+                         Store& store, v1::GetSeasonResponse& response) {
+      return ban.Announce(store, *response.mutable_season());
+    };
+    return draft;
   }
   if (!WantsRunner(season, context.now)) return draft;
   draft.complete = [](Store& store, v1::GetSeasonResponse& response) -> absl::Status {
