@@ -68,6 +68,12 @@ def test_finalists_play_on_with_what_they_saved(
     user_cli("export", "season", "--season", "2", "-o", "final.export")
     assert "cat qualified, from place 1 of season 1" in user_cli("audit", "final.export")
 
+    fresh = admin_cli("token", "reset", "cat", "--season", 2).strip()
+    for season in (1, 2):
+        assert registry.caller(fresh).GetPlayer(season=season).player.name == "cat"
+        with refused("unknown_token"):
+            registry.caller(tokens["cat"]).GetPlayer(season=season)
+
 
 def test_players_tells_who_is_there_and_who_misses_ticks(registry, match_service, admin_cli):
     season = registry.create_season(mode="MODE_ARENA_ONLY", matches=MEADOW)

@@ -80,6 +80,21 @@ absl::StatusOr<uint32_t> SeasonOf(SeasonDirectory& seasons, const Route& route) 
                  own_season, ", not season ", route.season);
 }
 
+// Whether the token is that of a player of `holder` who is also in `season`, as a finalist is.
+bool IsInBoth(SeasonDirectory& seasons, const Bytes32& token_hash, uint32_t holder,
+              uint32_t season) {
+  const auto roster_of = [&seasons](uint32_t id) -> const Roster* {
+    const SeasonRunner* const runner = seasons.Use(id).value_or(nullptr);
+    return runner != nullptr && runner->status().ok() ? &runner->context().season.roster()
+                                                      : nullptr;
+  };
+  const Roster* const first = roster_of(holder);
+  if (first == nullptr || first->WithToken(token_hash) == kNobody) return false;
+  const Address address = (*first)[first->WithToken(token_hash)].address;
+  const Roster* const second = roster_of(season);
+  return second != nullptr && second->WithAddress(address) != kNobody;
+}
+
 // The role of a token that belongs to no season, if it is one.
 v1::Role RoleOutsideSeasons(const Bytes32& token_hash, const DispatcherOptions& options) {
   if (token_hash == options.admin_token_hash) return v1::ROLE_ADMIN;
@@ -100,8 +115,11 @@ absl::StatusOr<uint32_t> FindSeason(SeasonDirectory& seasons, const Route& route
     return season;
   }
   const uint32_t holder = seasons.WithToken(hash).value_or(0);
-  if ((holder != 0 && holder != season) ||
-      RoleOutsideSeasons(hash, options) != v1::ROLE_UNSPECIFIED) {
+  // The admin gives a finalist one new token for all their seasons.
+  const bool is_taken =
+      holder != 0 && holder != season &&
+      !(route.caller.role == v1::ROLE_ADMIN && IsInBoth(seasons, hash, holder, season));
+  if (is_taken || RoleOutsideSeasons(hash, options) != v1::ROLE_UNSPECIFIED) {
     return Refusal(absl::StatusCode::kAlreadyExists, "token_in_use",
                    "that token is in use outside this season; draw a new one");
   }

@@ -1,5 +1,6 @@
 #include <string>
 
+#include "clients/cpp/account.h"
 #include "common/base/enum_word.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -85,11 +86,35 @@ class TokenListCommand : public Command {
   }
 };
 
+// A finalist's old token would still open their code and logs in the season that they came from.
+absl::Status ResetInOtherSeasons(const RegistryClient& admin, v1::ResetTokenRequest request,
+                                 const std::string& address) {
+  DF_ASSIGN_OR_RETURN(const v1::ListSeasonsResponse all, admin.AllSeasons());
+  const uint32_t done = request.season();
+  request.set_player(address);
+  v1::GetPlayerRequest who;
+  who.set_player(address);
+  absl::Status failure;
+  for (const v1::Season& season : all.seasons()) {
+    if (season.id() == done) continue;
+    const RegistryClient there = WithToken(admin, season.id(), admin.options().token);
+    request.set_season(season.id());
+    absl::Status status = there.GetPlayer(who).status();
+    if (ReasonOf(status) == "unknown_player") continue;
+    if (status.ok()) status = there.ResetToken(request).status();
+    failure.Update(
+        At(absl::StrCat("the old token may still work in season ", season.id()), status));
+  }
+  return failure;
+}
+
 class TokenResetCommand : public Command {
   Usage Describe(CLI::App& app) override {
     AddOption(app, "PLAYER", &player_, "A name or an address")->required();
     return {.summary = "Print a new token for a player who lost or leaked theirs",
-            .details = "The old one stops working at once, in a running match too.",
+            .details =
+                "The old one stops working at once, in a running match too. A finalist's is "
+                "replaced in all their seasons.",
             .examples = {"darkforest token reset alice"},
             .reach = Reach::kAdmin};
   }
@@ -104,7 +129,7 @@ class TokenResetCommand : public Command {
     PrintNote(absl::StrCat("Send this to ", Printable(reset.player().name()),
                            ", to use as DARKFOREST_TOKEN:"));
     context.Print(request, request.token());
-    return absl::OkStatus();
+    return ResetInOtherSeasons(registry, request, reset.player().address());
   }
 
   std::string player_;
