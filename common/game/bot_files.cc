@@ -14,19 +14,10 @@
 #include "common/game/limits.h"
 
 namespace darkforest {
-namespace {
 
 std::string QuotedPath(absl::string_view path) {
   return absl::StrCat("\"", Printable(path.substr(0, limits::kBotPathBytes)), "\"");
 }
-
-template <typename... Pieces>
-absl::Status InvalidBotFile(absl::string_view path, const Pieces&... sentence) {
-  return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot", QuotedPath(path), " ",
-                 sentence...);
-}
-
-}  // namespace
 
 absl::Status CheckBotPath(absl::string_view path) {
   if (path.size() > limits::kBotPathBytes) {
@@ -49,7 +40,7 @@ absl::Status CheckBotPath(absl::string_view path) {
 
 absl::Status CheckBotFiles(const v1::BotFiles& bot, int64_t most_bytes, int most_files) {
   constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
-  if (bot.files().empty()) return Refusal(kInvalid, "invalid_bot", "this bot has no files");
+  if (bot.files().empty()) return InvalidBot("this bot has no files");
   if (bot.files_size() > most_files) {
     return Refusal(kInvalid, "bot_too_large", "this bot has more than ", most_files,
                    " files, such as ", QuotedPath(bot.files(most_files).path()),
@@ -102,7 +93,7 @@ absl::StatusOr<v1::BotFiles> UnpackBotFiles(absl::string_view packed) {
   v1::BotFiles bot;
   if (!bytes.ok() || !bot.ParseFromString(*bytes)) {
     return Refusal(absl::StatusCode::kDataLoss, "damaged_bot",
-                   "this bot's stored files do not unpack; submit it again");
+                   "this bot's stored files do not unpack; change any file, and submit it again");
   }
   DF_RETURN_IF_ERROR(CheckBotFiles(bot, limits::kBuildBytes, limits::kBuildFiles));
   return bot;

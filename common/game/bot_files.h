@@ -7,10 +7,25 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "common/base/bytes.h"
+#include "common/base/status.h"
 #include "darkforest/v1/submission_service.pb.h"
 
 // A bot folder in memory, as it is submitted, stored and built.
 namespace darkforest {
+
+// A file's path in quotes, safe to print and of a bounded length.
+std::string QuotedPath(absl::string_view path);
+
+template <typename... Pieces>
+absl::Status InvalidBot(const Pieces&... sentence) {
+  return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot", sentence...);
+}
+
+// The same, for a sentence that begins with a file's path.
+template <typename... Pieces>
+absl::Status InvalidBotFile(absl::string_view path, const Pieces&... sentence) {
+  return InvalidBot(QuotedPath(path), " ", sentence...);
+}
 
 // Refuses, with `invalid_bot`, a path that could leave its folder or that a folder cannot have.
 absl::Status CheckBotPath(absl::string_view path);

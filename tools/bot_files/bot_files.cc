@@ -27,7 +27,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kSettingsFileBytes = 64 << 10;
 constexpr size_t kArchiveFileBytes = 128 << 20;
 
 using FileWalk = std::function<absl::Status(const FileVisitor&)>;
@@ -107,7 +106,7 @@ class BotGatherer {
     Topmost& kept = name == kBotToml ? toml_ : gitignore_;
     if (!kept.path.empty() && kept.path.size() <= file.path.size()) return absl::OkStatus();
     kept.path = file.path;
-    DF_ASSIGN_OR_RETURN(kept.text, file.read(kSettingsFileBytes));
+    DF_ASSIGN_OR_RETURN(kept.text, file.read(kBotTomlBytes));
     return absl::OkStatus();
   }
 
@@ -134,14 +133,12 @@ class BotGatherer {
       return absl::OkStatus();
     }
     if (ignored_.exhausted()) {
-      return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot",
-                     "\".gitignore\" has too many patterns for so many files; shorten it");
+      return InvalidBotFile(".gitignore", "has too many patterns for so many files; shorten it");
     }
     const std::string path(absl::StripPrefix(found.path, *top_));
     DF_RETURN_IF_ERROR(CheckBotPath(path));
     if (!found.oddity.empty()) {
-      return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot", "\"", path, "\" is ",
-                     found.oddity, "; a bot has only ordinary files");
+      return InvalidBotFile(path, "is ", found.oddity, "; a bot has only ordinary files");
     }
     // A little more than there is room for shows that it is too large, and what kind it is.
     DF_ASSIGN_OR_RETURN(std::string contents, found.read(most_bytes_ - size_ + 4));

@@ -35,7 +35,8 @@ bool IsBuildOutput(absl::string_view path, absl::string_view start) {
 }
 
 IgnoreRules::IgnoreRules(absl::string_view text) {
-  for (absl::string_view line : absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), '\n')) {
+  absl::ConsumePrefix(&text, "\xEF\xBB\xBF");
+  for (absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
     line = absl::StripTrailingAsciiWhitespace(line);
     if (line.empty() || line.front() == '#') continue;
     Rule& rule = rules_.emplace_back();

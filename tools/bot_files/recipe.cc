@@ -10,7 +10,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "common/base/status.h"
-#include "common/base/text.h"
+#include "common/game/bot_files.h"
 #include "tools/starters/starters.h"
 
 namespace darkforest {
@@ -67,14 +67,12 @@ absl::StatusOr<BotFolder> CompleteRecipe(v1::BotFiles& bot) {
     if (!absl::StrContains(file.path(), '/') && IsSourceFile(file.path())) sources.push_back(&file);
   }
   if (!near_miss.empty()) {
-    return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot", "this bot has \"",
-                   Printable(near_miss),
-                   "\", but needs a file called exactly bot.toml at the top of its folder");
+    return InvalidBot("this bot has ", QuotedPath(near_miss),
+                      ", but needs a file called exactly bot.toml at the top of its folder");
   }
   if (sources.size() != 1) {
-    return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot",
-                   "this bot has no bot.toml; write one with a command, such as run = \"python3 "
-                   "bot.py\"");
+    return InvalidBot(
+        "this bot has no bot.toml; write one with a command, such as run = \"python3 bot.py\"");
   }
   const std::string text = StarterTomlFor(*sources.front());
   v1::BotFile& toml = *bot.add_files();

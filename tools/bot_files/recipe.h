@@ -8,8 +8,6 @@
 // How a bot's files are built and run.
 namespace darkforest {
 
-inline constexpr absl::string_view kBotToml = "bot.toml";
-
 // Whether a file of this name is a source in a starter's language.
 bool IsSourceFile(absl::string_view name);
 

@@ -34,8 +34,8 @@ constexpr int64_t kArchiveBytes = 128 << 20;
 
 absl::Status TooMuchToWalk(absl::string_view what, absl::string_view path) {
   return Refusal(absl::StatusCode::kInvalidArgument, "bot_too_large", "this bot has more than ",
-                 what, ", counting as far as \"", Printable(path),
-                 "\"; leave out what it does not need");
+                 what, ", counting as far as ", QuotedPath(path),
+                 "; leave out what it does not need");
 }
 
 // Reads up to `most` bytes with `read_some`, which gives how many it read.
@@ -63,12 +63,10 @@ absl::StatusOr<std::string> ReadStart(const fs::path& path, size_t most) {
 
 absl::Status Unreadable(archive* reader, absl::string_view path) {
   const char* why = archive_error_string(reader);
-  return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot",
-                 path.empty()
-                     ? "this is no source file, and cannot be read as a zip or a tar"
-                     : absl::StrCat("the archive cannot be read at \"", Printable(path), "\""),
-                 " (", Printable(why == nullptr ? "it is damaged" : why),
-                 "); send a plain zip of the bot's folder, with no password");
+  return InvalidBot(path.empty() ? "this is no source file, and cannot be read as a zip or a tar"
+                                 : "the archive cannot be read at " + QuotedPath(path),
+                    " (", Printable(why == nullptr ? "it is damaged" : why),
+                    "); send a plain zip of the bot's folder, with no password");
 }
 
 // An entry's name as a path in a folder. Windows writes backslashes, and tar a leading "./".
@@ -77,9 +75,7 @@ absl::StatusOr<std::string> PathOfEntry(archive_entry* entry) {
   std::string path = name == nullptr ? "\xFF" : name;
   std::ranges::replace(path, '\\', '/');
   if (absl::StartsWith(path, "/") || path.find(":/") == 1) {
-    return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot", "\"",
-                   Printable(path.substr(0, limits::kBotPathBytes)),
-                   "\" is an absolute path; pack the bot from inside its folder");
+    return InvalidBotFile(path, "is an absolute path; pack the bot from inside its folder");
   }
   // An enclosing folder, which is dropped later, may add to a path's length.
   if (path.size() > 2 * limits::kBotPathBytes) return CheckBotPath(path);

@@ -1,2 +1,1 @@
-darkforest_library(organiser client ctfd look_alikes season_rules tomlplusplus::tomlplusplus
-  tool_messages)
+darkforest_library(organiser client ctfd look_alikes season_rules toml_text tool_messages)

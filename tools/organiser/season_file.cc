@@ -1,7 +1,5 @@
 #include "tools/organiser/season_file.h"
 
-#include <toml++/toml.h>
-
 #include <sstream>
 
 #include "absl/container/flat_hash_set.h"
@@ -15,6 +13,7 @@
 #include "common/game/settings.h"
 #include "common/system/files.h"
 #include "tools/organiser/setting_values.h"
+#include "tools/toml_text/toml_text.h"
 
 namespace darkforest {
 namespace {
@@ -109,15 +108,11 @@ absl::StatusOr<GivenSettings> ReadGivenSettings(const std::filesystem::path& pat
 absl::StatusOr<GivenSettings> ParseGivenSettings(absl::string_view text,
                                                  const std::filesystem::path& folder,
                                                  absl::Time now) {
-  DF_ASSIGN_OR_RETURN(text, DecodeText(text));
-  try {
-    return SeasonFileReader(folder, now).Read(toml::parse(std::string(text)));
-  } catch (const toml::parse_error& error) {
-    return InvalidSetting("line ", error.source().begin.line, ", column ",
-                          error.source().begin.column, ": ", Printable(error.what()),
-                          ". A season file is TOML, in which numbers are plain digits, and text "
-                          "and lengths of time need straight quotes");
-  }
+  DF_ASSIGN_OR_RETURN(const toml::table table,
+                      ParseToml(text, "invalid_setting",
+                                "A season file is TOML, in which numbers are plain digits, and "
+                                "text and lengths of time need straight quotes"));
+  return SeasonFileReader(folder, now).Read(table);
 }
 
 absl::StatusOr<v1::MatchSettings> ReadMatchSettings(const std::filesystem::path& season_path,

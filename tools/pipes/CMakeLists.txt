@@ -1,1 +1,1 @@
-darkforest_library(pipes engine system tomlplusplus::tomlplusplus)
+darkforest_library(pipes engine system toml_text)

@@ -1,7 +1,5 @@
 #include "tools/pipes/bot_folder.h"
 
-#include <toml++/toml.h>
-
 #include <memory>
 #include <system_error>
 #include <vector>
@@ -14,8 +12,10 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/base/time_text.h"
+#include "common/game/bot_files.h"
 #include "common/system/files.h"
 #include "tools/pipes/bot_process.h"
+#include "tools/toml_text/toml_text.h"
 
 namespace darkforest {
 namespace {
@@ -23,15 +23,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kUntrustedMark = ".darkforest-untrusted";
-constexpr size_t kBotTomlBytes = 64 << 10;
 constexpr absl::Duration kLongestBuild = absl::Minutes(10);
 // A compiler's first errors are those that matter, and a build tool's last lines.
 constexpr size_t kBuildOutputHead = 4096;
-
-template <typename... Pieces>
-absl::Status InvalidBot(const Pieces&... sentence) {
-  return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot", sentence...);
-}
 
 absl::StatusOr<BotFolder> ReadBotTable(const toml::table& table) {
   BotFolder bot;
@@ -64,7 +58,7 @@ BotFolder PythonBot(const fs::path& file) {
 
 absl::StatusOr<BotFolder> ReadBotFolder(const fs::path& folder) {
   std::error_code error;
-  if (const fs::path file = folder / "bot.toml"; fs::exists(file, error)) {
+  if (const fs::path file = folder / std::string(kBotToml); fs::exists(file, error)) {
     DF_ASSIGN_OR_RETURN(const std::string text, ReadFile(file, kBotTomlBytes));
     DF_ASSIGN_OR_RETURN(BotFolder bot, At(file.string(), ParseBotToml(text)));
     bot.path = folder;
@@ -83,14 +77,10 @@ absl::StatusOr<BotFolder> ReadBotFolder(const fs::path& folder) {
 }  // namespace
 
 absl::StatusOr<BotFolder> ParseBotToml(absl::string_view text) {
-  DF_ASSIGN_OR_RETURN(text, DecodeText(text));
-  try {
-    return ReadBotTable(toml::parse(std::string(text)));
-  } catch (const toml::parse_error& error) {
-    return InvalidBot("line ", error.source().begin.line, ", column ", error.source().begin.column,
-                      ": ", Printable(error.what()),
-                      ". This file is TOML, in which a command needs straight quotes");
-  }
+  DF_ASSIGN_OR_RETURN(const toml::table table,
+                      ParseToml(text, "invalid_bot",
+                                "This file is TOML, in which a command needs straight quotes"));
+  return ReadBotTable(table);
 }
 
 absl::Status MarkAsUntrusted(const fs::path& folder) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <string>
 
@@ -10,6 +11,10 @@ namespace darkforest {
 
 // What a bot's name starts with when the rest is the command of a piped bot.
 inline constexpr absl::string_view kPipePrefix = "pipe:";
+
+inline constexpr absl::string_view kBotToml = "bot.toml";
+// Linux passes no longer argument than 128 KiB, and that must not seem to be a runner's fault.
+inline constexpr size_t kBotTomlBytes = 64 << 10;
 
 // A bot's shell commands, and where they run.
 struct BotFolder {

@@ -17,9 +17,6 @@
 namespace darkforest {
 namespace {
 
-// Linux passes no longer argument than 128 KiB, and that must not seem to be this machine's fault.
-constexpr size_t kLongestBotToml = 64 << 10;
-
 // Waits for a build to end, and gives what went wrong, to follow its name, or else nothing.
 std::string AwaitBuild(BotProcess& process, ConfinedCommand& command, const BuildLimits& limits,
                        const std::stop_token& stop) {
@@ -52,12 +49,12 @@ BuildResult UnfitBot(absl::string_view when, const absl::Status& fault, std::str
 
 absl::StatusOr<BotFolder> CommandsOf(const v1::BotFiles& bot) {
   for (const v1::BotFile& file : bot.files()) {
-    if (file.path() == kBotToml && file.contents().size() <= kLongestBotToml) {
+    if (file.path() == kBotToml && file.contents().size() <= kBotTomlBytes) {
       return At(file.path(), ParseBotToml(file.contents()));
     }
   }
-  return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot", "it needs a bot.toml of up to ",
-                 FormatSize(kLongestBotToml), " with a command, such as run = \"./bot\"");
+  return InvalidBot("it needs a bot.toml of up to ", FormatSize(kBotTomlBytes),
+                    " with a command, such as run = \"./bot\"");
 }
 
 absl::StatusOr<BuildResult> RunBuildCommand(Sandbox& sandbox, const std::string& command,

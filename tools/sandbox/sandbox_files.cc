@@ -18,15 +18,6 @@
 #include "tools/pipes/descriptor.h"
 
 namespace darkforest {
-namespace {
-
-template <typename... Pieces>
-absl::Status BadBuiltFile(absl::string_view path, const Pieces&... sentence) {
-  return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot", "\"", Printable(path), "\" ",
-                 sentence...);
-}
-
-}  // namespace
 
 int64_t RoomFor(size_t bytes) {
   const int64_t page = getpagesize();
@@ -58,28 +49,29 @@ absl::StatusOr<v1::BotFiles> CollectBuiltFiles(int folder) {
     path = entry->path().string().substr(top.size());
     DF_RETURN_IF_ERROR(CheckBotPath(path));
     if (++entries > limits::kBuildFiles) {
-      return BadBuiltFile(path, "makes more than ", limits::kBuildFiles,
-                          " files and folders; have the build remove those that it does not need");
+      return InvalidBotFile(
+          path, "makes more than ", limits::kBuildFiles,
+          " files and folders; have the build remove those that it does not need");
     }
     const fs::file_status kind = entry->symlink_status(error);
     if (fs::is_directory(kind)) continue;
     if (error) break;
     if (!fs::is_regular_file(kind)) {
-      return BadBuiltFile(path, fs::is_symlink(kind) ? "is a link" : "is not a plain file",
-                          "; have the build remove it, or put a copy in its place");
+      return InvalidBotFile(path, fs::is_symlink(kind) ? "is a link" : "is not a plain file",
+                            "; have the build remove it, or put a copy in its place");
     }
     if (entry->file_size(error) > bytes_left) {
-      return BadBuiltFile(path, "takes the folder over ", RoughSize(limits::kBuildBytes),
-                          "; have the build remove what the bot does not need");
+      return InvalidBotFile(path, "takes the folder over ", RoughSize(limits::kBuildBytes),
+                            "; have the build remove what the bot does not need");
     }
     absl::StatusOr<std::string> contents = ReadFile(entry->path(), bytes_left);
-    if (!contents.ok()) return BadBuiltFile(path, "cannot be read");
+    if (!contents.ok()) return InvalidBotFile(path, "cannot be read");
     bytes_left -= contents->size();
     v1::BotFile& file = *built.add_files();
     file.set_path(path);
     file.set_contents(*std::move(contents));
   }
-  if (error) return BadBuiltFile(path, "cannot be read: ", error.message());
+  if (error) return InvalidBotFile(path, "cannot be read: ", error.message());
   std::sort(built.mutable_files()->begin(), built.mutable_files()->end(),
             [](const v1::BotFile& a, const v1::BotFile& b) { return a.path() < b.path(); });
   return built;

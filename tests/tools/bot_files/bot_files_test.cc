@@ -96,6 +96,12 @@ TEST_F(BotFilesTest, AProgramThatHasNoBuildIsSentThoughGitIgnoresIt) {
       ElementsAre(Key("bot"), Key("bot.toml")));
 }
 
+TEST_F(BotFilesTest, AGitignoreMayHaveAnyLineEnding) {
+  EXPECT_THAT(
+      ByPath(FromFolder({{"bot.py", ""}, {"a", ""}, {"b", ""}, {".gitignore", "a\rb\r\n"}})),
+      ElementsAre(Key("bot.py"), Key("bot.toml")));
+}
+
 TEST_F(BotFilesTest, ZipsFromWindowsAndMacOsWork) {
   EXPECT_THAT(
       ByPath(Unpacked(Packing::kZip, {{"bot\\", ""},

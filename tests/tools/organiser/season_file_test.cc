@@ -54,6 +54,11 @@ TEST(SeasonFile, ReadsAsPeopleTypeIt) {
                        "sequencer = true\nprecision = 1_000_000\n"));
 }
 
+TEST(SeasonFile, ReadsTextFromAWebPageAndAnyLineEnding) {
+  EXPECT_EQ(SettingsOf("reward\u00A0=\u00A02\r[check_in]\rinterval = '1\u00A0day'\r"),
+            SettingsOf("reward = 2\n[check_in]\ninterval = '24h'\n"));
+}
+
 TEST(SeasonFile, AStartMayBeSpeltInManyWays) {
   for (const std::string start :
        {"2027-03-01T09:00:00+08:00", "2027-03-01 01:00:00Z", "'2027-03-01T09:00+08:00'",

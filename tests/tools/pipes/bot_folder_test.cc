@@ -20,6 +20,12 @@ TEST(BotTomlTest, ReadsAFileFromWindows) {
   EXPECT_EQ(bot.build, "make");
 }
 
+TEST(BotTomlTest, ReadsTextFromAWebPageAndAnyLineEnding) {
+  const BotFolder bot = ParseBotToml("run\u00A0=\u00A0'sh\u00A0bot.sh'\rbuild = 'make'\r").value();
+  EXPECT_EQ(bot.run, "sh bot.sh");
+  EXPECT_EQ(bot.build, "make");
+}
+
 TEST(BotTomlTest, NamesEachMistake) {
   EXPECT_THAT(ParseBotToml("build = 'make'"), IsRefusal("invalid_bot", "needs a command"));
   EXPECT_THAT(ParseBotToml("run = 'a'\nbiuld = 'b'"), IsRefusal("invalid_bot", "line 2: biuld"));

@@ -1,9 +1,7 @@
 #include "tools/cli/operating/up_news.h"
 
-#include <algorithm>
 #include <filesystem>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -17,6 +15,7 @@
 #include "common/wording/wording.h"
 #include "tools/cli/frame/output.h"
 #include "tools/cli/frame/standings_table.h"
+#include "tools/pipes/bot_process.h"
 
 namespace darkforest::cli {
 namespace {
@@ -24,15 +23,6 @@ namespace {
 std::string Indented(absl::string_view lines) {
   lines = absl::StripSuffix(lines, "\n");
   return absl::StrCat("  ", absl::StrReplaceAll(lines, {{"\n", "\n  "}}), "\n");
-}
-
-// Quotes `text` so that a shell reads it as one word.
-std::string ShellWord(const std::string& text) {
-  const auto is_plain = [](char c) {
-    return absl::ascii_isalnum(c) || absl::StrContains("/.:_-", c);
-  };
-  if (std::ranges::all_of(text, is_plain)) return text;
-  return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
 }
 
 // The line that lets a shell find this program, if it needs one.

@@ -5,6 +5,7 @@
 #include "clients/cpp/bot_loop.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/game/bot_files.h"
 #include "tools/cli/frame/context.h"
 #include "tools/cli/frame/output.h"
 #include "tools/cli/player/bot_end.h"
@@ -54,8 +55,7 @@ class BotCommand : public Command {
 
   absl::Status CheckBot() const {
     if (IsExecProgram(name_)) {
-      return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot",
-                     "a program that speaks gRPC needs no `darkforest bot`; run it by itself");
+      return InvalidBot("a program that speaks gRPC needs no `darkforest bot`; run it by itself");
     }
     if (patience_ <= absl::ZeroDuration()) {
       return Refusal(absl::StatusCode::kInvalidArgument, "invalid_option",
@@ -63,8 +63,7 @@ class BotCommand : public Command {
     }
     DF_ASSIGN_OR_RETURN(const std::vector<std::string> seats, ParseLineupEntry(name_));
     if (seats.front() == name_) return absl::OkStatus();
-    return Refusal(absl::StatusCode::kInvalidArgument, "invalid_bot",
-                   "a player has one seat, so leave out the count");
+    return InvalidBot("a player has one seat, so leave out the count");
   }
 
   absl::Status RunProgram(const Context& context, const RegistryClient& registry,

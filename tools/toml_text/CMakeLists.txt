@@ -1,0 +1,1 @@
+darkforest_library(toml_text PURE base tomlplusplus::tomlplusplus)
