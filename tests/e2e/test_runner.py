@@ -1,9 +1,12 @@
 """`darkforest runner`, through faults and shortages."""
 
+import contextlib
 import os
 import signal
+import sqlite3
 from pathlib import Path
 
+import grpc
 import pytest
 
 from harness import BIN
@@ -68,6 +71,27 @@ def test_more_bots_than_fit_wait_for_a_runner_and_then_all_play(registry, match_
     assert [sum(match.missed_ticks) for match in season.matches()] == [0] * 6
     assert "one at a time" in runner.process.stderr
     assert runner.metric("bot_starts_total") > len(players), "idle ones made room"
+
+
+def test_a_damaged_build_costs_only_its_own_seat(database, registry, match_service, programs):
+    season = open_paused(registry, rounds=1)
+    runner = Runner(programs, registry)
+    unlucky, other = enter_bots(season, 2)
+    with sqlite3.connect(database) as stored:
+        stored.execute("UPDATE version_parts SET body = x'00' WHERE player = 1 AND part = 1")
+    registry.admin.HoldRounds(paused=False)
+
+    match = season.await_scored(1)
+    missed = {seat.name: ticks for seat, ticks in zip(match.seats, match.missed_ticks, strict=True)}
+    assert missed[other.name] == 0 < missed[unlucky.name]
+    runner.process.wait_for("the stored build of player 1 is damaged")
+
+    def lost_ticks():
+        with contextlib.suppress(grpc.RpcError):
+            return unlucky.GetBotLog().log.lost
+
+    (lost,) = wait_until(lost_ticks)
+    assert "build is damaged" in lost.reason
 
 
 def test_bots_that_outgrow_the_runner_make_a_match_wait(registry, match_service, programs):

@@ -53,9 +53,8 @@ std::pair<MatchLoop::Host*, const MatchLoop::Offered*> MatchLoop::NextOffer() {
 }
 
 // Matches are taken in order, so that smaller ones cannot keep a large one waiting for ever.
-void MatchLoop::Admit() {
+void MatchLoop::Admit(Load load) {
   const int64_t room = memory_bytes_ - spare_bytes_();
-  Load load = Weigh();
   if (const auto [host, offered] = NextOffer(); offered != nullptr) {
     const v1::MatchOffer offer = offered->offer;
     int64_t needed = 0;
@@ -73,8 +72,11 @@ void MatchLoop::Admit() {
       }
       host->offers.erase(offer.offer());
       host->request.add_take(offer.offer());
+      const int64_t idle_bytes = shelf_.bytes();
       host->matches[offer.offer()] = std::make_shared<HeldMatch>(around_, offer);
-      load = Weigh();
+      load.held_bytes += idle_bytes - shelf_.bytes();
+      load.bots += offer.seats_size();
+      load.allowed_bytes += needed;
     }
   }
   // Idle processes can be ended at a moment's notice, so they may use what is only set aside.
@@ -93,17 +95,18 @@ void MatchLoop::Admit() {
 
 // Bots can outgrow what was set aside for them. The newest match then waits its turn again, which
 // costs nobody a tick, where running out of memory would.
-void MatchLoop::Shed() {
-  if (Weigh().held_bytes <= memory_bytes_) return;
+bool MatchLoop::Shed(const Load& load) {
+  if (load.held_bytes <= memory_bytes_) return false;
   std::vector<std::pair<Host*, const HeldMatch*>> held;
   for (auto& [address, host] : hosts_) {
     for (const auto& [offer, match] : host.matches) held.emplace_back(&host, match.get());
   }
-  if (held.size() < 2) return;
+  if (held.size() < 2) return false;
   const auto [host, newest] =
       std::ranges::max(held, {}, [](const auto& entry) { return entry.second->taken_at(); });
   Release(*host, newest->offer().offer(),
           absl::ResourceExhaustedError("the bots here hold more than " + RoughSize(memory_bytes_)));
+  return true;
 }
 
 }  // namespace darkforest::runner

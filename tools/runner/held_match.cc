@@ -8,6 +8,7 @@
 
 #include "absl/time/clock.h"
 #include "common/base/status.h"
+#include "common/rpc/log.h"
 #include "services/match/engine/messages.h"
 
 namespace darkforest::runner {
@@ -34,16 +35,28 @@ void HeldMatch::Grant(const v1::Seated& seated) {
 }
 
 void HeldMatch::GiveBot(size_t place, absl::StatusOr<BotShelf::Bot> bot) {
-  fault_.Update(bot.status());
-  if (bot.ok()) seats_[place].bot = *std::move(bot);
+  Seat& seat = seats_[place];
+  const absl::string_view reason = ReasonOf(bot.status());
+  if (bot.ok()) {
+    seat.bot = *std::move(bot);
+  } else if (reason == "damaged_bot" || reason == "invalid_bot") {
+    // No runner could start it, so to hand the match back would cost the other players theirs.
+    LogWarning("the stored build of player ", seat.id.player(),
+               " is damaged, so it loses every tick of match ", offer_.match(), " of season ",
+               seat.id.season());
+    seat.damaged.emplace();
+  } else {
+    fault_.Update(bot.status());
+  }
   BeginIfReady();
 }
 
 void HeldMatch::BeginIfReady() {
-  const auto has_bot = [](const Seat& seat) { return seat.bot != nullptr; };
+  const auto has_bot = [](const Seat& seat) { return seat.bot != nullptr || seat.damaged; };
   if (begun_ || !seated_ || !std::ranges::all_of(seats_, has_bot)) return;
   begun_ = true;
   for (Seat& seat : seats_) {
+    if (seat.damaged) continue;
     seat.begun = true;
     seat.bot->BeginMatch(seated_->settings(), seated_->seats());
     epoll_event event = {.events = EPOLLIN, .data = {.ptr = &seat}};
@@ -68,18 +81,18 @@ absl::StatusOr<HeldMatch::Seat*> HeldMatch::FindSeat(uint32_t number) {
   return absl::InternalError(absl::StrCat("seat ", number, " was sent news out of turn"));
 }
 
-// The sandbox has checked each chain by the match's rules, so `refused` holds nothing new.
 absl::Status HeldMatch::Play(const v1::MatchNews& news) {
   for (const v1::SeatHistory& past : news.history()) {
     DF_ASSIGN_OR_RETURN(const Seat* seat, FindSeat(past.seat()));
     for (const v1::View& message : past.history().views()) {
       DF_ASSIGN_OR_RETURN(const View view, ReadView(message));
-      seat->bot->ShowPast(view);
+      if (!seat->damaged) seat->bot->ShowPast(view);
     }
   }
   for (const v1::SeatEnding& ending : news.endings()) {
     DF_ASSIGN_OR_RETURN(Seat* const seat, FindSeat(ending.seat()));
-    StoreLog(*seat, seat->bot->EndMatch(ending.score(), ending.cause()));
+    StoreLog(*seat, seat->damaged ? seat->damaged->Take()
+                                  : seat->bot->EndMatch(ending.score(), ending.cause()));
     Vacate(*seat);
   }
   if (news.views().empty()) return absl::OkStatus();
@@ -92,6 +105,15 @@ absl::Status HeldMatch::Play(const v1::MatchNews& news) {
     DF_ASSIGN_OR_RETURN(Seat* const seat, FindSeat(news.seats(place)));
     DF_ASSIGN_OR_RETURN(const View view, ReadView(news.views(place)));
     answers_->add_chains();
+    if (seat->damaged) {
+      seat->damaged->AddTick();
+      seat->damaged->AddLoss(view.tick,
+                             "could not start, since the server's copy of its build is damaged; "
+                             "change any file, and submit it again",
+                             /*out=*/true);
+      around_.metrics.lost_ticks.Increment();
+      continue;
+    }
     seat->answer = place;
     ++thinking_;
     seat->bot->Show(view);
@@ -141,7 +163,7 @@ void HeldMatch::Vacate(Seat& seat) {
     around_.shelf.NoteMemory(seat.id, seat.bot->memory_bytes());
   }
   seat.over = true;
-  around_.shelf.Put(seat.id, offer_.limits(), std::move(seat.bot));
+  if (seat.bot) around_.shelf.Put(seat.id, offer_.limits(), std::move(seat.bot));
 }
 
 }  // namespace darkforest::runner

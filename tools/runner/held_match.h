@@ -11,6 +11,7 @@
 #include "tools/runner/bot_shelf.h"
 #include "tools/runner/log_sender.h"
 #include "tools/runner/runner_metrics.h"
+#include "tools/sandbox/match_log.h"
 
 namespace darkforest::runner {
 
@@ -35,6 +36,8 @@ class HeldMatch {
     bool over = false;
     // While it thinks, its place among the answers.
     std::optional<int> answer;
+    // In place of a bot whose stored build is damaged, the log of the ticks that it loses.
+    std::optional<MatchLog> damaged;
   };
 
   // Takes from the shelf whichever of its bots are there.

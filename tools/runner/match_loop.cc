@@ -86,8 +86,8 @@ void MatchLoop::Run(const std::stop_token& stop) {
     AwaitEvents();
     if (now_ >= next_admission_) {
       next_admission_ = now_ + kAdmitEvery;
-      Shed();
-      Admit();
+      const Load load = Weigh();
+      Admit(Shed(load) ? Weigh() : load);
     }
     for (auto& [address, host] : hosts_) Send(host);
   }

@@ -76,10 +76,11 @@ class MatchLoop {
 
   // These are in admission.cc.
   Load Weigh();
-  void Admit();
+  void Admit(Load load);
   // The offer that has waited longest, of those that may be taken now.
   std::pair<Host*, const Offered*> NextOffer();
-  void Shed();
+  // Returns whether it handed a match back.
+  bool Shed(const Load& load);
 
   const RegistryClient& registry_;
   Sandbox& sandbox_;
