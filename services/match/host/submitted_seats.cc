@@ -62,9 +62,8 @@ void SubmittedSeats::CloseTick(TickInput& input) {
   hand_backs_ = 0;
   input.moves.insert(input.moves.end(), moves_.begin(), moves_.end());
   moves_.clear();
-  for (const v1::SeatVerdict& refusal : refused_) {
-    input.refusals.push_back({.seat = SeatNumber(refusal.seat()), .invalid = 1});
-  }
+  for (const SeatNumber seat : refused_) input.refusals.push_back({.seat = seat, .invalid = 1});
+  refused_.clear();
   std::ranges::sort(input.refusals, {}, &RefusalCounts::seat);
 }
 
@@ -72,14 +71,7 @@ void SubmittedSeats::Announce() {
   stored_until_ = match().tick();
   std::erase_if(living_,
                 [this](SeatNumber seat) { return match().over() || !match().alive(seat); });
-  if (runner_ != nullptr) {
-    if (!refused_.empty()) {
-      SendNews(
-          [this](auto& news) { news.mutable_refused()->Add(refused_.begin(), refused_.end()); });
-    }
-    SendEndings();
-  }
-  refused_.clear();
+  if (runner_ != nullptr) SendEndings();
   if (living_.empty()) return Withdraw();
   if (offer_ == 0) desk_.Offer(*this);
   if (OwesHistory()) runner_->FlushSoon();
@@ -147,11 +139,7 @@ absl::Status SubmittedSeats::Answer(const v1::MatchAnswers& answers) {
       continue;
     }
     environment_.monitor.ChainRefused(v1::VERDICT_KIND_INVALID);
-    v1::SeatVerdict& refusal = refused_.emplace_back();
-    refusal.set_seat(living_[i].value());
-    refusal.mutable_verdict()->set_tick(answers.tick());
-    refusal.mutable_verdict()->set_kind(v1::VERDICT_KIND_INVALID);
-    refusal.mutable_verdict()->set_reason(std::string(SentenceOf(chain.status())));
+    refused_.push_back(living_[i]);
   }
   environment_.monitor.ChainsAccepted(moves_.size());
   on_answered_();

@@ -44,8 +44,8 @@ class SubmittedSeats {
   bool AllAnswered() const;
   // Adds the runner's part of the tick.
   void CloseTick(TickInput& input);
-  // The closed tick is stored: tells the runner of refusals and endings. Seats that were withdrawn
-  // and play on are offered again.
+  // The closed tick is stored: tells the runner of endings. Seats that were withdrawn and play on
+  // are offered again.
   void Announce();
   void Withdraw() { desk_.Withdraw(*this); }
 
@@ -102,7 +102,7 @@ class SubmittedSeats {
   // Whether the open tick lacks its answers.
   bool asking_ = false;
   std::vector<Move> moves_;
-  std::vector<v1::SeatVerdict> refused_;
+  std::vector<SeatNumber> refused_;
 };
 
 }  // namespace darkforest::host

@@ -47,8 +47,6 @@ struct Runner : FakeStream<v1::RunMatchesRequest, v1::RunMatchesResponse> {
     for (const v1::SeatHistory& history : news.history()) {
       for (const v1::View& view : history.history().views()) see(history.seat(), view);
     }
-    for (const auto& refusal : news.refused())
-      story.push_back(absl::StrCat("refused ", refusal.seat()));
     for (const auto& ending : news.endings())
       story.push_back(absl::StrCat("ending ", ending.seat()));
     if (news.views().empty()) return;
@@ -182,8 +180,8 @@ TEST_F(Runners, ARunnerHearsNothingOfATickUntilItIsStored) {
   Run(kTick - kMoment);
   EXPECT_EQ(runner.story.back(), "tick 0 for 0,1,2");
   Run(2 * kMoment);
-  EXPECT_THAT(runner.story, ElementsAre("offer 1", "grant 1", "tick 0 for 0,1,2", "refused 1",
-                                        "tick 1 for 0,1,2"));
+  EXPECT_THAT(runner.story,
+              ElementsAre("offer 1", "grant 1", "tick 0 for 0,1,2", "tick 1 for 0,1,2"));
   EXPECT_THAT(row.ticks.at(0).seats(), ElementsAre(2));
   EXPECT_EQ(row.ticks.at(0).refusals(0).invalid(), 1);
 }
