@@ -38,8 +38,6 @@ struct Route {
   std::string new_token;
   // Whether it asks for a page of a list, which costs far more than any other call.
   bool lists = false;
-  // An invite code, which tells the season of a call that names none.
-  std::string invite;
 };
 
 // The refusal for a call that would make a queue longer than limits::kQueuedCalls.

@@ -99,7 +99,6 @@ std::unique_ptr<Call> MakeCall(const Caller& caller, v1::RegisterRequest request
                                Done<v1::RegisterResponse> done,
                                std::optional<v1::CtfdAccount> ctfd) {
   Route route = {request.season(), caller, request.token()};
-  route.invite = request.invite();
   auto decide = [request = std::move(request), ctfd = std::move(ctfd)](BatchContext& batch) {
     absl::StatusOr<v1::RegisterResponse> response = Register(batch.txn, request, ctfd);
     if (response.ok()) *response->mutable_receipt() = batch.Receipt();

@@ -23,7 +23,7 @@ absl::StatusOr<uint32_t> SeasonOfToken(SeasonDirectory& seasons, const Bytes32& 
   return seasons.WithToken(token_hash);
 }
 
-absl::StatusOr<uint32_t> OnlySeason(SeasonDirectory& seasons, absl::string_view invite) {
+absl::StatusOr<uint32_t> OnlySeason(SeasonDirectory& seasons) {
   DF_RETURN_IF_ERROR(seasons.Refresh());
   if (seasons.count() == 0) {
     return Refusal(absl::StatusCode::kNotFound, "unknown_season",
@@ -31,24 +31,15 @@ absl::StatusOr<uint32_t> OnlySeason(SeasonDirectory& seasons, absl::string_view 
                    "`darkforest season create`");
   }
   if (seasons.count() == 1) return 1;
-  const absl::StatusOr<Bytes32> invite_hash = HashInviteCode(invite);
   std::vector<uint32_t> open;
   for (const uint32_t season : seasons.loaded()) {
     SeasonRunner& runner = *seasons.IfLoaded(season);
     // One that is due to end has ended, whether or not a heartbeat has said so.
     if (runner.status().ok() && !runner.context().season.ended()) runner.Settle().IgnoreError();
     if (runner.status().ok() && runner.context().season.ended()) continue;
-    if (runner.status().ok() && invite_hash.ok() &&
-        runner.context().season.FindInvite(*invite_hash) != nullptr) {
-      return season;
-    }
     open.push_back(season);
   }
   if (open.size() == 1) return open.front();
-  if (!invite.empty() && !open.empty()) {
-    return Refusal(absl::StatusCode::kInvalidArgument, "invalid_invite",
-                   "no open season has that invite; check the code");
-  }
   return Refusal(absl::StatusCode::kInvalidArgument, "ambiguous_season",
                  open.empty() ? absl::StrCat("all ", seasons.count(), " seasons have ended")
                               : absl::StrCat("seasons ", absl::StrJoin(open, ", "), " are open"),
@@ -61,8 +52,8 @@ absl::StatusOr<uint32_t> SeasonOf(SeasonDirectory& seasons, const Route& route) 
   if (route.season != 0) {
     DF_ASSIGN_OR_RETURN(const SeasonRunner* const named, seasons.Use(route.season));
     if (!has_season_token || named->KnowsToken(*caller.token_hash)) return route.season;
-  } else if (!has_season_token || !route.invite.empty()) {
-    return OnlySeason(seasons, route.invite);
+  } else if (!has_season_token) {
+    return OnlySeason(seasons);
   }
 
   const absl::StatusOr<uint32_t> own = SeasonOfToken(seasons, *caller.token_hash);
@@ -73,7 +64,7 @@ absl::StatusOr<uint32_t> SeasonOf(SeasonDirectory& seasons, const Route& route) 
   if (route.season == 0) {
     if (own_season != 0) return own_season;
     if (!as_stranger.ok()) return own.status();
-    return OnlySeason(seasons, route.invite);
+    return OnlySeason(seasons);
   }
   if (own_season == 0 || own_season == route.season || as_stranger.ok()) return route.season;
   return Refusal(absl::StatusCode::kPermissionDenied, "wrong_season", "this token is for season ",

@@ -10,9 +10,8 @@
 // Which season a call is for.
 namespace darkforest::registry {
 
-// The season that the route names, else its invite's, else its token's, else the only one, else the
-// only one that has not ended. Refuses with `unknown_season`, `ambiguous_season`, `wrong_season` or
-// `token_in_use`.
+// The season that the route names, else its token's, else the only one, else the only one that has
+// not ended. Refuses with `unknown_season`, `ambiguous_season`, `wrong_season` or `token_in_use`.
 absl::StatusOr<uint32_t> FindSeason(SeasonDirectory& seasons, const Route& route,
                                     const DispatcherOptions& options);
 

@@ -56,16 +56,5 @@ TEST_F(DirectoryTest, AnotherReplicasChangeToAnUnloadedSeasonIsSeen) {
   EXPECT_THAT(CALL(first_, GetPlayer, "season: 1", "ann"), IsRefusal("unknown_token"));
 }
 
-TEST_F(DirectoryTest, AnInviteSettlesWhichOpenSeasonIsMeant) {
-  const uint32_t newest = first_.CreateSeason();
-  ASSERT_THAT(CALL(first_, CreateInvites,
-                   absl::StrCat("season: ", newest, " invites { code: 'AAAABBBBCCCCDDDD' }")),
-              IsOk());
-  EXPECT_THAT(CALL(first_, Register, "name: 'cat'"), IsRefusal("ambiguous_season"));
-  EXPECT_THAT(CALL(first_, Register, "name: 'cat' invite: 'AAAABBBBCCCCEEEE'"),
-              IsRefusal("invalid_invite"));
-  EXPECT_EQ(CALL(first_, Register, "name: 'cat' invite: 'AAAABBBBCCCCDDDD'")->season(), newest);
-}
-
 }  // namespace
 }  // namespace darkforest::registry
