@@ -59,7 +59,7 @@ absl::Status CheckHasRoom(const Season& season, const SubmittedBot& bot, const F
 absl::Status CheckTakesSubmissions(const Season& season) {
   if (TakesSubmissions(season.settings())) return absl::OkStatus();
   return NotNow("no_submissions",
-                "this season takes no submissions; connect your bot with `darkforest play`");
+                "this season takes no submissions; connect your bot with `darkforest bot`");
 }
 
 Decision DecideSubmission(const Season& season, Instant now, PlayerNumber player,
