@@ -4,13 +4,12 @@
 
 #include "common/base/status.h"
 #include "common/game/roll.h"
+#include "common/game/settings.h"
 #include "common/system/entropy.h"
 
 namespace darkforest {
 namespace {
 
-// Long enough for the sequencer's longest wait, and a retry.
-constexpr absl::Duration kMarginWithoutGrace = absl::Seconds(15);
 // Each try shows the registry a roll that it could refuse, so there are few.
 constexpr int kMostCheckInTries = 3;
 
@@ -32,7 +31,9 @@ absl::Duration Situation::UntilCheckIn() const {
   const v1::CheckInSettings& rules = season.settings().check_in();
   absl::Time due = absl::FromUnixSeconds(player.grace_opens_at());
   if (rules.grace_seconds() == 0) {
-    due -= std::min(kMarginWithoutGrace, absl::Seconds(rules.interval_seconds()) / 2);
+    // The window is rounded up to whole seconds, which could make it the whole interval.
+    due -= std::min(absl::Seconds(CheckInWindowSeconds(rules)),
+                    absl::Seconds(rules.interval_seconds()) / 2);
   }
   return std::max(due, absl::FromUnixSeconds(season.settings().start())) - now;
 }
