@@ -7,6 +7,7 @@ import pytest
 
 from darkforest import DarkforestError, Player, roll
 from darkforest.check_ins import PAUSE_SECONDS, keep_checking_in
+from darkforest.player import token_in_environment
 from darkforest.v1.registry_service_pb2 import CheckInResponse, GetPlayerResponse
 from darkforest.v1.settings_pb2 import CheckInSettings, SeasonSettings
 from harness import ROOT
@@ -97,6 +98,13 @@ def test_a_token_file_loads_as_editors_save_it(season, environment, tmp_path, en
     (tmp_path / "token").write_text(season.register("alice").token + "\r\n", encoding)
     environment({"DARKFOREST_TOKEN_FILE": tmp_path / "token"})
     assert Player.find().status().player.name == "alice"
+
+
+def test_an_empty_token_file_is_not_passed_over(environment, tmp_path):
+    (tmp_path / "token").write_text("\n")
+    environment({"DARKFOREST_TOKEN_FILE": tmp_path / "token"})
+    with refused("invalid_token"):
+        token_in_environment()
 
 
 def test_an_early_check_in_must_be_asked_for(season):

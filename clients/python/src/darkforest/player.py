@@ -140,8 +140,10 @@ def check_may_try_again(before: api.GetPlayerResponse, fresh: api.GetPlayerRespo
 
 def token_in_environment() -> str:
     """DARKFOREST_TOKEN, else the token in DARKFOREST_TOKEN_FILE, else empty."""
-    path = from_environment("TOKEN_FILE")
-    return from_environment("TOKEN") or (read_token(Path(path)) if path else "")
+    token, path = from_environment("TOKEN"), from_environment("TOKEN_FILE")
+    if path and not token and not (token := read_token(Path(path))):
+        raise DarkforestError("invalid_token", f"{path} is empty; save your token in it")
+    return token
 
 
 def _until_grace(status: api.GetPlayerResponse) -> float:
