@@ -75,9 +75,11 @@ class BoundMatches {
                                    ends + learners,
                                    ends + 2 * learners,
                                    ends + 3 * learners};
-    const auto* const chosen = buffers.Take<const int64_t>(actions, rows());
+    const auto* const given = buffers.Take<const int64_t>(actions, rows());
+    // Without the GIL, another thread could change an action between its check and its use.
+    const std::vector<int64_t> chosen(given, given + rows());
     absl::Status status;
-    WithoutGil([&] { status = matches_.Step({chosen, rows()}, texts, out, outcome); });
+    WithoutGil([&] { status = matches_.Step(chosen, texts, out, outcome); });
     if (!status.ok()) throw py::value_error(std::string(SentenceOf(status)));
     return matches_.learners_ended();
   }
