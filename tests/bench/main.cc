@@ -15,6 +15,7 @@
 #include "common/system/open_files.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/floor.h"
+#include "tests/bench/played_season.h"
 
 namespace darkforest::bench {
 namespace {
@@ -50,6 +51,13 @@ int Usage() {
   absl::FPrintF(stderr, "usage: ./dev bench [--quick] [--json] [%s]...\n",
                 absl::StrJoin(kGroups, "|", name_of));
   return 2;
+}
+
+// For wide.py: --ladder or --contest, a file, and how many players and matches.
+int WritePlayed(const std::vector<std::string>& words) {
+  const auto write = words[0] == "--ladder" ? WritePlayedLadder : WritePlayedContest;
+  write(words[1], std::stoul(words[2]), std::stoul(words[3]));
+  return 0;
 }
 
 int Run(const std::vector<std::string>& words) {
@@ -94,5 +102,8 @@ int Run(const std::vector<std::string>& words) {
 int main(int argc, char** argv) {
   const std::vector<std::string> words(argv + 1, argv + argc);
   if (words.size() == 3 && words[0] == "--floor") darkforest::bench::ServeFloor(words[1], words[2]);
+  if (words.size() == 4 && (words[0] == "--ladder" || words[0] == "--contest")) {
+    return darkforest::bench::WritePlayed(words);
+  }
   return darkforest::bench::Run(words);
 }

@@ -1,148 +1,95 @@
-"""Times the organiser's commands and the web pages, on a usual contest and on a large one.
+"""Times the commands, RPCs, routes and pages, at a usual size and at ten times that.
 
-Usage: wide.py, with tests/e2e on PYTHONPATH
+Usage: wide.py [GROUP]..., with tests/e2e on PYTHONPATH
+
+A run of every group fails if a command or an RPC has neither a row nor a reason here.
 """
 
+import argparse
 import contextlib
+import functools
+import re
+import subprocess
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
-from selenium.webdriver import Keys
+import grpc
+from stage import Stage
+from wide_groups import GROUPS
 
 from harness import BIN
 from harness.browser import Browser
-from harness.cli import Cli
+from harness.calls import STUBS
 from harness.processes import Programs
-from harness.services import ADMIN_TOKEN, MatchService, Registry
-from harness.waiting import wait_until
-from harness.web import Web
+
+WITHOUT_A_ROW = {
+    "`./dev bench` times it": "AwaitSeat, Play, Practice, RunMatches, darkforest runner",
+    "it is the load of `./dev bench`": "darkforest load check-ins, darkforest load play, "
+    "darkforest load practice",
+    "its routes and pages have rows": "darkforest web, darkforest replay open",
+    "it runs the other servers in one process": "darkforest up",
+    "it goes at the pace of a match": "darkforest bot, darkforest play",
+    "it goes at drand's pace, and SetRandom has a row": "darkforest sequencer",
+}
 
 
-class Size(NamedTuple):
-    players: int
-    matches: int
-    invites: int
-    map: str
-    seats: int
+def commands(*words):
+    """Every command that starts with these words."""
+    text = subprocess.check_output([BIN / "darkforest", *words, "--help"], text=True)
+    if not re.search(r"^Usage: .* COMMAND", text, re.MULTILINE):
+        return [" ".join(["darkforest", *words])]
+    listed = re.findall(r"^  ([a-z-]+)  +[A-Z]", text, re.MULTILINE)
+    return [command for word in listed for command in commands(*words, word)]
 
 
-USUAL = Size(players=5_000, matches=1_000, invites=1_000, map="25x25", seats=30)
-LARGE = Size(players=50_000, matches=10_000, invites=10_000, map="250x250", seats=200)
-TRUSTED = ("--trusted-proxy", "127.0.0.1")
+def untimed(rows):
+    with grpc.insecure_channel("127.0.0.1:0") as unused:
+        rpcs = [rpc for stub in STUBS for rpc in vars(stub(unused))]
+    timed = {name for row in rows for name in re.findall("`(.*?)`", row)}
+    excused = {name for names in WITHOUT_A_ROW.values() for name in names.split(", ")}
+    return sorted({*commands(), *rpcs} - timed - excused)
 
 
-def fill(programs, registry, cli, size):
-    """Makes a season with that many players, and that many matches of one seat and one tick."""
-    matches = {"lockstep": False, "tick_ms": 10, "ticks": 1, "min_players": 1, "max_seats": 1}
-    season = registry.create_season(matches=matches)
-    host = MatchService(programs, registry, *TRUSTED)
-    bots = cli.start("load", "play", "--bots", 500, "--for", "10m")
-    while not season.matches(match=size.matches):
-        time.sleep(0.2)
-    cli("season", "pause")
-    wait_until(lambda: not season.matches(state="MATCH_STATE_RUNNING"))
-    bots.stop()
-    host.stop()
-    cli("load", "check-ins", "--players", size.players)
+def measure(group, scale, open_browser, scratch):
+    # The harness prints what each program wrote.
+    with contextlib.redirect_stdout(None), contextlib.ExitStack() as cleanup:
+        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(dir=scratch)))
+        stage = Stage(Programs(folder, folder, cleanup), open_browser, scale, scratch)
+        group(stage)
+        return stage.costs
 
 
-def commands(size, player):
-    return {
-        "`season show`": ["season", "show"],
-        "`season update`": ["season", "update", "--set", "matches.tick=2s"],
-        "`season fund`": ["season", "fund", 5],
-        "`season extend`": ["season", "extend", "1h", "--reason", "an outage"],
-        "`season resume`": ["season", "resume"],
-        "`invite create`": ["invite", "create", "--count", size.invites],
-        "`token issue`": ["token", "issue", "spectator", "screen"],
-        "`token revoke`": ["token", "revoke", "screen"],
-        "`token reset`": ["token", "reset", player],
-        "`ban`": ["ban", player, "--reason", "a test"],
-        "`standings`, all of them": ["standings", "--format", "csv"],
-        "`events`, all of them": ["events"],
-        "`matches`": ["matches"],
-        "`report`": ["report"],
-        "`export season`": ["export", "season", "-o", "season.export"],
-        "`audit`": ["audit", "season.export"],
-        "`backup`": ["backup", "--database", "registry.db", "-o", "backup"],
-        "`restore`": ["restore", "backup", "--database", "restored.db", "--replaces", "lost"],
-        "`replay prune`, all of them": ["replay", "prune", "--older-than", "1s"],
-        "`season end`": ["season", "end"],
-    }
-
-
-def record_match(programs, cli, size):
-    """Returns the replay of a match in which nobody dies."""
-    (programs.folder / "map.txt").write_text(cli("map", "generate", "--size", size.map))
-    (programs.folder / "season.toml").write_text(
-        f'name = "Wide"\nstart = "+1m"\n[matches]\nmap = "map.txt"\nmax_seats = {size.seats}\n'
-        "items = { mine = { count = 0 }, foil = { percent = 0 } }\n"
-    )
-    bots = f"wanderer:{size.seats}"
-    cli("sim", "--season", "season.toml", "--bot", bots, "--matches", 1, "--replays", ".")
-    return "match-1.replay"
-
-
-def measure(programs, browser, size):
-    seconds = {}
-
-    @contextlib.contextmanager
-    def timing(name):
-        began = time.perf_counter()
-        yield
-        seconds[name] = time.perf_counter() - began
-
-    registry = Registry(programs, "registry.db", *TRUSTED)
-    cli = Cli(programs).using(DARKFOREST_REGISTRY=registry.address, DARKFOREST_TOKEN=ADMIN_TOKEN)
-    fill(programs, registry, cli, size)
-
-    web = Web(Cli(programs), programs, registry)
-    for name, route, content in [
-        ("the season's page, for its first viewer", "", ".standings tbody tr"),
-        ("the big screen", "/screen", "canvas"),
-        ("a match's page", f"/match/{size.matches}", "[data-tick]"),
-        ("the player's page", "/player", ".join"),
-        ("the bot author's page", "/bot", ".files"),
-    ]:
-        with timing(name):
-            browser.open(web.port, f"/season/1{route}")
-            browser.find(content)
-    with timing("the CTFtime feed"):
-        assert web.ask("/api/seasons/1/ctftime").status == 200
-
-    viewer = cli.start("replay", "open", record_match(programs, cli, size), "--no-browser")
-    port = viewer.wait_for(r":(\d+)/")[1]
-    with timing("opening a replay of 1,000 ticks"):
-        browser.open(port, "/?tick=0")
-        browser.find("[data-tick='0']")
-    with timing("scrubbing to its last tick"):
-        browser.press(Keys.END)
-        browser.find("[data-tick='1000']")
-    browser.reset()
-
-    player = registry.anyone.ListStandings().standings[0].player.name
-    for name, words in commands(size, player).items():
-        with timing(name):
-            cli(*words)
-    return seconds
+def milliseconds(seconds):
+    return f"{1000 * seconds:,.{1 if seconds < 0.01 else 0}f}"
 
 
 def main():
-    browser = Browser()
-    try:
-        columns = []
-        for size in (USUAL, LARGE):
-            # The harness prints what each program wrote.
-            with contextlib.redirect_stdout(None), contextlib.ExitStack() as cleanup:
-                folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(dir=BIN.parent)))
-                columns.append(measure(Programs(folder, folder, cleanup), browser, size))
-    finally:
-        browser.driver.quit()
-    print("| Seconds for | Usual | Large |\n|---|---|---|")
-    for name in columns[0]:
-        print(f"| {name} | {columns[0][name]:.2f} | {columns[1][name]:.2f} |")
+    parser = argparse.ArgumentParser(prog="./dev bench-wide")
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
+    chosen = parser.parse_args().groups
+    if unknown := set(chosen) - set(GROUPS):
+        parser.error(f"no group is called {min(unknown)}; choose from {', '.join(GROUPS)}")
+
+    rows = []
+    with contextlib.ExitStack() as cleanup:
+        # Not under /tmp, which may be memory, where a sync is free.
+        scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory(dir=BIN.parent)))
+
+        @functools.cache
+        def open_browser():
+            browser = Browser()
+            cleanup.callback(browser.driver.quit)
+            return browser
+
+        for name in chosen or GROUPS:
+            usual, large = (measure(GROUPS[name], s, open_browser, scratch) for s in (1, 10))
+            print(f"\n| {name}, in ms | Usual | Large | CPU, usual | CPU, large |\n{'|---' * 5}|")
+            for row in usual:
+                figures = [f for pair in zip(usual[row], large[row], strict=True) for f in pair]
+                print(f"| {row} | {' | '.join(map(milliseconds, figures))} |", flush=True)
+            rows += usual
+    if not chosen and (missing := untimed(rows)):
+        raise SystemExit(f"These need a row in wide_groups.py, or a reason: {', '.join(missing)}")
 
 
 if __name__ == "__main__":
