@@ -24,6 +24,8 @@ constexpr size_t kLongestDifference = 300;
 // Fails with the first field in which `given` differs, as "modified: field: expected -> given".
 absl::Status CheckSame(const google::protobuf::Message& expected,
                        const google::protobuf::Message& given, absl::string_view complaint) {
+  // Equal bytes are the usual case, and far quicker to compare than fields.
+  if (expected.SerializeAsString() == given.SerializeAsString()) return absl::OkStatus();
   std::string differences;
   google::protobuf::util::MessageDifferencer differencer;
   differencer.ReportDifferencesToString(&differences);
@@ -55,10 +57,12 @@ absl::Status Auditor::CheckEvent(absl::string_view stored,
   }
   DF_RETURN_IF_ERROR(registry::CheckIsUnderstood(event));
   const bool has_replay = event.has_match_scored() && replay.has_value();
+  // These two name the winner.
+  if (event.has_season_ended() || event.has_season_finalised()) season_.Recount();
   absl::Status status = CheckAgainstRules(event, stored);
   if (status.ok() && has_replay) status = Rerun(event.match_scored(), *replay);
   if (status.ok()) sequencer_sources_.Observe(season_, event);
-  if (status.ok()) status = season_.Apply(event, v1::EventSecrets::default_instance());
+  if (status.ok()) status = season_.ApplyInBulk(event, v1::EventSecrets::default_instance());
   if (!status.ok()) {
     return WrongEvent(number, "(", DescribeEvent(event), ") is wrong: ", status.message());
   }
@@ -77,7 +81,6 @@ absl::Status Auditor::CheckAgainstRules(const v1::Event& event, absl::string_vie
     if (ReasonOf(decided.status()).empty()) return decided.status();
     return absl::DataLossError(absl::StrCat("the rules refuse it as ", decided.status().message()));
   }
-  // Equal bytes are the usual case, and far quicker to compare than fields.
   if (decided->SerializeToString(&decided_bytes_) && decided_bytes_ == stored) {
     return absl::OkStatus();
   }
@@ -145,6 +148,7 @@ void Auditor::Count(const v1::Event& event, bool has_replay) {
 }
 
 absl::Status Auditor::CheckStandings(const v1::ListStandingsResponse& shown) {
+  season_.Recount();
   v1::ListStandingsRequest request;
   request.set_ranking(shown.ranking());
   request.set_page_size(limits::kPageSize);
@@ -162,7 +166,8 @@ absl::Status Auditor::CheckStandings(const v1::ListStandingsResponse& shown) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::AuditReport> Auditor::Finish() const {
+absl::StatusOr<v1::AuditReport> Auditor::Finish() {
+  season_.Recount();
   if (last_event() == 0) return WrongEvent(1, "is missing");
   for (const uint32_t match : matches_without_replay_) {
     if (const registry::MatchRecord& record = season_.matches()[match - 1]; record.has_replay) {

@@ -31,7 +31,7 @@ class Auditor {
   absl::Status CheckStandings(const v1::ListStandingsResponse& shown);
 
   // Checks what only the whole history can show: that no replay is withheld, and the receipts.
-  absl::StatusOr<v1::AuditReport> Finish() const;
+  absl::StatusOr<v1::AuditReport> Finish();
 
   // The head of the chain after the events so far.
   const Bytes32& head() const { return head_; }

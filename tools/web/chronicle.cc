@@ -28,13 +28,14 @@ absl::Status Chronicle::Add(const v1::Event& event) {
   } else if (last > samples_.back().time && StepOf(event.time()) != StepOf(last)) {
     TakeSample(last);
   }
-  DF_RETURN_IF_ERROR(season_.Apply(event, {}));
+  DF_RETURN_IF_ERROR(season_.ApplyInBulk(event, {}));
   changes_.resize(season_.roster().size());
   if (IsDecision(event)) decisions_.push_back(FeedLineOf(event));
   return absl::OkStatus();
 }
 
-v1::SeasonHistory Chronicle::OfLeaders() const {
+v1::SeasonHistory Chronicle::OfLeaders() {
+  season_.Recount();
   v1::SeasonHistory history = Outline(kNobody);
   const registry::Roster& roster = season_.roster();
   (season_.is_rated() ? roster.by_rating() : roster.by_points())
@@ -45,7 +46,8 @@ v1::SeasonHistory Chronicle::OfLeaders() const {
   return history;
 }
 
-absl::StatusOr<v1::SeasonHistory> Chronicle::OfPlayer(PlayerNumber player) const {
+absl::StatusOr<v1::SeasonHistory> Chronicle::OfPlayer(PlayerNumber player) {
+  season_.Recount();
   if (!season_.roster().Has(player)) {
     return Refusal(absl::StatusCode::kNotFound, "unknown_player", "season ", season_.id(),
                    " has no player ", player.value());
@@ -60,6 +62,7 @@ int64_t Chronicle::StepOf(int64_t time) const {
 }
 
 void Chronicle::TakeSample(int64_t time) {
+  season_.Recount();
   samples_.push_back({time, static_cast<uint32_t>(season_.roster().active().size())});
   for (const PlayerNumber player : season_.roster().numbers()) {
     std::vector<Change>& changes = changes_[player.value() - 1];

@@ -28,9 +28,9 @@ class Chronicle {
   const registry::Season& season() const { return season_; }
 
   // Both leave the players' names empty, since a freeze keeps a renaming out of the log.
-  v1::SeasonHistory OfLeaders() const;
+  v1::SeasonHistory OfLeaders();
   // Has only the decisions that name the player. Refuses with `unknown_player`.
-  absl::StatusOr<v1::SeasonHistory> OfPlayer(registry::PlayerNumber player) const;
+  absl::StatusOr<v1::SeasonHistory> OfPlayer(registry::PlayerNumber player);
 
  private:
   struct Sample {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/hash.h"
 #include "common/base/status.h"
@@ -28,7 +29,7 @@ absl::Status ApplyRow(uint32_t id, const LogRow& row, Season& season, LogTip& ti
   for (int i = 0; i < row.stored.events_size(); ++i) {
     DF_RETURN_IF_ERROR(row.Parse(row.first_event + i, event));
     const absl::Status applied = secrets.ParseFromString(row.stored.secrets(i))
-                                     ? season.Apply(event, secrets)
+                                     ? season.ApplyInBulk(event, secrets)
                                      : absl::DataLossError("");
     if (IsTooOld(applied)) return At(absl::StrCat("season ", id), applied);
     if (!applied.ok()) return DamagedLog(id, event.number(), "cannot follow the events before it");
@@ -144,6 +145,7 @@ absl::StatusOr<Season> SeasonLog::ReadParts(const Snapshot& snapshot, SeasonRow&
 
 absl::Status SeasonLog::Replay(const SeasonRow& row, Season& season, LogTip& tip,
                                const LogWriter::OnEvent& on_event) {
+  const absl::Cleanup recount = [&season] { season.Recount(); };
   while (tip.event < row.last_event) {
     DF_ASSIGN_OR_RETURN(const std::vector<LogRow> rows,
                         ReadRows(store_, id_, tip.event + 1, kRowsPerReplayRead));

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <utility>
 
 #include "common/game/names.h"
 #include "services/registry/rules/season.h"
@@ -50,9 +49,8 @@ void Season::ApplyRuling(const v1::Event& event) {
     *facts_.add_renames() = event;
     if (frozen() && at_freeze().roster().Has(PlayerOf(event.renamed()))) {
       // A name is no result, and one that had to go must not stay on the public's table.
-      auto renamed = std::make_shared<Season>(at_freeze());
-      renamed->ApplyRuling(event);
-      at_freeze_ = std::move(renamed);
+      if (at_freeze_.use_count() > 1) at_freeze_ = std::make_shared<Season>(at_freeze());
+      at_freeze_->ApplyRuling(event);
     }
     if (MatchOf(PlayerOf(event.renamed())) != 0) facts_.set_access_revision(last_event());
   } else if (event.has_announced()) {

@@ -24,18 +24,30 @@ absl::Status CheckIsUnderstood(const v1::Event& event) {
 }
 
 absl::Status Season::Apply(const v1::Event& event, const v1::EventSecrets& secrets) {
+  DF_RETURN_IF_ERROR(ApplyInBulk(event, secrets));
+  Recount();
+  return absl::OkStatus();
+}
+
+absl::Status Season::ApplyInBulk(const v1::Event& event, const v1::EventSecrets& secrets) {
   DF_RETURN_IF_ERROR(CheckIsUnderstood(event));
   if (event.number() != last_event() + 1 || event.time() < facts_.last_time() || !CanApply(event)) {
     return Refusal(absl::StatusCode::kDataLoss, "damaged_log", "event ", event.number(),
                    " cannot follow event ", last_event(), " of season ", id(),
                    "; restore the database from a backup");
   }
+  // These two keep the results as they stand.
+  if (event.has_results_frozen() || event.has_season_finalised()) Recount();
   facts_.set_last_event(event.number());
   facts_.set_last_time(event.time());
   if (!event.request_id().empty()) requests_.insert(event.request_id());
   Change(event, secrets);
-  if (ended() && !finalised()) facts_.set_winner(WinnerOf(*this).value());
+  UpdateProvisionalWinner();
   return absl::OkStatus();
+}
+
+void Season::UpdateProvisionalWinner() {
+  if (ended() && !finalised()) facts_.set_winner(WinnerOf(*this).value());
 }
 
 // Whether everything that the event names exists, and is in a state to be changed so.

@@ -11,6 +11,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "common/base/bytes.h"
 #include "common/base/status.h"
 #include "common/look_alikes/look_alikes.h"
@@ -66,6 +67,12 @@ class Season {
   // Fails with `damaged_log`, and changes nothing, if the event cannot follow the ones before it.
   // Fails as CheckIsUnderstood does, too. It does not ask whether the rules would have decided so.
   absl::Status Apply(const v1::Event& event, const v1::EventSecrets& secrets);
+
+  // Voiding a scored match counts every result again. Whoever reads a long log can have many
+  // voidings share one count: after ApplyInBulk, the careers, the ratings and the winner may be out
+  // of date until Recount.
+  absl::Status ApplyInBulk(const v1::Event& event, const v1::EventSecrets& secrets);
+  void Recount();
 
   const v1::SeasonFacts& facts() const { return facts_; }
   uint32_t id() const { return facts_.id(); }
@@ -193,6 +200,8 @@ class Season {
   // `scored` is null for a match that was voided while it ran.
   void RecordResult(const v1::MatchOpened& opened, const v1::MatchScored* scored);
   void VoidScore(uint32_t match);
+  absl::Span<const SeatRecord> SeatsOf(uint32_t match) const;
+  void UpdateProvisionalWinner();
   Instant LastAwardTo(PlayerNumber player) const;
   std::vector<uint32_t> VoidedMatches() const;
 
@@ -212,7 +221,9 @@ class Season {
   uint32_t pruned_matches_ = 0;
   Versions versions_;
   Results results_;
-  std::shared_ptr<const Season> at_freeze_;
+  bool owes_recount_ = false;
+  // Copies of this season share it until one of them changes it.
+  std::shared_ptr<Season> at_freeze_;
   bool is_frozen_copy_ = false;
 };
 

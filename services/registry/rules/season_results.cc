@@ -55,17 +55,34 @@ void Season::VoidScore(uint32_t match) {
   MatchRecord& record = matches_[match - 1];
   record.state = v1::MATCH_STATE_VOIDED;
   record.closed_event = last_event();
-  for (const SeatRecord& seat : results_.seats()) {
-    if (seat.match != match || !seat.awarded) continue;
+  for (const SeatRecord& seat : SeatsOf(match)) {
+    if (!seat.awarded) continue;
     const Instant reached_at = roster_[seat.player].points_reached_at;
     roster_.AddPoints(seat.player, -int64_t{seat.score},
                       reached_at == record.ended_at ? LastAwardTo(seat.player) : reached_at);
   }
+  owes_recount_ = true;
+}
+
+void Season::Recount() {
+  if (!std::exchange(owes_recount_, false)) return;
   results_.Recount(VoidedMatches());
   if (!is_rated()) return;
   for (const PlayerNumber player : roster_.numbers()) {
     roster_.SetRating(player, results_.ratings().Of(player.value()));
   }
+  UpdateProvisionalWinner();
+}
+
+// The seats are in the order that their matches ended.
+absl::Span<const SeatRecord> Season::SeatsOf(uint32_t match) const {
+  const auto end_of = [this](const SeatRecord& seat) { return matches_[seat.match - 1].ended_at; };
+  const auto is_its = [match](const SeatRecord& seat) { return seat.match == match; };
+  const absl::Span<const SeatRecord> seats = results_.seats();
+  const auto same_second =
+      std::ranges::equal_range(seats, matches_[match - 1].ended_at, {}, end_of);
+  const SeatRecord* const first = std::ranges::find_if(same_second, is_its);
+  return absl::MakeSpan(first, std::find_if_not(first, same_second.end(), is_its));
 }
 
 Instant Season::LastAwardTo(PlayerNumber player) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "common/base/json.h"
 #include "gmock/gmock.h"
@@ -32,7 +33,7 @@ TEST(Chronicle, FollowsTheTableThroughAnAdjustmentAndAVoiding) {
   ASSERT_THAT(game.Adjust(1003, "bob", -2), IsOk());
   ASSERT_THAT(registry::VoidMatch(game.At(1004), 1, "spoilt"), IsOk());
 
-  const Chronicle chronicle = ChronicleOf(game);
+  Chronicle chronicle = ChronicleOf(game);
   const v1::SeasonHistory history = chronicle.OfLeaders();
   EXPECT_THAT(history.times(), ElementsAre(999, 1001, 1002, 1003, 1004));
   ASSERT_EQ(history.lines_size(), 2);
@@ -43,6 +44,20 @@ TEST(Chronicle, FollowsTheTableThroughAnAdjustmentAndAVoiding) {
   EXPECT_EQ(chronicle.OfPlayer(1_p)->decisions_size(), 0);
   EXPECT_EQ(chronicle.OfPlayer(2_p)->decisions_size(), 1);
   EXPECT_THAT(chronicle.OfPlayer(3_p), IsRefusal("unknown_player"));
+}
+
+TEST(Chronicle, ShowsTheRatingsThatVoidingsLeave) {
+  TestSeason game(kByRating);
+  game.Enter({"alice", "bob"});
+  for (const uint32_t score : {9, 7, 0}) game.Play(1001, {1_p, 2_p}, {score, 5});
+  std::vector<int32_t> shown = {Rating().cautious(), game.Show(1001, "alice").rating().cautious()};
+  for (const uint32_t match : {1, 2}) {
+    ASSERT_THAT(registry::VoidMatch(game.At(1001 + match), match, ""), IsOk());
+    shown.push_back(game.Show(1001 + match, "alice").rating().cautious());
+  }
+  EXPECT_THAT(ChronicleOf(game).OfPlayer(1_p)->lines(0).ratings(),
+              testing::ElementsAreArray(shown));
+  EXPECT_EQ(ChronicleOf(game).OfLeaders().lines(0).player(), 2);
 }
 
 TEST(Chronicle, ALongSeasonHasFewTimesAndTheTablesOwnRatingAtEach) {

@@ -27,22 +27,26 @@ inline absl::StatusOr<Season> LoadSnapshot(const std::vector<std::string>& store
 }
 
 // A TestSeason that, whatever a test does to it, must end in a state that a replica reaches from
-// the log, that survives a snapshot, and that an audit accepts.
+// the log, event by event or in bulk, that survives a snapshot, and that an audit accepts.
 class CheckedSeason : public TestSeason {
  public:
   using TestSeason::TestSeason;
 
   ~CheckedSeason() override {
     Season replica;
+    Season restarted;
     audit::Auditor auditor;
     for (const Entry& entry : log()) {
       const absl::Status audited = auditor.CheckEvent(entry.event.SerializeAsString());
       EXPECT_THAT(audited, IsOk());
       EXPECT_THAT(replica.Apply(entry.event, entry.secrets), IsOk());
+      EXPECT_THAT(restarted.ApplyInBulk(entry.event, entry.secrets), IsOk());
       if (!audited.ok()) return;
       if (entry.event.number() % 16 == 3) replica = LoadSnapshot(SnapshotOf(replica)).value();
     }
     EXPECT_TRUE(SnapshotOf(replica) == SnapshotOf(season()));
+    restarted.Recount();
+    EXPECT_TRUE(SnapshotOf(restarted) == SnapshotOf(season()));
   }
 };
 

@@ -1,6 +1,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "services/registry/rules/referee.h"
 #include "tests/services/registry/rules/checked_season.h"
 
@@ -69,6 +70,40 @@ TEST(VoidedScore, MovesTheWinnerUntilTheSeasonIsFinalised) {
   EXPECT_EQ(game.season().winner(), 2_p);
   ASSERT_THAT(game.At(1005).Conclude(DecideFinalising(game.season(), ""), Instant(1005)), IsOk());
   EXPECT_THAT(VoidMatch(game.At(1006), 1, ""), IsRefusal("finalised"));
+}
+
+TEST(VoidedScore, IsCountedInBulkBeforeAFreezeTheEndAndTheFinalResults) {
+  CheckedSeason game(absl::StrCat(kRated, " end: 2000 freeze_seconds: 500"));
+  game.Enter({"alice", "bob"});
+  for (const uint32_t score : {0, 90, 0, 90}) game.Play(1001, {1_p, 2_p}, {score, 9});
+  const auto in_bulk = [&game] {
+    Season season;
+    for (const auto& entry : game.log()) {
+      EXPECT_THAT(season.ApplyInBulk(entry.event, entry.secrets), IsOk());
+    }
+    return season;
+  };
+  ASSERT_THAT(VoidMatch(game.At(1002), 1, ""), IsOk());
+  EXPECT_EQ(in_bulk().results().CareerOf(1_p).matches, 4);
+  ASSERT_THAT(VoidMatch(game.At(1600), 2, ""), IsOk());
+  EXPECT_TRUE(SnapshotOf(in_bulk().at_freeze()) == SnapshotOf(game.season().at_freeze()));
+  ASSERT_THAT(VoidMatch(game.At(1601), 4, ""), IsOk());
+  game.At(2000).Settle();
+  EXPECT_EQ(game.season().winner(), 2_p);
+  ASSERT_THAT(VoidMatch(game.At(2001), 3, ""), IsOk());
+  ASSERT_THAT(game.Finalise(2002), IsOk());
+  EXPECT_EQ(in_bulk().winner(), kNobody);
+}
+
+TEST(FrozenSeason, ARenamingReachesItsFrozenTableAndNotThatOfACopy) {
+  TestSeason game(absl::StrCat(kRated, " end: 2000 freeze_seconds: 500"));
+  game.Enter({"alice"});
+  game.At(1600).Settle();
+  const Season copy = game.season();
+  ASSERT_THAT(game.Rename(1601, "alice", "ann"), IsOk());
+  ASSERT_THAT(game.Rename(1602, "ann", "amy"), IsOk());
+  EXPECT_EQ(game.season().at_freeze().roster().NameOf(1_p), "amy");
+  EXPECT_EQ(copy.at_freeze().roster().NameOf(1_p), "alice");
 }
 
 TEST(VoidedScore, IsNoPartOfTheFirstRulesAndNorAreCareers) {
