@@ -139,7 +139,7 @@ absl::StatusOr<v1::SetRandomResponse> Handle(BatchContext& batch,
 
 std::unique_ptr<Call> MakeFinishCall(std::shared_ptr<const v1::TickWrite> write,
                                      Done<v1::TickAck> done) {
-  Route route = {write->lease().season()};
+  Route route = {.season = write->lease().season(), .finishes = write->lease().match()};
   auto decide = [write = std::move(write)](BatchContext& batch) -> absl::StatusOr<v1::TickAck> {
     DF_ASSIGN_OR_RETURN(const v1::WriteOutcome outcome, batch.matches.Finish(batch.txn, *write));
     v1::TickAck ack;

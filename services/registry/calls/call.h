@@ -38,6 +38,8 @@ struct Route {
   std::string new_token;
   // Whether it asks for a page of a list, which costs far more than any other call.
   bool lists = false;
+  // The match whose last write this is, or 0.
+  uint32_t finishes = 0;
 };
 
 // The refusal for a call that would make a queue longer than limits::kQueuedCalls.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <utility>
 #include <vector>
@@ -89,14 +90,11 @@ absl::Status DescribeMatches(Store& store, const MatchPage& listed, v1::ListMatc
 }
 
 absl::StatusOr<uint32_t> LastScored(const Season& season) {
-  const std::vector<MatchRecord>& matches = season.matches();
-  const auto last = std::ranges::max_element(matches, {}, [](const MatchRecord& match) {
-    return match.state == v1::MATCH_STATE_SCORED ? match.closed_event : 0;
-  });
-  if (last == matches.end() || last->state != v1::MATCH_STATE_SCORED) {
-    return Unknown("no_replay", "no match of this season has been scored yet; try again after one");
+  // Seats are recorded as their matches end.
+  for (const SeatRecord& seat : std::views::reverse(season.results().seats())) {
+    if (season.StateOf(seat.match) == v1::MATCH_STATE_SCORED) return seat.match;
   }
-  return last - matches.begin() + 1;
+  return Unknown("no_replay", "no match of this season has been scored yet; try again after one");
 }
 
 absl::Status NoReplay(uint32_t match, v1::MatchState state) {
@@ -224,8 +222,12 @@ absl::StatusOr<Draft<v1::ListMatchesResponse>> Handle(const ReadContext& context
   MatchPage listed = {.season = context.season.id(), .walk = page.walk};
   listed.frozen = context.behind_freeze != nullptr;
   if (&season != &context.season) listed.own = {player, context.season.last_event()};
-  for (uint32_t number = latest(newest); number >= std::max(request.match(), 1U);
-       number = latest(number - 1)) {
+  uint32_t oldest = std::max(request.match(), 1U);
+  if (request.state() == v1::MATCH_STATE_RUNNING) {
+    const auto& running = season.running();
+    oldest = std::max(oldest, running.empty() ? newest + 1 : running.begin()->first);
+  }
+  for (uint32_t number = latest(newest); number >= oldest; number = latest(number - 1)) {
     const MatchRecord& record = records[number - 1];
     if (request.state() != v1::MATCH_STATE_UNSPECIFIED && request.state() != record.state) continue;
     if (listed.matches.size() == page.size) {

@@ -20,27 +20,43 @@ namespace {
 constexpr uint32_t kMatchesOfANewVersion = 10;
 constexpr absl::Duration kLeadForANewVersion = absl::Hours(1);
 
-// The active players whose submitted bots a round would seat, if those in `connected` were waiting.
+absl::Time PacedUntil(const Season& season) {
+  return absl::FromUnixMillis(season.facts().paced_until_ms());
+}
+
+// Whether a round would seat the player's submitted bot, if those in `connected` were waiting.
+bool PlaysBySubmission(const Season& season, PlayerNumber player,
+                       absl::Span<const PlayerNumber> connected) {
+  return season.roster().IsActive(player) && VersionToSeat(season, player, connected) != 0;
+}
+
 std::vector<PlayerNumber> PlayersBySubmission(const Season& season,
-                                              absl::Span<const PlayerNumber> connected = {}) {
+                                              absl::Span<const PlayerNumber> connected) {
   std::vector<PlayerNumber> players;
   for (const auto& [player, bot] : season.versions().by_player()) {
-    if (season.roster().IsActive(player) && VersionToSeat(season, player, connected) != 0) {
-      players.push_back(player);
-    }
+    if (PlaysBySubmission(season, player, connected)) players.push_back(player);
   }
   return players;
 }
 
-// When `per_hour` allows a round that seats these players' submitted bots.
-absl::Time EndOfPace(const Season& season, const std::vector<PlayerNumber>& by_submission) {
-  const auto is_new = [&season](PlayerNumber player) {
-    const uint32_t version = season.versions().Of(player).playing;
-    return season.results().ScoresOf(player, version).matches < kMatchesOfANewVersion;
+// When `per_hour` allows a round, if those in `connected` were waiting.
+absl::Time EndOfPace(const Season& season, absl::Span<const PlayerNumber> connected = {}) {
+  const auto seats_a_new_version = [&](const auto& entry) {
+    const auto& [player, bot] = entry;
+    return season.results().ScoresOf(player, bot.playing).matches < kMatchesOfANewVersion &&
+           PlaysBySubmission(season, player, connected);
   };
-  const absl::Time paced_until = absl::FromUnixMillis(season.facts().paced_until_ms());
-  return std::ranges::any_of(by_submission, is_new) ? paced_until - kLeadForANewVersion
-                                                    : paced_until;
+  return std::ranges::any_of(season.versions().by_player(), seats_a_new_version)
+             ? PacedUntil(season) - kLeadForANewVersion
+             : PacedUntil(season);
+}
+
+// Every poll and every batch asks this, so it looks at the players only if the answer turns on
+// them.
+bool PaceAllows(const Season& season, absl::Time now,
+                absl::Span<const PlayerNumber> connected = {}) {
+  return now >= PacedUntil(season) ||
+         (now >= PacedUntil(season) - kLeadForANewVersion && now >= EndOfPace(season, connected));
 }
 
 absl::Time EndOfBreak(const Season& season, absl::Time began_at) {
@@ -71,7 +87,7 @@ std::string WhoIsMissing(const v1::SeasonSettings& settings) {
 bool IsRoundDue(const Season& season, const SeasonRow& row, absl::Time now) {
   return row.break_began_at && !season.facts().paused() &&
          now >= std::max(TimeOf(season.start()), EndOfBreak(season, *row.break_began_at)) &&
-         now >= EndOfPace(season, PlayersBySubmission(season));
+         PaceAllows(season, now);
 }
 
 absl::Status AdvanceRounds(Store& store, SeasonRow& row, SeasonTransaction& txn) {
@@ -91,7 +107,7 @@ absl::Status AdvanceRounds(Store& store, SeasonRow& row, SeasonTransaction& txn)
     return absl::OkStatus();
   }
   if (!row.break_began_at) row.break_began_at = txn.now();
-  if (!IsRoundDue(season, row, txn.now()) || txn.now() < EndOfPace(season, players)) {
+  if (!IsRoundDue(season, row, txn.now()) || !PaceAllows(season, txn.now(), connected)) {
     return absl::OkStatus();
   }
   if (!players.empty()) {
@@ -114,8 +130,10 @@ bool WantsRunner(const Season& season, absl::Time now) {
              return HasSubmittedBot(match.second.opened());
            });
   }
+  const auto plays = [&](const auto& entry) { return PlaysBySubmission(season, entry.first, {}); };
   return !season.ended() && !season.facts().paused() && now >= TimeOf(season.start()) &&
-         (season.settings().bots() == v1::BOTS_SUBMITTED || !PlayersBySubmission(season).empty());
+         (season.settings().bots() == v1::BOTS_SUBMITTED ||
+          std::ranges::any_of(season.versions().by_player(), plays));
 }
 
 std::string WhyNoRound(const Season& season, const SeasonRow& row, absl::Time now) {
@@ -127,9 +145,8 @@ std::string WhyNoRound(const Season& season, const SeasonRow& row, absl::Time no
     return absl::StrCat("round ", season.facts().rounds(), " is still being played");
   }
   if (!row.break_began_at) return WhoIsMissing(season.settings());
-  const absl::Duration left = std::max(EndOfBreak(season, *row.break_began_at),
-                                       EndOfPace(season, PlayersBySubmission(season))) -
-                              now;
+  const absl::Duration left =
+      std::max(EndOfBreak(season, *row.break_began_at), EndOfPace(season)) - now;
   return absl::StrCat("the next round opens in ",
                       FormatSpan(std::max(absl::Ceil(left, absl::Seconds(1)), absl::Seconds(1))));
 }

@@ -1,7 +1,10 @@
 #include "services/registry/calls/season_runner.h"
 
 #include <algorithm>
+#include <deque>
+#include <memory>
 #include <utility>
+#include <vector>
 
 #include "common/base/status.h"
 #include "services/registry/calls/calls.h"
@@ -26,6 +29,20 @@ absl::Status Identify(const Caller& caller, ReadContext& context) {
     context.caller = FindToken(context.season, *caller.token_hash);
   }
   return caller.Permit(context.caller.role);
+}
+
+// The matches that these calls finish, or none if they may change anything else.
+std::vector<uint32_t> MatchesFinished(const std::deque<std::unique_ptr<Call>>& calls,
+                                      const Season& season) {
+  std::vector<uint32_t> matches;
+  for (const std::unique_ptr<Call>& call : calls) {
+    if (call->route.finishes != 0) {
+      matches.push_back(call->route.finishes);
+    } else if (call->Writes(season)) {
+      return {};
+    }
+  }
+  return matches;
 }
 
 }  // namespace
@@ -281,6 +298,7 @@ bool SeasonRunner::RecordWhatIsDue(SeasonTransaction& txn, BatchState& state) {
 }
 
 void SeasonRunner::DecideCalls(BatchContext& batch, BatchState& state) {
+  if (batch.tip == log_.tip()) batch.matches.ExpectOnly(MatchesFinished(calls_, batch.season));
   while (!calls_.empty() && batch.tip.event - log_.tip().event < options_.batch_events) {
     std::unique_ptr<Call> call = std::move(calls_.front());
     calls_.pop_front();

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/types/span.h"
 #include "common/base/status.h"
 #include "services/registry/leases/runners.h"
 #include "services/registry/rules/refusals.h"
@@ -15,16 +16,10 @@ bool HasVersion(const Season& season, const v1::VersionId& id) {
 }
 
 BotUpdater::BotUpdater(Store& store, const Season& season, absl::Time clock)
-    : store_(store.bots()), season_(season), clock_(clock) {
-  if (season.versions().by_player().empty()) return;
-  for (const auto& [number, match] : season.running()) {
-    for (const v1::Seat& seat : match.opened().seats()) {
-      if (seat.version() != 0 && seat.version() != season.versions().Of(PlayerOf(seat)).playing) {
-        replaced_.push_back(KeyOf(PlayerOf(seat), seat.version()));
-      }
-    }
-  }
-}
+    : store_(store.bots()),
+      season_(season),
+      clock_(clock),
+      seats_before_(season.results().seats().size()) {}
 
 absl::StatusOr<uint32_t> BotUpdater::Submit(SeasonTransaction& txn, PlayerNumber player,
                                             const FilesDigest& files, absl::string_view packed) {
@@ -93,7 +88,7 @@ absl::Status BotUpdater::Conclude(SeasonTransaction& txn, PlayerNumber player, v
   changed_checks_ = true;
   if (!passed) return absl::OkStatus();
   store_.PutVersionPart(checked, VersionPart::kBuild, build);
-  if (playing.version != 0) replaced_.push_back(playing);
+  if (playing.version != 0) maybe_unused_.push_back(playing);
   return absl::OkStatus();
 }
 
@@ -102,7 +97,12 @@ void BotUpdater::CarryOver(VersionKey from, PlayerNumber to) {
 }
 
 void BotUpdater::Close() {
-  for (const VersionKey& id : replaced_) {
+  for (const SeatRecord& seat : absl::MakeSpan(season_.results().seats()).subspan(seats_before_)) {
+    if (seat.player != kNobody && seat.bot != 0) {
+      maybe_unused_.push_back(KeyOf(seat.player, seat.bot));
+    }
+  }
+  for (const VersionKey& id : maybe_unused_) {
     const PlayerNumber player(id.player);
     if (id.version != season_.versions().Of(player).playing &&
         id.version != season_.SeatedVersionOf(player)) {

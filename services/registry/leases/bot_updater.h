@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -52,8 +53,9 @@ class BotUpdater {
   BotStore& store_;
   const Season& season_;
   const absl::Time clock_;
-  // Versions that have a build, and have been replaced.
-  std::vector<VersionKey> replaced_;
+  const size_t seats_before_;
+  // Versions that have a build, and have been replaced or have left a seat.
+  std::vector<VersionKey> maybe_unused_;
   bool changed_checks_ = false;
 };
 

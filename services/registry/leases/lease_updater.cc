@@ -1,6 +1,9 @@
 #include "services/registry/leases/lease_updater.h"
 
 #include <algorithm>
+#include <iterator>
+#include <optional>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/hash.h"
@@ -22,18 +25,24 @@ LeaseUpdater::LeaseUpdater(Store& store, uint32_t id, const Season& season, absl
   for (const auto& [match, running] : season.running()) running_before_.push_back({id, match});
 }
 
+void LeaseUpdater::ExpectOnly(const std::vector<uint32_t>& matches) {
+  for (const uint32_t match : matches) {
+    if (season_.running().contains(match)) expected_.push_back({id_, match});
+  }
+}
+
 absl::StatusOr<v1::WriteOutcome> LeaseUpdater::Finish(SeasonTransaction& txn,
                                                       const v1::TickWrite& write) {
   const MatchId id = IdOf(write.lease());
-  DF_RETURN_IF_ERROR(LockRunning());
-  if (!locked_->contains(id)) {
+  if (locked_.empty()) DF_RETURN_IF_ERROR(Lock(expected_.empty() ? running_before_ : expected_));
+  if (!locked_.contains(id)) {
     DF_ASSIGN_OR_RETURN(Leases over, LockLeases(store_, {id}));
     return over.empty() ? v1::WRITE_OUTCOME_VOIDED : Admit(over.at(id), write, clock_);
   }
   const v1::MatchState state = season_.matches()[id.match - 1].state;
   if (state == v1::MATCH_STATE_VOIDED) return v1::WRITE_OUTCOME_VOIDED;
 
-  LeaseRow& lease = locked_->at(id);
+  LeaseRow& lease = locked_.at(id);
   const v1::WriteOutcome outcome = Admit(lease, write, clock_);
   if (outcome == v1::WRITE_OUTCOME_FENCED || state == v1::MATCH_STATE_SCORED) return outcome;
   if (outcome == v1::WRITE_OUTCOME_VOIDED) {
@@ -81,27 +90,30 @@ absl::Status LeaseUpdater::PruneOldMatches(SeasonTransaction& txn) {
 
 absl::Status LeaseUpdater::Close() {
   const auto& running = season_.running();
-  const auto first_new = running.upper_bound(matches_before_);
-  const bool any_closed = std::distance(running.begin(), first_new) < std::ssize(running_before_);
   const bool access_changed = season_.facts().access_revision() != access_before_;
-  if (!running_before_.empty() && (any_closed || access_changed)) {
-    DF_RETURN_IF_ERROR(LockRunning());
-    for (auto& [id, lease] : *locked_) {
-      if (!running.contains(id.match)) {
-        Retire(lease);
-      } else if (access_changed) {
-        PutAccess(lease, running.at(id.match));
-      }
+  std::vector<MatchId> changed;
+  std::ranges::copy_if(running_before_, std::back_inserter(changed), [&](MatchId id) {
+    return access_changed || season_.StateOf(id.match) != v1::MATCH_STATE_RUNNING;
+  });
+  DF_RETURN_IF_ERROR(Lock(std::move(changed)));
+  for (auto& [id, lease] : locked_) {
+    if (!running.contains(id.match)) {
+      Retire(lease);
+    } else if (access_changed) {
+      PutAccess(lease, running.at(id.match));
     }
   }
-  for (auto match = first_new; match != running.end(); ++match) Open(match->second);
+  for (auto match = running.upper_bound(matches_before_); match != running.end(); ++match) {
+    Open(match->second);
+  }
   return absl::OkStatus();
 }
 
-absl::Status LeaseUpdater::LockRunning() {
-  if (!locked_) {
-    DF_ASSIGN_OR_RETURN(locked_, LockLeases(store_, running_before_));
-  }
+absl::Status LeaseUpdater::Lock(std::vector<MatchId> matches) {
+  std::erase_if(matches, [this](MatchId id) { return locked_.contains(id); });
+  if (matches.empty()) return absl::OkStatus();
+  DF_ASSIGN_OR_RETURN(Leases more, LockLeases(store_, std::move(matches)));
+  locked_.merge(more);
   return absl::OkStatus();
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -21,6 +20,10 @@ class LeaseUpdater {
   // Make it before the batch's first event. `clock` is the database's.
   LeaseUpdater(Store& store, uint32_t id, const Season& season, absl::Time clock);
 
+  // Says that the batch will do nothing but finish these matches, so that it need not lock the
+  // leases of the whole round. An empty list says nothing.
+  void ExpectOnly(const std::vector<uint32_t>& matches);
+
   // Stores a match's last write: the score and the replay.
   absl::StatusOr<v1::WriteOutcome> Finish(SeasonTransaction& txn, const v1::TickWrite& write);
 
@@ -35,8 +38,9 @@ class LeaseUpdater {
   bool opened_any() const { return season_.matches().size() > matches_before_; }
 
  private:
-  // Locks the leases of all running matches together, since one at a time could deadlock.
-  absl::Status LockRunning();
+  // Locks those that are not locked yet. A batch asks for all that it needs together, since one at
+  // a time could deadlock.
+  absl::Status Lock(std::vector<MatchId> matches);
   void Open(const v1::RunningMatch& match);
   void Retire(LeaseRow& lease);
   void PutAccess(LeaseRow& lease, const v1::RunningMatch& match);
@@ -48,7 +52,8 @@ class LeaseUpdater {
   const size_t matches_before_;
   const uint64_t access_before_;
   std::vector<MatchId> running_before_;
-  std::optional<Leases> locked_;
+  std::vector<MatchId> expected_;
+  Leases locked_;
 };
 
 }  // namespace darkforest::registry

@@ -88,6 +88,7 @@ class FaultyStore : public Store {
   absl::StatusOr<std::vector<HostRow>> ListHosts() override { return real->ListHosts(); }
   absl::StatusOr<std::vector<LeaseRow>> ListLeases() override { return real->ListLeases(); }
   absl::StatusOr<std::vector<LeaseRow>> LockLeases(absl::Span<const MatchId> ids) override {
+    leases_locked += ids.size();
     return real->LockLeases(ids);
   }
   void PutLease(const LeaseRow& row) override { real->PutLease(row); }
@@ -118,6 +119,7 @@ class FaultyStore : public Store {
   int transactions = 0;
   int committed = 0;
   size_t season_rows_read = 0;
+  size_t leases_locked = 0;
   int log_reads = 0;
   int snapshot_parts = 0;
 

@@ -204,6 +204,38 @@ TEST_F(HostingTest, TheLastTickScoresOnceAndOpensTheNextRound) {
   EXPECT_EQ(Claim("a").at(0).match(), 2);
 }
 
+TEST_F(HostingTest, ClosingAMatchLocksNoOtherLease) {
+  OpenMatches(5);
+  const std::vector<v1::Lease> leases = Claim("a");
+  // Its first call records that it has started.
+  second_.Show("p0");
+  second_.store.leases_locked = 0;
+  EXPECT_EQ(Outcome(leases.at(3), kLastWrite), v1::WRITE_OUTCOME_STORED);
+  EXPECT_EQ(Outcome(leases.at(1), kLastWrite), v1::WRITE_OUTCOME_STORED);
+  ASSERT_THAT(CALL(second_, VoidMatch, "match: 1"), IsOk());
+  EXPECT_EQ(second_.store.leases_locked, 3);
+  EXPECT_THAT(store_->ListLeases().value(), SizeIs(2));
+}
+
+TEST_F(HostingTest, TheLatestReplayAndTheRunningMatchesFollowTheOrderOfTheEnds) {
+  OpenMatches(4);
+  const std::vector<v1::Lease> leases = Claim("a");
+  for (const int index : {3, 0}) ASSERT_THAT(Store(leases.at(index), kLastWrite), IsOk());
+  EXPECT_EQ(CALL(first_, GetReplay, "").value().match(), 1);
+  EXPECT_EQ(CALL(first_, ListMatches, "state: MATCH_STATE_RUNNING").value().matches_size(), 2);
+  ASSERT_THAT(CALL(first_, VoidMatch, "match: 1"), IsOk());
+  EXPECT_EQ(CALL(first_, GetReplay, "").value().match(), 4);
+}
+
+TEST_F(HostingTest, AVoidedScoreIsCountedByOtherReplicasAndAfterARestart) {
+  OpenMatches(1);
+  ASSERT_THAT(Store(Claim("a").at(0), kLastWrite), IsOk());
+  EXPECT_EQ(first_.Show("p0").matches(), 1);
+  ASSERT_THAT(CALL(second_, VoidMatch, "match: 1"), IsOk());
+  EXPECT_EQ(first_.Show("p0").matches(), 0);
+  EXPECT_EQ(StartReplica().Show("p0").matches(), 0);
+}
+
 TEST_F(HostingTest, AResultThatMakesNoSenseVoidsTheMatch) {
   OpenMatches(1);
   EXPECT_EQ(Outcome(Claim("a").at(0), "tick {} result { ticks: 1 }"), v1::WRITE_OUTCOME_VOIDED);
