@@ -4,6 +4,8 @@
 #include <bitset>
 #include <functional>
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/bytes.h"
@@ -33,17 +35,29 @@ std::string FaultOfSeats(const std::vector<Entry>& entries, SeatOf seat_of, Dead
   return "";
 }
 
+// Valid until this thread's next call. A season's matches share their settings, and checking those
+// can cost more than playing one, so the last answer is kept.
+const absl::StatusOr<MatchSetup>& SetupOf(const v1::ReplayHeader& header) {
+  thread_local std::string last_asked;
+  thread_local absl::StatusOr<MatchSetup> setup;
+  std::string asked = absl::StrCat(header.seats_size(), " ", header.settings().SerializeAsString());
+  if (asked == last_asked) return setup;
+  last_asked = std::move(asked);
+  // Uses the earliest version that accepts the settings, so that no setting added since the match
+  // was played is filled in.
+  for (uint32_t version = 1; version <= kRulesVersion; ++version) {
+    setup = MatchSetup::Compile(header.settings(), header.seats_size(), version);
+    if (setup.ok()) break;
+  }
+  return setup;
+}
+
 }  // namespace
 
 absl::StatusOr<Match> OpenMatch(v1::ReplayHeader& header) {
   const std::optional<Bytes32> seed = FromBytes(header.seed());
   if (!seed) return InvalidReplay("a seed has 32 bytes, not ", header.seed().size());
-  // Uses the earliest version that accepts the settings, so that no setting added since the match
-  // was played is filled in.
-  absl::StatusOr<MatchSetup> setup;
-  for (uint32_t version = 1; version <= kRulesVersion && !setup.ok(); ++version) {
-    setup = MatchSetup::Compile(header.settings(), header.seats_size(), version);
-  }
+  const absl::StatusOr<MatchSetup>& setup = SetupOf(header);
   if (!setup.ok()) return InvalidReplay("in its settings, ", SentenceOf(setup.status()));
   *header.mutable_settings() = setup->settings();
   return Match(*setup, *seed);

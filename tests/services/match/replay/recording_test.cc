@@ -42,6 +42,17 @@ TEST(RecordingTest, StoresRemovalsChainsAndRefusals) {
   EXPECT_EQ(recording.StoredTick().ShortDebugString(), "tick: 1") << "the dead are dropped";
 }
 
+TEST(RecordingTest, EachMatchHasItsOwnSettingsAndSeatsWhateverCameBefore) {
+  v1::ReplayHeader header = HeaderOfRow("aFbc", "ticks: 3");
+  EXPECT_EQ(Recording::Start(header)->match().seats(), 3);
+  header.add_seats();
+  EXPECT_THAT(Recording::Start(header), IsRefusal("invalid_replay"));
+  header.mutable_seats()->DeleteSubrange(2, 2);
+  EXPECT_EQ(Recording::Start(header)->match().seats(), 2);
+  header.mutable_settings()->set_ticks(4);
+  EXPECT_EQ(Recording::Start(header)->replay().header.settings().ticks(), 4);
+}
+
 TEST(RecordingTest, ATakeoverMakesTheSameFile) {
   for (const std::string order : {"ORDER_ARRIVAL", "ORDER_SHUFFLED"}) {
     Recording first = StartRow("ticks: 20 order: " + order);
