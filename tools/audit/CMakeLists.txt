@@ -1,1 +1,1 @@
-darkforest_library(audit client organiser replay season_rules wording)
+darkforest_library(audit client organiser replay replay_fetcher season_rules wording)

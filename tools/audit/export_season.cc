@@ -5,19 +5,22 @@
 #include <fstream>
 #include <optional>
 #include <system_error>
+#include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "common/base/status.h"
 #include "common/game/frozen.h"
 #include "common/game/limits.h"
 #include "tools/audit/export_file.h"
+#include "tools/replay_fetcher/replay_fetcher.h"
 
 namespace darkforest::audit {
 namespace {
 
 class Exporter {
  public:
-  Exporter(const RegistryClient& registry, std::ostream& out) : registry_(registry), writer_(out) {}
+  Exporter(const RegistryClient& registry, std::ostream& out)
+      : registry_(registry), replays_(registry), writer_(out) {}
 
   absl::StatusOr<v1::ExportSummary> Run(const v1::GetSeasonResponse& shown) {
     DF_RETURN_IF_ERROR(CatchUp());
@@ -55,12 +58,17 @@ class Exporter {
   absl::Status AddEvents(const v1::WatchEventsResponse& run) {
     if (run.stored().empty()) return absl::OkStatus();
     v1::Event event;
+    std::vector<bool> scores_match;
     for (const std::string& stored : run.stored()) {
+      scores_match.push_back(event.ParseFromString(stored) && event.has_match_scored());
+      if (scores_match.back()) replays_.Want(event.match_scored().match());
+    }
+    for (int i = 0; i < run.stored_size(); ++i) {
       std::optional<std::string> replay;
-      if (event.ParseFromString(stored) && event.has_match_scored()) {
-        DF_ASSIGN_OR_RETURN(replay, FetchReplay(event.match_scored().match()));
+      if (scores_match[i]) {
+        DF_ASSIGN_OR_RETURN(replay, NextReplay());
       }
-      writer_.AddEvent(stored, std::move(replay));
+      writer_.AddEvent(run.stored(i), std::move(replay));
     }
     *summary_.mutable_head() = run.receipt();
     if (run.receipt().head() == AsView(writer_.head())) return absl::OkStatus();
@@ -69,8 +77,8 @@ class Exporter {
                    "if its database was just restored, export again");
   }
 
-  absl::StatusOr<std::optional<std::string>> FetchReplay(uint32_t match) {
-    absl::StatusOr<ReplayFile> replay = registry_.WholeReplay(match);
+  absl::StatusOr<std::optional<std::string>> NextReplay() {
+    absl::StatusOr<ReplayFile> replay = replays_.Next();
     if (absl::IsNotFound(replay.status())) {
       replay_was_gone_ = true;
       return std::nullopt;
@@ -97,6 +105,7 @@ class Exporter {
   }
 
   const RegistryClient& registry_;
+  ReplayFetcher replays_;
   ExportWriter writer_;
   v1::ExportSummary summary_;
   bool replay_was_gone_ = false;

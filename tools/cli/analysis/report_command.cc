@@ -10,6 +10,7 @@
 #include "tools/cli/frame/context.h"
 #include "tools/cli/frame/output.h"
 #include "tools/cli/frame/progress_bar.h"
+#include "tools/replay_fetcher/replay_fetcher.h"
 #include "tools/report/report_builder.h"
 
 namespace darkforest::cli {
@@ -80,6 +81,10 @@ class ReportCommand : public Command {
     v1::ListMatchesRequest request;
     request.set_state(v1::MATCH_STATE_SCORED);
     DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse scored, registry.AllMatches(request));
+    ReplayFetcher replays(registry);
+    for (const v1::Match& match : scored.matches()) {
+      if (match.has_replay()) replays.Want(match.number());
+    }
     ProgressBar progress("matches", scored.matches_size());
     for (const v1::Match& match : scored.matches()) {
       progress.Advance();
@@ -87,7 +92,7 @@ class ReportCommand : public Command {
         ++pruned_;
         continue;
       }
-      DF_ASSIGN_OR_RETURN(const ReplayFile file, registry.WholeReplay(match.number()));
+      DF_ASSIGN_OR_RETURN(const ReplayFile file, replays.Next());
       absl::StatusOr<Replay> replay = DecodeReplay(file.bytes);
       // The list has the players' present names.
       if (replay.ok() && replay->header.seats_size() == match.seats_size()) {

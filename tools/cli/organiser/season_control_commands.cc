@@ -1,4 +1,6 @@
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -204,11 +206,38 @@ class ReplayPruneCommand : public Command {
   absl::Status Run(Context& context) override {
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse found, registry.GetSeason());
-    v1::PruneReplaysRequest request;
-    request.set_before(found.season().now() - absl::ToInt64Seconds(age_));
-    DF_ASSIGN_OR_RETURN(const v1::PruneReplaysResponse pruned, registry.PruneReplays(request));
+    DF_ASSIGN_OR_RETURN(const std::vector<int64_t> steps, Steps(registry, found.season()));
+    v1::PruneReplaysResponse pruned;
+    for (const int64_t before : steps) {
+      v1::PruneReplaysRequest request;
+      request.set_season(found.season().id());
+      request.set_before(before);
+      const uint32_t so_far = pruned.pruned();
+      DF_ASSIGN_OR_RETURN(pruned, registry.PruneReplays(request));
+      pruned.set_pruned(so_far + pruned.pruned());
+    }
     context.Print(pruned, absl::StrCat("Deleted ", Counted(pruned.pruned(), "replay"), "."));
     return absl::OkStatus();
+  }
+
+  // The times to prune up to, in turn. Every other call waits while the registry deletes, so it is
+  // given about a thousand matches at a time.
+  absl::StatusOr<std::vector<int64_t>> Steps(const RegistryClient& registry,
+                                             const v1::Season& season) const {
+    constexpr uint32_t kMatchesPerStep = 1000;
+    const int64_t last = season.now() - absl::ToInt64Seconds(age_);
+    std::vector<int64_t> steps;
+    for (uint32_t number = kMatchesPerStep; number <= season.matches(); number += kMatchesPerStep) {
+      v1::ListMatchesRequest request;
+      request.set_season(season.id());
+      request.set_match(number);
+      DF_ASSIGN_OR_RETURN(const v1::ListMatchesResponse found, registry.ListMatches(request));
+      for (const v1::Match& match : found.matches()) {
+        if (match.has_replay() && match.ended_at() < last) steps.push_back(match.ended_at());
+      }
+    }
+    steps.push_back(last);
+    return steps;
   }
 
   absl::Duration age_;

@@ -1,0 +1,1 @@
+darkforest_library(replay_fetcher client system)
