@@ -183,7 +183,6 @@ void WritePlayedContest(const std::string& file, uint32_t players, uint32_t matc
 void WritePlayedLadder(const std::string& file, uint32_t players, uint32_t matches) {
   v1::SeasonSettings ladder = LadderTemplate(absl::Now());
   ladder.set_registration(v1::REGISTRATION_OPEN);
-  ladder.clear_keep_replays_seconds();
   const uint32_t rounds = matches * kSeatsPlayed / players;
   const absl::Duration pace = absl::Hours(players) / kSeatsPlayed / ladder.matches().per_hour();
   const absl::Duration in_play = pace / 5;

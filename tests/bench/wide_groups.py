@@ -101,6 +101,7 @@ def contest(stage):
         ("token revoke", "screen"),
         ("token reset", "player 2"),
         ("announce", "Hello."),
+        ("adjust", "player 2", "--points", 5, *WHY),
         ("ban", "player 2", *WHY),
         ("disqualify", "player 2"),
         ("heartbeat",),
@@ -260,7 +261,6 @@ def referee(stage):
     stage.restart()
     for name, *arguments in [
         ("match void", 1, *WHY),
-        ("adjust", "player 2", "--points", 5, *WHY),
         ("ban", "player 2", *WHY),
         ("unban", "player 2", *WHY),
         ("rename", "player 2", "renamed", *WHY),
@@ -295,7 +295,7 @@ def archive(stage):
         ("audit", "season.export"),
         ("report",),
         ("backup", "--database", "registry.db", "-o", "backup"),
-        ("restore", "backup", "--database", "restored.db"),
+        ("restore", "backup", "--database", "restored.db", "--replaces", "registry.db"),
     ]:
         stage.command(name, *arguments)
     stage.command("submissions", "--download", "all", note=", everyone's files")
