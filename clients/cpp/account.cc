@@ -196,8 +196,16 @@ absl::StatusOr<RegistryClient> AsSavedPlayer(const RegistryClient& registry,
     v1::GetPlayerRequest request;
     request.set_player(Printable(name));
     const auto found = WithToken(registry, season, "").GetPlayer(request);
-    if (found.ok() && players.contains(found->player().name()))
+    if (found.ok() && players.contains(found->player().name())) {
       return players.at(found->player().name());
+    }
+    if (found.ok()) {
+      return Refusal(absl::StatusCode::kInvalidArgument, "which_player",
+                     "no token that is saved here works for ", Printable(name),
+                     "; if theirs was reset, set DARKFOREST_TOKEN to the new one, or else choose "
+                     "one of ",
+                     absl::StrJoin(names, ", "));
+    }
   }
   return Refusal(absl::StatusCode::kInvalidArgument, "which_player",
                  "the players registered from here are ", absl::StrJoin(names, ", "),

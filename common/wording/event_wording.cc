@@ -110,7 +110,7 @@ std::string DescribeUpkeep(const v1::Event& event) {
     case v1::Event::kSettingsChanged:
       return DescribeChanges(event.settings_changed().changes());
     case v1::Event::kTreasuryFunded:
-      return "the treasury gained " + Counted(event.treasury_funded().amount(), "token");
+      return "the treasury gained " + Counted(event.treasury_funded().amount(), "coin");
     case v1::Event::kOutage:
       return DescribeOutage(event.outage());
     case v1::Event::kRoundsHeld:

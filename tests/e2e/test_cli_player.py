@@ -44,6 +44,10 @@ def test_several_players_on_one_machine_must_be_told_apart(user_cli, registry):
     assert "are alice, bob; choose one with --player" in user_cli.fails("status")
     assert user_cli.json("status", "--player", "Bob")["player"]["name"] == "bob"
     assert user_cli.using(DARKFOREST_PLAYER="alice").json("status")["player"]["name"] == "alice"
+    registry.admin.ResetToken(player="bob", token="0" * 64)
+    assert "no token that is saved here works for bob" in user_cli.fails(
+        "status", "--player", "bob"
+    )
 
 
 def test_an_organiser_who_also_plays_is_their_saved_player(admin_cli, registry):
@@ -84,7 +88,10 @@ def test_an_invite_can_fix_the_name(user_cli, registry):
     code = "7KQM-X2WD-9HFC-T4RB"
     registry.admin.CreateInvites(invites=[{"code": code, "name": "Team One"}])
     assert "invalid_invite" in user_cli.fails("register", "alice")
-    assert "Welcome, Team One" in user_cli("register", "--invite", code)
+    register = user_cli.start("register", "alice", "--invite", code)
+    assert register.wait() == 0
+    assert "Welcome, Team One" in register.stdout
+    assert "the one that you gave is not used" in register.stderr
 
 
 def test_an_invite_and_then_its_saved_token_settle_the_season(

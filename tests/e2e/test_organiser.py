@@ -44,9 +44,9 @@ def test_a_fitted_season_says_how_many_rolls_put_a_player_out(cli):
 
 def test_a_dry_treasury_is_not_said_to_pay(admin_cli, registry):
     registry.create_season(treasury=1, reward=2)
-    assert "1 token, too few to pay 2" in admin_cli("season", "show")
+    assert "1 coin, too few to pay 2" in admin_cli("season", "show")
     admin_cli("season", "fund", 1)
-    assert "2 tokens, paying 2" in admin_cli("season", "show")
+    assert "2 coins, paying 2" in admin_cli("season", "show")
 
 
 def test_a_template_can_be_fitted_to_a_length(cli, season_file):
@@ -90,7 +90,7 @@ def test_running_a_season_is_logged(admin_cli, registry):
     ash = season.register("ash")
     deadline = ash.show().deadline
 
-    assert "holds 5 tokens" in admin_cli("season", "fund", 5)
+    assert "holds 5 coins" in admin_cli("season", "fund", 5)
     admin_cli("season", "pause")
     assert season.show().paused
     admin_cli("season", "resume")

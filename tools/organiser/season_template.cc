@@ -31,7 +31,7 @@ constexpr KeyComment kKeyComments[] = {
     {"submissions.memory", "for all its processes together"},
     {"submissions.upload", "the size of all its files"},
     {"submissions.close", "from now, like start; bots play on after it"},
-    {"treasury", "tokens, from which each new player is paid"},
+    {"treasury", "coins, from which each new player is paid"},
     {"reward", "what each is paid"},
     {"check_in.interval", "what a check-in adds to the deadline before luck"},
     {"check_in.grace", "the window before a deadline in which checking in is safest"},

@@ -117,7 +117,9 @@ absl::StatusOr<BotFolder> FindPipedBot(absl::string_view name) {
   if (IsPythonFile(path)) return PythonBot(path);
   if (error) return InvalidBot("cannot find ", Printable(name), ": ", error.message());
   return InvalidBot(
-      Printable(name), " is not a folder or a .py file; to run it, give ",
+      Printable(name),
+      " is not a folder or a .py file. Give the folder of a source file that must be built; to run "
+      "a program, give ",
       Printable(ShellWord(absl::StrCat(kPipePrefix, (fs::path(".") / path).string()))));
 }
 

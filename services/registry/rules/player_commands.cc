@@ -67,7 +67,8 @@ absl::StatusOr<std::string> Admit(const Season& season, const v1::RegisterReques
     secrets.set_invite_hash(AsString(hash));
     if (!invite->name.empty()) return invite->name;
   } else if (season.settings().registration() == v1::REGISTRATION_INVITE) {
-    return Invalid("invalid_invite", "this season is by invite; give the code that you were sent");
+    return Invalid("invalid_invite",
+                   "this season is by invite; give the code that you were sent, as --invite CODE");
   }
   // The decision refuses a name that is not clean.
   if (const absl::StatusOr<std::string> name = CleanName(request.name()); name.ok()) {

@@ -65,7 +65,7 @@ class InviteCreateCommand : public Command {
     DF_ASSIGN_OR_RETURN(const v1::CreateInvitesResponse created, registry.CreateInvites(request));
     request.set_season(created.receipt().season());
     if (!file_.empty()) {
-      PrintNote(absl::StrCat("Invited ", Counted(std::ssize(list.teams), "team"),
+      PrintNote(absl::StrCat("Invited ", Counted(std::ssize(list.teams), "player"),
                              ", named from the column \"", Printable(list.name_header), "\"."));
     }
     context.Print(request, csv);

@@ -27,7 +27,7 @@ class SeasonFundCommand : public Command {
     DF_ASSIGN_OR_RETURN(const RegistryClient registry, context.Admin());
     DF_ASSIGN_OR_RETURN(const v1::FundTreasuryResponse funded, registry.FundTreasury(request));
     context.Print(funded, absl::StrCat("The treasury holds ",
-                                       Counted(funded.season().treasury(), "token"), "."));
+                                       Counted(funded.season().treasury(), "coin"), "."));
     return absl::OkStatus();
   }
 

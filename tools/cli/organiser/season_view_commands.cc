@@ -42,7 +42,7 @@ std::string DescribeMatchRules(const v1::MatchSettings& rules) {
 
 std::string DescribeTreasury(const v1::Season& season) {
   const int64_t reward = season.settings().reward();
-  return absl::StrCat(Counted(season.treasury(), "token"),
+  return absl::StrCat(Counted(season.treasury(), "coin"),
                       season.treasury() < reward ? ", too few to pay " : ", paying ", reward,
                       " to each new player");
 }
@@ -68,7 +68,7 @@ std::string FormatPlayers(const v1::ListPlayersResponse& list, const v1::SeasonS
     const v1::Player& player = line.player();
     if (player.version() != 0) ++submitted;
     table.AddCells(
-        shown({player.name(), player.banned() ? "banned" : (player.active() ? "in" : "out"),
+        shown({player.name(), player.banned() ? "banned" : (player.active() ? "active" : "out"),
                FormatInstant(absl::FromUnixSeconds(player.registered_at())),
                player.version() == 0 ? "none" : absl::StrCat(player.version()),
                line.connected() ? "yes" : "no",

@@ -69,6 +69,7 @@ class BotCommand : public Command {
   absl::Status RunProgram(const Context& context, const RegistryClient& registry,
                           const BotOptions& options) const {
     DF_ASSIGN_OR_RETURN(const BotFolder folder, FindPipedBot(name_));
+    if (!folder.build.empty()) PrintNote("Building the bot.");
     DF_RETURN_IF_ERROR(BuildBot(folder));
     const std::stop_source stop;
     const std::stop_callback forward(context.CatchInterrupt(), [&] { stop.request_stop(); });

@@ -39,7 +39,7 @@ std::string FormatPlayer(const v1::Player& player, const v1::Season& season,
   if (player.early_streak() > 0) {
     fields.emplace_back("Early streak", absl::StrCat(player.early_streak()));
   }
-  if (player.reward() > 0) fields.emplace_back("Reward", Counted(player.reward(), "token"));
+  if (player.reward() > 0) fields.emplace_back("Reward", Counted(player.reward(), "coin"));
   if (TakesSubmissions(season.settings())) {
     fields.emplace_back("Submitted bot", player.version() == 0
                                              ? "none plays yet"
@@ -88,6 +88,10 @@ class RegisterCommand : public Command {
     DF_ASSIGN_OR_RETURN(const Enrolment joined, RegisterAndSave(registry, request));
     DF_ASSIGN_OR_RETURN(const v1::GetSeasonResponse after,
                         WithToken(registry, joined.response.season(), "").GetSeason());
+    if (!name_.empty() && NameKey(name_) != NameKey(joined.response.player().name())) {
+      PrintNote(
+          "Your name in this season was chosen for you, so the one that you gave is not used.");
+    }
     context.Print(joined.response, Welcome(joined, after.season()));
     return absl::OkStatus();
   }
