@@ -75,11 +75,11 @@ absl::StatusOr<std::vector<PlayerNumber>> ConnectedPlayers(Store& store, const S
 }
 
 std::string WhoIsMissing(const v1::SeasonSettings& settings) {
-  return absl::StrCat("a round needs ", settings.matches().min_players(),
-                      settings.bots() == v1::BOTS_SUBMITTED ? " players with a working submission"
-                      : settings.bots() == v1::BOTS_EITHER
-                          ? " players who are waiting or have a working submission"
-                          : " waiting players");
+  const uint32_t least = settings.matches().min_players();
+  return absl::StrCat("a round needs ", least, least == 1 ? " player " : " players ",
+                      settings.bots() == v1::BOTS_SUBMITTED ? "with a working submission"
+                      : settings.bots() == v1::BOTS_EITHER ? "waiting, or with a working submission"
+                                                           : "waiting");
 }
 
 }  // namespace
