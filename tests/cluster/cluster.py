@@ -75,7 +75,6 @@ class Cluster:
     def await_rollouts(self, namespace="darkforest"):
         kubectl = f"kubectl -n {namespace}"
         workloads = f"$({kubectl} get deployment,statefulset -o name)"
-        # A slow node can pass a Deployment's deadline, which fails this command.
         self.operator.await_success(f"{kubectl} rollout status {workloads}")
 
     def pods(self, app, namespace="darkforest"):

@@ -33,6 +33,11 @@ items.foil.percent = 0
 LANGUAGES = {"c", "cpp", "go", "java", "javascript", "python", "rust"}
 
 
+def restarts(cluster):
+    (runner,) = cluster.pods("runner", "darkforest-runner")
+    return runner["status"]["containerStatuses"][0]["restartCount"]
+
+
 @pytest.mark.runner
 def test_submitted_bots_play_in_a_sandbox_that_holds(cluster):
     cluster.deploy("production")
@@ -44,6 +49,8 @@ def test_submitted_bots_play_in_a_sandbox_that_holds(cluster):
     assert secrets == "secret/runner"
     # Three quarters of the pod's limit, rather than of the node's memory.
     cluster.guest.run("grep 'running bots .* in 3 *GiB' /var/log/pods/darkforest-runner_*/*/*.log")
+    # It exits if it first reaches a registry that has yet to learn its token.
+    restarts_before = restarts(cluster)
     cluster.start_season(SEASON, ["alice", "bob"])
 
     with step("Submit a bot that tries the guards"):
@@ -63,6 +70,5 @@ def test_submitted_bots_play_in_a_sandbox_that_holds(cluster):
         cluster.admin("season pause")
         wait_until(lambda: not cluster.matches("RUNNING"), "the round to end")
     assert all(match["missed_ticks"] == [0, 0] for match in cluster.matches("SCORED"))
-    (runner,) = cluster.pods("runner", "darkforest-runner")
-    assert runner["status"]["containerStatuses"][0]["restartCount"] == 0
+    assert restarts(cluster) == restarts_before
     cluster.audit()
