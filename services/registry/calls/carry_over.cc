@@ -29,20 +29,23 @@ absl::Status AddChangesIn(const LogRow& row, std::vector<AccessChange>& changes)
   return absl::OkStatus();
 }
 
+absl::Status OtherDatabase(uint32_t season) {
+  return Refusal(absl::StatusCode::kFailedPrecondition, "other_database", "its season ", season,
+                 " does not go on from the backup's; name the database that the backup was taken "
+                 "from, or give `lost`");
+}
+
 // It reads a row at a time, so that `changes` has all that comes before any damage.
 absl::Status ReadChangesAfter(Store& store, uint32_t season, const LogTip& tip,
                               std::vector<AccessChange>& changes) {
   for (uint64_t next = tip.event;;) {
     DF_ASSIGN_OR_RETURN(const std::vector<StoredBatch> more, store.ReadBatches(season, next, 1));
-    if (more.empty()) {
-      return next == tip.event ? DamagedLog(season, next, "is missing") : absl::OkStatus();
-    }
+    if (more.empty()) return next == tip.event ? OtherDatabase(season) : absl::OkStatus();
     DF_ASSIGN_OR_RETURN(const std::vector<LogRow> rows, ReadRows(store, season, next, 1));
     if (next != tip.event) {
       DF_RETURN_IF_ERROR(AddChangesIn(rows.front(), changes));
     } else if (rows.front().tip != tip) {
-      return Refusal(absl::StatusCode::kFailedPrecondition, "other_database", "its season ", season,
-                     " has another history; name the database that the backup was taken from");
+      return OtherDatabase(season);
     }
     next = rows.front().tip.event + 1;
   }

@@ -30,7 +30,7 @@ struct LaterChanges {
 };
 
 // Reads what follows each season's tip in a backup. Refuses with `other_database` if `replaced`
-// has another history.
+// has another history, or a shorter one.
 absl::StatusOr<LaterChanges> ReadLaterChanges(Store& replaced,
                                               const std::map<uint32_t, LogTip>& backup);
 

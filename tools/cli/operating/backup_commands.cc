@@ -83,9 +83,12 @@ class RestoreCommand : public Command {
         registry::CarryOver(later, *store, SystemSeed());
     absl::Status opened = carried.status();
     opened.Update(registry::RecordRestore(*store, SystemSeed()));
+    if (!opened.ok() && !later.by_season.empty()) PrintNote(kMakeAgain);
     DF_RETURN_IF_ERROR(At("the backup was copied, but its seasons could not be opened", opened));
     for (const v1::Event& event : carried->left_out) {
-      PrintNote("Does not apply to the restored season: " + Printable(DescribeEvent(event)));
+      PrintNote(absl::StrCat(
+          "Does not apply to the restored season: ", Printable(DescribeEvent(event)),
+          event.has_banned() ? ". If they joined after the backup, revoke their invite." : ""));
     }
     for (const std::string& gap : later.gaps) {
       PrintNote(absl::StrCat("In the replaced database, ", gap, ". ", kMakeAgain));

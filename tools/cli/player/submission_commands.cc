@@ -68,7 +68,7 @@ absl::Status DownloadVersions(const RegistryClient& registry, const v1::Player& 
         folder / FolderNameOf(player) /
         absl::StrCat(version.number(), "-", EnumWord(version.state()));
     // The outer mark covers a version that is cut short, and the inner one goes with a copy.
-    if (untrusted) DF_RETURN_IF_ERROR(MarkAsUntrusted(folder));
+    if (untrusted) DF_RETURN_IF_ERROR(MarkAsUntrusted(place.parent_path()));
     DF_RETURN_IF_ERROR(WriteBotFiles(found.files(), place));
     if (untrusted) DF_RETURN_IF_ERROR(MarkAsUntrusted(place));
     v1::Downloads::Folder& written = *downloads.add_folders();

@@ -90,6 +90,8 @@ TEST_F(CarryOverTest, ADamagedLogGivesWhatComesBeforeTheDamageAndSaysSo) {
 }
 
 TEST_F(CarryOverTest, AnotherHistoryIsRefused) {
+  EXPECT_THAT(ReadLaterChanges(*store_, {{2, tip_}}), IsRefusal("other_database"));
+  EXPECT_THAT(ReadLaterChanges(*store_, {{1, {tip_.event + 1}}}), IsRefusal("other_database"));
   tip_.head[0] ^= 1;
   EXPECT_THAT(ReadLaterChanges(*store_, {{1, tip_}}), IsRefusal("other_database"));
 }
