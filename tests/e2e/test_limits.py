@@ -7,6 +7,7 @@ import socket
 import struct
 
 import grpc
+import grpc.experimental
 import pytest
 
 from darkforest.v1.registry_service_pb2 import RegisterRequest
@@ -70,7 +71,9 @@ def test_a_token_holds_only_so_many_streams_and_its_neighbour_is_unharmed(regist
 def test_two_hundred_players_at_one_address_trip_no_limit(registry, match_service):
     season = registry.create_season(matches={"min_players": 200, "max_seats": 200, "ticks": 2})
     # Each has connections of their own, and has them open side by side.
-    strangers = [Caller(registry.address) for _ in range(200)]
+    # A stream would otherwise have a thread that polls, and hundreds of those starve the test.
+    quiet = {"channel_options": [(grpc.experimental.ChannelOptions.SingleThreadedUnaryStream, 1)]}
+    strangers = [Caller(registry.address, **quiet) for _ in range(200)]
     players = [
         Player(season, f"p{n}", stranger.Register(name=f"p{n}").token)
         for n, stranger in enumerate(strangers)
@@ -83,7 +86,8 @@ def test_two_hundred_players_at_one_address_trip_no_limit(registry, match_servic
         practice.append(match_service.caller(player.token).Practice())
         practice[-1].send(setup={})
     seats = season.seat(*players)
-    watchers = [match_service.caller(None).Watch(season=season.id, match=1) for _ in players]
+    viewers = [Caller(match_service.address, **quiet) for _ in players]
+    watchers = [viewer.Watch(season=season.id, match=1) for viewer in viewers]
     for stream in (*followers, *practice, *watchers):
         next(stream)
     for _ in range(2):

@@ -53,6 +53,8 @@ class Caller:
             channel = grpc.secure_channel(address, trust, channel_options)
         else:
             channel = grpc.insecure_channel(address, channel_options)
+        # It closes once nothing refers to it.
+        self._channel = channel
         self._rpcs = {name: rpc for stub in STUBS for name, rpc in vars(stub(channel)).items()}
 
     def __getattr__(self, name):

@@ -28,7 +28,7 @@ class Process:
                 stdin=typed,
                 stdout=out,
                 stderr=err,
-                start_new_session=True,
+                process_group=0,
             )
         self.pid = self._child.pid
         self._awaited = self._closed = False
