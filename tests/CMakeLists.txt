@@ -26,10 +26,8 @@ function(darkforest_pytests prefix)
   foreach(file IN LISTS files)
     string(REGEX REPLACE ".*/test_(.*)\\.py$" "${prefix}/\\1" name ${file})
     add_test(NAME ${name} COMMAND /usr/bin/python3 -m pytest ${file})
-    # CTest starts the costliest first, so that no long one is left to run alone at the end.
-    file(SIZE ${file} size)
     set_tests_properties(${name} PROPERTIES
-      COST ${size} LABELS e2e TIMEOUT 900 ENVIRONMENT DARKFOREST_BUILD=${PROJECT_BINARY_DIR})
+      LABELS e2e TIMEOUT 900 ENVIRONMENT DARKFOREST_BUILD=${PROJECT_BINARY_DIR})
   endforeach()
 endfunction()
 

@@ -11,3 +11,6 @@ add_custom_command(
 add_custom_target(python_stubs ALL DEPENDS ${out}/darkforest/v1/game_pb2.py)
 
 darkforest_pytests(e2e)
+# The longest start first, so that none is left to run alone at the end.
+set_tests_properties(e2e/examples e2e/kills e2e/submitted_ladder e2e/tutorial e2e/web_page
+  PROPERTIES COST 1000)

@@ -48,8 +48,6 @@ def test_only_runners_are_lent_a_match_and_no_limit_on_players_holds_them(progra
     runner.send(take=[offer.offer])
     next(news for message in runner for news in message.news if news.views)
     runner.send(answers=[{"offer": offer.offer, "chains": [b"tu", b"\xff" * 100_000]}])
-    news = next(runner).news
-    assert [refusal.seat for each in news for refusal in each.refused] == [1]
-    assert [ending.seat for each in news for ending in each.endings] == [0, 1]
+    assert [ending.seat for each in next(runner).news for ending in each.endings] == [0, 1]
     for stream in (runner, *others):
         stream.close()

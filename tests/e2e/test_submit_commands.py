@@ -67,7 +67,7 @@ def test_an_author_submits_fails_goes_back_and_reads_logs(
     assert not (tmp_path / "stolen").exists()
     admin_cli("submissions", "--download", "all")
     folder = tmp_path / "all/1-___al_ice"
-    assert sorted(each.name for each in folder.iterdir()) == ["1-playing", "2-failed", "3-replaced"]
+    assert sorted(v.name for v in folder.glob("[!.]*")) == ["1-playing", "2-failed", "3-replaced"]
     assert (folder / "1-playing/bot.py").read_text() == NOISY_BOT
     assert "file_exists" in alice.fails("submissions", "--download", "all")
 

@@ -46,7 +46,8 @@ def ladder(tmp_path_factory):
         programs = Programs(folder, tmp_path_factory.mktemp("logs"), cleanup)
         port = programs.reserve_port(3)
         cli = Cli(programs, {"DARKFOREST_REGISTRY": f"127.0.0.1:{port}"})
-        preset = cli("season", "init", "ladder")
+        # Among the preset's wanderers, a starter may never die.
+        preset = cli("season", "init", "ladder").replace('["wanderer"]', '["hunter"]')
         (folder / "ladder.toml").write_text(re.sub(r"(?m)^start = .*", 'start = "+0s"', preset))
         up = cli.start("up", "--season", "ladder.toml", "--data", "data", "--port", port)
         up.wait_for("Ctrl-C stops it")
