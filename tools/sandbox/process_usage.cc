@@ -55,7 +55,9 @@ std::optional<std::vector<int>> NumbersIn(const std::string& folder) {
 int64_t BytesInStatus(const std::string& status, absl::string_view name) {
   const std::string label = absl::StrCat("\n", name, ":");
   const size_t place = status.find(label);
-  return place == status.npos ? 0 : std::atoll(status.c_str() + place + label.size()) << 10;
+  return place == status.npos
+             ? 0
+             : std::strtoll(status.c_str() + place + label.size(), nullptr, 10) << 10;
 }
 
 int64_t MemoryOfProcess(pid_t process, int most_open_files, bool charge_mappings) {

@@ -3,7 +3,7 @@
 #include <sys/utsname.h>
 
 #include <array>
-#include <cstdio>
+#include <sstream>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -45,7 +45,8 @@ absl::Status CheckKernel() {
   utsname system = {};
   uname(&system);
   std::pair<int, int> version;
-  std::sscanf(system.release, "%d.%d", &version.first, &version.second);
+  char dot = 0;
+  std::istringstream(system.release) >> version.first >> dot >> version.second;
   if (version >= std::pair(5, 14)) return absl::OkStatus();
   return NoSandbox("it has Linux ", system.release, ", and needs 5.14 or later");
 }

@@ -109,7 +109,7 @@ absl::StatusOr<uint32_t> FindSeason(SeasonDirectory& seasons, const Route& route
   // The admin gives a finalist one new token for all their seasons.
   const bool is_taken =
       holder != 0 && holder != season &&
-      !(route.caller.role == v1::ROLE_ADMIN && IsInBoth(seasons, hash, holder, season));
+      (route.caller.role != v1::ROLE_ADMIN || !IsInBoth(seasons, hash, holder, season));
   if (is_taken || RoleOutsideSeasons(hash, options) != v1::ROLE_UNSPECIFIED) {
     return Refusal(absl::StatusCode::kAlreadyExists, "token_in_use",
                    "that token is in use outside this season; draw a new one");

@@ -25,7 +25,10 @@ double ShareStopped(int runs, uint32_t pairs, const std::function<double(Random&
 double DrawScore(Random& random) { return random.Below(2) * random.Below(21); }
 
 TEST(PairedDifferenceTest, LookingAfterEveryPairSeldomPartsEqualBots) {
-  const auto equal = [](Random& random) { return DrawScore(random) - DrawScore(random); };
+  const auto equal = [](Random& random) {
+    const double first = DrawScore(random);
+    return first - DrawScore(random);
+  };
   EXPECT_LT(ShareStopped(500, 2000, equal), 0.05);
 }
 
