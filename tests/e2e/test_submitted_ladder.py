@@ -54,6 +54,7 @@ def up(programs, cli):
 
 def test_the_ladder_ranks_four_languages_above_mischief_through_a_kill(up, cli, tmp_path):
     preset = re.sub(r"(?m)^start = .*", 'start = "+0s"', cli("season", "init", "ladder"))
+    preset = preset.replace("ticks = 300", "ticks = 60")
     (tmp_path / "ladder.toml").write_text(preset.replace('= "invite"', '= "open"'))
     contest = up("--season", "ladder.toml")
     assert "darkforest submit mybot" in contest.stdout
@@ -77,6 +78,7 @@ def test_the_ladder_ranks_four_languages_above_mischief_through_a_kill(up, cli, 
     restart_clock()
     contest.wait_for("match 3 opened")
     contest.kill()
+    restart_clock()
     up("--season", "ladder.toml")
     wait_until(lambda: standings()[0]["matches"] >= 5)
     restart_clock()
